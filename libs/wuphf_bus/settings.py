@@ -1,0 +1,42 @@
+"""How a process finds its office.
+
+A setting comes from `WUPHF_<NAME>` in the environment, else from the file `run/settings/wuphf_<name>` in
+the home. The supervisor writes those files, and under compose a one-shot service does.
+"""
+
+import os
+from pathlib import Path
+from typing import Self
+
+from pydantic import ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from wuphf_domain.errors import Invalid
+
+SETTINGS_FOLDER = Path("run", "settings")
+
+
+def default_home() -> Path:
+    return Path(os.environ.get("WUPHF_HOME") or "~/.wuphf").expanduser()
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="WUPHF_", env_ignore_empty=True, extra="ignore")
+
+    home: Path
+
+    @classmethod
+    def load(cls, home: Path | None = None) -> Self:
+        home = home or default_home()
+        folder = home / SETTINGS_FOLDER
+        try:
+            return cls(home=home, _secrets_dir=folder if folder.is_dir() else None)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise Invalid(f"The setting WUPHF_{str(problem['loc'][0]).upper()}: {problem['msg']}.") from None
+
+
+class BusSettings(Settings):
+    nats_url: str
+    # Touched every few seconds while the service is on the bus, for a container's health check.
+    heartbeat_file: Path | None = None

@@ -1,0 +1,1 @@
+"""The rules of the office and the wiki. Pure: no clock, file, network or `await`."""

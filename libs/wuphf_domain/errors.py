@@ -1,0 +1,61 @@
+"""Every failure that a user is meant to read. Each message names the cause and, if it can, the next step."""
+
+from typing import ClassVar
+
+
+class OfficeError(Exception):
+    code: ClassVar[str] = "failed"
+
+    def __init__(self, message: str, **details: str) -> None:
+        super().__init__(message)
+        self.message = message
+        self.details = details
+
+
+class Refusal(OfficeError):
+    """The request itself is at fault, so sending it again will not help."""
+
+
+class Invalid(Refusal):
+    code = "invalid"
+
+
+class Unauthenticated(Refusal):
+    code = "unauthenticated"
+
+
+class Forbidden(Refusal):
+    code = "forbidden"
+
+
+class NotFound(Refusal):
+    code = "not_found"
+
+
+class Conflict(Refusal):
+    code = "conflict"
+
+
+class TooLarge(Refusal):
+    code = "too_large"
+
+
+class Unavailable(OfficeError):
+    """A passing fault: the same request may succeed later."""
+
+    code = "unavailable"
+
+
+class Overloaded(Unavailable):
+    code = "overloaded"
+
+
+_BY_CODE = {
+    kind.code: kind
+    for kind in (Invalid, Unauthenticated, Forbidden, NotFound, Conflict, TooLarge, Unavailable, Overloaded)
+}
+
+
+def error_from(code: str, message: str, details: dict[str, str]) -> OfficeError:
+    """The error that another process raised."""
+    return _BY_CODE.get(code, OfficeError)(message, **details)

@@ -1,0 +1,78 @@
+"""What happens inside a turn, and what a turn is allowed to do."""
+
+from collections.abc import Iterable
+
+from wuphf_domain.office.desk import Turn
+from wuphf_domain.office.roster import Channel
+from wuphf_domain.payloads import Payload, Value
+
+BROADCAST = "team_broadcast"
+POLL = "team_poll"
+WIKI_SEARCH = "team_wiki_search"
+WIKI_READ = "team_wiki_read"
+WIKI_WRITE = "team_wiki_write"
+
+
+def tools_for(channel: Channel) -> tuple[str, ...]:
+    """Each tool's schema is paid for on every request, so a DM gets only the four that it needs."""
+    essentials = (BROADCAST, WIKI_SEARCH, WIKI_READ, WIKI_WRITE)
+    return essentials if channel.dm_agent else (*essentials, POLL)
+
+
+def tool_subject(agent: str) -> str:
+    return f"office.tool.{agent}"
+
+
+class TurnGrant(Value):
+    """What an agent's token stands for: one attempt at one turn, with one list of tools."""
+
+    agent: str
+    turn: Turn
+    tools: tuple[str, ...]
+
+
+class ToolCalled(Payload):
+    TYPE = "wuphf.tool.called.v1"
+
+    agent: str
+    turn_id: str
+    channel: str
+    tool: str
+    ok: bool
+    summary: str
+    # The file that the call read or wrote, and the version that the agent now knows.
+    path: str | None = None
+    version: str | None = None
+
+    @property
+    def subject(self) -> str:
+        return tool_subject(self.agent)
+
+    def describe(self) -> str:
+        return f"{self.tool}{'' if self.ok else ' failed'}: {self.summary}"
+
+
+class AgentSpoke(Payload):
+    """Live output of a model. It is not chat, and expires."""
+
+    TYPE = "wuphf.agent.spoke.v1"
+
+    agent: str
+    turn_id: str
+    text: str
+
+    @property
+    def subject(self) -> str:
+        return f"live.{self.agent}"
+
+    def describe(self) -> str:
+        return f"(live) {self.text}"
+
+
+def has_posted(calls: Iterable[ToolCalled]) -> bool:
+    return any(call.ok and call.tool == BROADCAST for call in calls)
+
+
+def known_version(calls: Iterable[ToolCalled], path: str) -> str | None:
+    versions = [call.version for call in calls if call.path == path and call.version]
+    return versions[-1] if versions else None

@@ -1,0 +1,38 @@
+"""What counts as text. NUL and lone surrogates do not: Postgres stores neither, and UTF-8 has no surrogates."""
+
+import re
+from typing import Annotated
+
+import webencodings
+from pydantic import BeforeValidator, StringConstraints
+
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
+
+
+def _refuse_non_text(value: object) -> object:
+    if isinstance(value, str) and (found := _NOT_TEXT.search(value)):
+        what = "a NUL" if found[0] == "\0" else "a lone surrogate"
+        raise ValueError(f"holds {what} (U+{ord(found[0]):04X}) at character {found.start() + 1}")
+    return value
+
+
+Text = Annotated[str, BeforeValidator(_refuse_non_text)]
+# Safe as one token of a NATS subject, as a file name and as a git author.
+Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]*$", max_length=64)]
+
+
+def mend(text: str) -> str:
+    """For text whose author cannot be asked to send it again."""
+    return _NOT_TEXT.sub("\ufffd", text)
+
+
+def decode(data: bytes) -> str:
+    """A file's text: UTF-8, or what its byte-order mark says."""
+    return mend(webencodings.decode(data, "utf-8")[0])
+
+
+def one_line(text: str, width: int = 200) -> str:
+    """Text that cannot break out of a commit subject, a header or a terminal's line."""
+    line = " ".join(_CONTROL.sub(" ", mend(text)).split())
+    return line if len(line) <= width else line[: width - 1] + "…"

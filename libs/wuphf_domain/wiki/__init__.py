@@ -1,0 +1,1 @@
+"""Knowledge: paths, writes, artifacts and passages."""

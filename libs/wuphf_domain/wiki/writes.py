@@ -1,0 +1,94 @@
+"""A write is a list of file changes that land in one commit, or not at all."""
+
+import hashlib
+from typing import Literal, assert_never
+
+from wuphf_domain.errors import Conflict, Invalid
+from wuphf_domain.limits import FILE_BYTES, check_size
+from wuphf_domain.payloads import Binary, Payload, Value
+from wuphf_domain.text import Slug
+
+PageMode = Literal["create", "replace", "append_section"]
+# "keep" adds a file unless it is there, which makes artifacts and imports safe to repeat.
+Mode = Literal[PageMode, "keep"]
+
+
+class FileChange(Value):
+    path: str
+    content: Binary
+    mode: Mode
+    expected_version: str | None = None
+
+
+class WikiWrite(Payload):
+    """The id of its envelope is the write's id, which its commit carries in a trailer."""
+
+    TYPE = "wuphf.wiki.write.v1"
+
+    author: Slug
+    message: str
+    changes: tuple[FileChange, ...]
+
+    @property
+    def subject(self) -> str:
+        return f"wiki.write.{self.author}"
+
+
+class Receipt(Value):
+    commit: str
+    # By path, each file's version after the write.
+    versions: dict[str, str]
+
+
+def version_of(content: bytes) -> str:
+    """A file's version is its git blob id, which outlives any rewriting of history."""
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+
+
+def apply(change: FileChange, current: bytes | None) -> bytes:
+    """The file's bytes after the change."""
+    if change.expected_version is not None:
+        if current is None:
+            raise Conflict(f"'{change.path}' does not exist, but the write names a version of it.")
+        if version_of(current) != change.expected_version:
+            raise stale(change.path, current)
+    content = change.content if current is None else _over(current, change)
+    if content != current:
+        check_size(f"'{change.path}'", len(content), FILE_BYTES)
+    return content
+
+
+def stale(path: str, current: bytes) -> Conflict:
+    return Conflict(
+        f"'{path}' has changed since it was read. Read it again, then repeat the edit.",
+        current_sha=version_of(current),
+    )
+
+
+def _over(current: bytes, change: FileChange) -> bytes:
+    match change.mode:
+        case "create":
+            raise Conflict(
+                f"'{change.path}' already exists. Read it and then replace it, or append a section.",
+                current_sha=version_of(current),
+            )
+        case "keep":
+            return current
+        case "replace":
+            return change.content
+        case "append_section":
+            return _append(current, change)
+        case _:
+            assert_never(change.mode)
+
+
+def _append(current: bytes, change: FileChange) -> bytes:
+    """The old bytes untouched, a blank line, then the section, with the file's own line ends."""
+    try:
+        current.decode()
+    except UnicodeDecodeError:
+        raise Invalid(f"'{change.path}' is not UTF-8, so an append would garble it. Replace it.") from None
+    newline = b"\r\n" if b"\r\n" in current else b"\n"
+    section = change.content.replace(b"\r\n", b"\n").replace(b"\n", newline)
+    ends_with = 2 if not current or current.endswith(newline * 2) else int(current.endswith(newline))
+    return current + newline * (2 - ends_with) + section + (b"" if section.endswith(newline) else newline)
