@@ -1,0 +1,1 @@
+"""Keeping a set of processes alive, and leaving none behind."""
