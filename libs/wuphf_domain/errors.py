@@ -1,6 +1,11 @@
 """Every failure that a user is meant to read. Each message names the cause and, if it can, the next step."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
+
+from pydantic import ConfigDict
+
+from wuphf_domain.payloads import Value
+from wuphf_domain.text import mend
 
 
 class OfficeError(Exception):
@@ -56,6 +61,17 @@ _BY_CODE = {
 }
 
 
-def error_from(code: str, message: str, details: dict[str, str]) -> OfficeError:
-    """The error that another process raised."""
-    return _BY_CODE.get(code, OfficeError)(message, **details)
+class Failure(Value):
+    """An error as it crosses to another process. Details such as `current_sha` stand beside the message."""
+
+    model_config = ConfigDict(extra="allow")
+
+    code: str
+    message: str
+
+    @classmethod
+    def of(cls, error: OfficeError) -> Self:
+        return cls(code=error.code, message=mend(error.message), **error.details)
+
+    def as_error(self) -> OfficeError:
+        return _BY_CODE.get(self.code, OfficeError)(self.message, **(self.model_extra or {}))

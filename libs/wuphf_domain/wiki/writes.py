@@ -40,6 +40,14 @@ class Receipt(Value):
     versions: dict[str, str]
 
 
+class Written(Value):
+    """What the author of one file is told."""
+
+    path: str
+    commit_sha: str
+    version: str
+
+
 def version_of(content: bytes) -> str:
     """A file's version is its git blob id, which outlives any rewriting of history."""
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()

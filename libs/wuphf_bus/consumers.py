@@ -1,0 +1,206 @@
+"""Durable consumers: fetching, heartbeats, retries, dead letters, acknowledgements and shutdown.
+
+Delivery is at least once, so a handler's effects must be idempotent. What it raises decides what happens:
+
+    Unavailable     tried again for as long as it takes; a server that is down is not a poison message
+    Refusal         a dead letter at once
+    anything else   a dead letter after `TRIES`
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Generic
+
+import nats.errors
+from nats.aio.msg import Msg
+from nats.js.api import AckPolicy, ConsumerConfig
+
+from wuphf_bus.bodies import is_reference
+from wuphf_bus.bus import Bus
+from wuphf_bus.dead_letters import bury
+from wuphf_bus.envelope import P, Recorded, unseal
+from wuphf_bus.faults import nats_faults, patiently
+from wuphf_bus.pulling import pull
+from wuphf_bus.replies import REPLY_HEADER, Answer
+from wuphf_bus.requests import respond
+from wuphf_bus.streams import WORK, stream_of
+from wuphf_domain.errors import OfficeError, Refusal, Unavailable
+from wuphf_domain.operations import Done
+
+log = logging.getLogger(__name__)
+
+TRIES = 3
+# How long a dead process's messages wait before they are handed to another.
+_ACK_SECONDS = 8
+_HEARTBEAT_SECONDS = 2
+_IDLE_SECONDS = 5
+
+# Returns, for each message, what its sender is told.
+BatchHandler = Callable[[Sequence[Recorded[P]]], Awaitable[Sequence[Answer]]]
+
+
+@dataclass(frozen=True)
+class Durable(Generic[P]):
+    name: str
+    subject: str
+    kind: type[P]
+    batch: int = 1
+    # Batches that one process handles at a time.
+    concurrency: int = 1
+    # One message at a time among all processes, so that even a redelivery keeps the stream's order.
+    strict_order: bool = False
+
+    @property
+    def stream(self) -> str:
+        return stream_of(self.subject)
+
+
+def singly(handler: Callable[[Recorded[P]], Awaitable[None]]) -> BatchHandler[P]:
+    async def handle(batch: Sequence[Recorded[P]]) -> Sequence[Answer]:
+        for recorded in batch:
+            await handler(recorded)
+        return [Done()] * len(batch)
+
+    return handle
+
+
+async def backlog(bus: Bus, durable: Durable[P]) -> int:
+    with nats_faults():
+        info = await bus.jetstream.consumer_info(durable.stream, durable.name)
+    return (info.num_pending or 0) + (info.num_ack_pending or 0)
+
+
+async def consume(bus: Bus, durable: Durable[P], handler: BatchHandler[P]) -> None:
+    """Handle messages until cancelled."""
+    await _Consumer(bus, durable, handler).run()
+
+
+class _Consumer(Generic[P]):
+    def __init__(self, bus: Bus, durable: Durable[P], handler: BatchHandler[P]) -> None:
+        self._bus = bus
+        self._durable = durable
+        self._handler = handler
+        self._free_slots = asyncio.Semaphore(durable.concurrency)
+        # By stream sequence, the latest delivery of each message that is being handled.
+        self._held: dict[int, Msg] = {}
+
+    async def run(self) -> None:
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._send_heartbeats())
+                await patiently(lambda: self._fetch(tasks))
+        finally:
+            for message in self._held.values():
+                with suppress(nats.errors.Error):
+                    await message.nak()
+
+    async def _fetch(self, tasks: asyncio.TaskGroup) -> None:
+        durable = self._durable
+        config = ConsumerConfig(
+            durable_name=durable.name,
+            filter_subject=durable.subject,
+            ack_policy=AckPolicy.EXPLICIT,
+            ack_wait=_ACK_SECONDS,
+            max_ack_pending=1 if durable.strict_order else 10_000,
+        )
+        with nats_faults():
+            # `pull_subscribe` would ignore a configuration that has changed since the last release.
+            await self._bus.jetstream.add_consumer(durable.stream, config)
+            subscription = await self._bus.jetstream.pull_subscribe_bind(durable.name, durable.stream)
+        try:
+            while True:
+                async with self._free_slots:
+                    messages = await pull(subscription, durable.batch, _IDLE_SECONDS)
+                if not messages:
+                    await self._recover_stranded()
+                elif batch := self._hold(messages):
+                    await self._free_slots.acquire()
+                    tasks.create_task(self._work_on(batch))
+        finally:
+            with suppress(nats.errors.Error):
+                await subscription.unsubscribe()
+
+    def _hold(self, messages: list[Msg]) -> list[Msg]:
+        """Those that are new. One comes again while it is being handled if its heartbeats were lost."""
+        delivered = {_sequence(message): message for message in messages}
+        new = [message for sequence, message in delivered.items() if sequence not in self._held]
+        self._held |= delivered
+        return new
+
+    async def _send_heartbeats(self) -> None:
+        while True:
+            await asyncio.sleep(_HEARTBEAT_SECONDS)
+            for message in list(self._held.values()):
+                with suppress(nats.errors.Error):
+                    await message.in_progress()
+
+    async def _work_on(self, batch: list[Msg]) -> None:
+        await self._settle(batch)
+        self._free_slots.release()
+
+    async def _settle(self, batch: list[Msg], tries_left: int = TRIES) -> None:
+        try:
+            answers = await patiently(lambda: self._handle(batch))
+        except Exception as error:
+            if len(batch) > 1:
+                for message in batch:
+                    await self._settle([message])
+            elif isinstance(error, Refusal) or tries_left == 1:
+                await self._give_up(batch[0], error)
+            else:
+                log.exception("%s failed on %s", self._durable.name, batch[0].subject)
+                await asyncio.sleep(0.5 / tries_left)
+                await self._settle(batch, tries_left - 1)
+            return
+        for message, answer in zip(batch, answers, strict=True):
+            await self._finish(message, answer)
+            if is_reference(message.data):
+                await self._release_body(message)
+
+    async def _handle(self, batch: list[Msg]) -> Sequence[Answer]:
+        kind, bodies = self._durable.kind, self._bus.bodies
+        return await self._handler([unseal(await bodies.unpack(m.data), kind, _sequence(m)) for m in batch])
+
+    async def _give_up(self, message: Msg, error: Exception) -> None:
+        if not isinstance(error, OfficeError):
+            error = OfficeError(f"The {self._durable.name} failed: {type(error).__name__}: {error}")
+        await patiently(lambda: bury(self._bus, self._durable.name, message, error.message))
+        await self._finish(message, error)
+
+    async def _finish(self, message: Msg, answer: Answer) -> None:
+        if reply_subject := (message.headers or {}).get(REPLY_HEADER):
+            await respond(self._bus, reply_subject, answer)
+        # A lost acknowledgement only means one more delivery.
+        with suppress(nats.errors.Error):
+            await self._held.pop(_sequence(message)).ack()
+
+    async def _release_body(self, message: Msg) -> None:
+        # If this fails, the body expires by age.
+        with suppress(Unavailable):
+            await self._bus.bodies.release(message.data)
+
+    async def _recover_stranded(self) -> None:
+        """Start afresh if the queue holds work that the consumer believes it has seen.
+
+        A server that is killed can forget the last removals from a work queue, or the last sequences that
+        it gave out, while the consumer remembers them. All that a work queue holds is still to do.
+        """
+        durable = self._durable
+        if durable.stream != WORK or self._held:
+            # Also finds out whether the consumer still exists.
+            await backlog(self._bus, durable)
+            return
+        newest = await self._bus.last_sequence(durable.subject)
+        if not await backlog(self._bus, durable) and 0 < newest == await self._bus.last_sequence(
+            durable.subject
+        ):
+            with nats_faults():
+                await self._bus.jetstream.delete_consumer(durable.stream, durable.name)
+            raise Unavailable(f"The consumer {durable.name} had lost its place, and starts afresh.")
+
+
+def _sequence(message: Msg) -> int:
+    return message.metadata.sequence.stream

@@ -1,0 +1,49 @@
+"""Passing faults: how NATS's are recognised, and how anyone's are waited out."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import nats.errors
+from nats.js.errors import APIError
+
+from wuphf_domain.errors import Overloaded, Unavailable
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_WRONG_LAST_SEQUENCE = (10071, 10164)
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
+
+
+class Raced(Exception):
+    """Someone else appended to the subject since it was read."""
+
+
+@contextmanager
+def nats_faults() -> Iterator[None]:
+    try:
+        yield
+    except (nats.errors.Error, TimeoutError) as error:
+        if isinstance(error, APIError):
+            if error.err_code in _WRONG_LAST_SEQUENCE:
+                raise Raced from None
+            if error.description in ("maximum messages exceeded", "maximum bytes exceeded"):
+                raise Overloaded("The office has too much work queued. Try again shortly.") from None
+        raise Unavailable(f"NATS is not answering ({str(error) or 'timeout'}).") from error
+
+
+async def patiently(action: Callable[[], Awaitable[T]]) -> T:
+    """Repeat an action for as long as what it needs is down."""
+    pause, reported = _FIRST_PAUSE, ""
+    while True:
+        try:
+            return await action()
+        except Unavailable as fault:
+            if fault.message != reported:
+                log.warning("Waiting: %s", reported := fault.message)
+        await asyncio.sleep(pause)
+        pause = min(pause * 2, _LONGEST_PAUSE)

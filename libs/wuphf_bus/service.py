@@ -1,0 +1,73 @@
+"""What every service's process does around its own work.
+
+Its stderr is a log. Its stdout is for the person who runs the office, and `wuphf up` shows it.
+"""
+
+import asyncio
+import logging
+import signal
+import sys
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import uvloop
+
+from wuphf_bus.bus import Bus, connect
+from wuphf_bus.requests import answer_questions
+from wuphf_bus.settings import BusSettings
+from wuphf_domain.errors import OfficeError
+from wuphf_domain.operations import Done, Ping
+
+S = TypeVar("S", bound=BusSettings)
+Work = Coroutine[Any, Any, None]
+
+_HEARTBEAT_SECONDS = 3
+
+
+def notify(sentence: str) -> None:
+    print(sentence, flush=True)
+
+
+def run_service(name: str, settings_type: type[S], serve: Callable[[S, Bus], Work]) -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    try:
+        with suppress(asyncio.CancelledError):
+            uvloop.run(_run(name, settings_type.load(), serve))
+    except OfficeError as error:
+        notify(error.message)
+        sys.exit(1)
+
+
+async def together(*parts: Work) -> None:
+    """Run the parts of a service until one fails, and raise that failure."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for part in parts:
+                group.create_task(part)
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+
+
+async def _run(name: str, settings: S, serve: Callable[[S, Bus], Work]) -> None:
+    if task := asyncio.current_task():
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(stop, task.cancel)
+    async with connect(settings.nats_url, name) as bus:
+        await together(
+            serve(settings, bus),
+            answer_questions(bus, Ping(service=name).subject, Ping, _pong),
+            _touch_while_connected(bus, settings.heartbeat_file),
+        )
+
+
+async def _pong(_: Ping) -> Done:
+    return Done()
+
+
+async def _touch_while_connected(bus: Bus, file: Path | None) -> None:
+    while file:
+        if bus.is_connected:
+            await asyncio.to_thread(file.touch)
+        await asyncio.sleep(_HEARTBEAT_SECONDS)

@@ -1,0 +1,99 @@
+import uuid
+from collections.abc import Mapping
+from datetime import datetime
+from types import TracebackType
+from typing import Any, Self
+
+import httpx2
+from pydantic import ValidationError
+
+from wuphf_domain.errors import Failure, Unavailable
+from wuphf_domain.office.messages import Message
+from wuphf_domain.operations import Health
+from wuphf_domain.wiki.imports import Import, Imported
+from wuphf_domain.wiki.search import Hit, SearchQuery
+from wuphf_domain.wiki.writes import PageMode, Written
+
+
+class OfficeClient:
+    """Every failure is an `OfficeError`. After `Unavailable`, repeat a call with the same `key`."""
+
+    def __init__(self, base_url: str, token: str) -> None:
+        self._base_url = base_url
+        self._http = httpx2.Client(
+            base_url=f"{base_url.rstrip('/')}/api",
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=60,
+            # A proxy named in the environment must not be handed the token.
+            trust_env=False,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._http.close()
+
+    def status(self) -> Health:
+        return Health.model_validate(self._get("/status").json())
+
+    def rebuild(self) -> None:
+        """Drop the projections. `status` tells when they are full again."""
+        self._post("/rebuild", {})
+
+    def post_message(self, channel: str, content: str, *, key: str | None = None) -> int:
+        return int(self._post("/messages", {"channel": channel, "content": content}, key)["id"])
+
+    def messages(self, channel: str, *, limit: int = 50, since_id: int | None = None) -> list[Message]:
+        found = self._get("/messages", {"channel": channel, "limit": limit, "since_id": since_id})
+        return [Message.model_validate(message) for message in found.json()["messages"]]
+
+    def read(self, path: str) -> tuple[str, str]:
+        """A file's text, and the version to name when replacing it."""
+        file = self._get("/wiki/read", {"path": path})
+        return file.text, file.headers["ETag"].strip('"')
+
+    def write(
+        self,
+        path: str,
+        content: str,
+        mode: PageMode = "create",
+        *,
+        commit_message: str = "",
+        expected_sha: str | None = None,
+        key: str | None = None,
+    ) -> Written:
+        body = {"path": path, "content": content, "mode": mode, "commit_message": commit_message}
+        return Written.model_validate(self._post("/wiki/write", body | {"expected_sha": expected_sha}, key))
+
+    def add_artifact(self, source: str, text: str, occurred_at: datetime | None = None) -> Written:
+        body = {"source": source, "text": text, "occurred_at": occurred_at and occurred_at.isoformat()}
+        return Written.model_validate(self._post("/artifacts", body))
+
+    def import_files(self, files: Import, *, key: str | None = None) -> Imported:
+        return Imported.model_validate(self._post("/wiki/import", files.model_dump(mode="json"), key))
+
+    def search(self, query: SearchQuery) -> list[Hit]:
+        return [Hit.model_validate(hit) for hit in self._get("/search", query.model_dump()).json()["hits"]]
+
+    def _get(self, route: str, query: Mapping[str, Any] | None = None) -> httpx2.Response:
+        given = {name: value for name, value in (query or {}).items() if value is not None}
+        return self._send(self._http.build_request("GET", route, params=given))
+
+    def _post(self, route: str, body: Mapping[str, Any], key: str | None = None) -> Any:
+        headers = {"Idempotency-Key": key or uuid.uuid4().hex}
+        return self._send(self._http.build_request("POST", route, json=body, headers=headers)).json()
+
+    def _send(self, request: httpx2.Request) -> httpx2.Response:
+        try:
+            response = self._http.send(request)
+        except httpx2.TransportError:
+            raise Unavailable(f"No office answers at {self._base_url}. Start it with `wuphf up`.") from None
+        if response.is_success:
+            return response
+        try:
+            raise Failure.model_validate_json(response.content).as_error()
+        except ValidationError:
+            raise Unavailable(f"What answers at {self._base_url} is not an office.") from None

@@ -1,0 +1,70 @@
+"""Files copied into the wiki as they are."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from pydantic import Field
+
+from wuphf_domain.errors import Invalid
+from wuphf_domain.limits import FILE_BYTES, FILES_PER_WRITE, check_size
+from wuphf_domain.payloads import Binary, Value
+from wuphf_domain.text import Text
+from wuphf_domain.wiki.paths import check_team_path, fold
+from wuphf_domain.wiki.writes import FileChange, Mode, Receipt, WikiWrite, version_of
+
+
+class ImportedFile(Value):
+    path: Text
+    content: Binary
+
+
+class Import(Value):
+    files: list[ImportedFile] = Field(min_length=1, max_length=FILES_PER_WRITE)
+    overwrite: bool = Field(default=False, description="Replace a file that is there with other bytes")
+    commit_message: Text = "Import files"
+
+
+class Imported(Value):
+    commit_sha: str
+    differing: list[str] = Field(description="Paths that were there with other bytes, and were left alone")
+
+
+def import_write(request: Import, author: str) -> WikiWrite:
+    for file in request.files:
+        check_size(f"'{check_team_path(file.path)}'", len(file.content), FILE_BYTES)
+    path, count = Counter(file.path for file in request.files).most_common(1)[0]
+    if count > 1:
+        raise Invalid(f"The path '{path}' is given {count} times.")
+    mode: Mode = "replace" if request.overwrite else "keep"
+    changes = tuple(FileChange(path=file.path, content=file.content, mode=mode) for file in request.files)
+    return WikiWrite(author=author, message=request.commit_message, changes=changes)
+
+
+def outcome(request: Import, receipt: Receipt) -> Imported:
+    differing = [f.path for f in request.files if receipt.versions.get(f.path) != version_of(f.content)]
+    return Imported(commit_sha=receipt.commit, differing=differing)
+
+
+def distinct_names(paths: Iterable[str]) -> dict[str, str]:
+    """For each path, one that no file system takes for another of them.
+
+    Folders that differ only in case become one. Of such files, the first keeps its name.
+    """
+    paths = list(paths)
+    wanted = {fold(path) for path in paths}
+    folders: dict[str, str] = {}
+    taken: set[str] = set()
+    chosen = {}
+    for path in paths:
+        *parents, name = path.split("/")
+        folder = ""
+        for parent in parents:
+            folder = folders.setdefault(fold(f"{folder}{parent}/"), f"{folder}{parent}/")
+        stem, dot, suffix = name.rpartition(".") if "." in name else (name, "", "")
+        candidate, number = folder + name, 1
+        while fold(candidate) in taken or (number > 1 and fold(candidate) in wanted):
+            number += 1
+            candidate = f"{folder}{stem} ({number}){dot}{suffix}"
+        taken.add(fold(candidate))
+        chosen[path] = candidate
+    return chosen
