@@ -16,7 +16,9 @@ def make_private_folder(folder: Path) -> None:
 def write_private(path: Path, text: str, *, durable: bool = False) -> None:
     """Replace `path` in one step with a file of mode 0600, so that a reader never sees half of it."""
     make_private_folder(path.parent)
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, prefix=".", delete=False) as draft:
+    with tempfile.NamedTemporaryFile(
+        "w", encoding="utf-8", dir=path.parent, prefix=".", delete=False
+    ) as draft:
         draft.write(text)
         if durable:
             draft.flush()

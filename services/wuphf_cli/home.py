@@ -1,5 +1,6 @@
 """The folder that holds one office."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Self
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Self
 import typer
 
 from wuphf_bus.settings import SETTINGS_FOLDER, Settings, default_home
+from wuphf_cli.files import write_private
 from wuphf_cli.supervision.processes import Ledger
 from wuphf_domain.errors import Unavailable
 
@@ -59,6 +61,10 @@ class Home:
 
     def setting_file(self, name: str) -> Path:
         return self.path / SETTINGS_FOLDER / f"wuphf_{name}"
+
+    def write_settings(self, settings: Mapping[str, str]) -> None:
+        for name, value in settings.items():
+            write_private(self.setting_file(name), value)
 
     def processes(self) -> dict[str, int]:
         """The pid of each supervised service and server that is alive."""

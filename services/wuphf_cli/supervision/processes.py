@@ -5,7 +5,7 @@ import os
 import signal
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,11 +86,11 @@ def end_all(signals: Mapping[ProcessId, int], patience: float) -> None:
     _survivors(stubborn, patience)
 
 
-def _survivors(processes: Iterable[ProcessId], seconds: float) -> list[ProcessId]:
+def _survivors(processes: Collection[ProcessId], seconds: float) -> list[ProcessId]:
     deadline = time.monotonic() + seconds
-    while (processes := [p for p in processes if p.is_alive()]) and time.monotonic() < deadline:
+    while (living := [p for p in processes if p.is_alive()]) and time.monotonic() < deadline:
         time.sleep(0.02)
-    return processes
+    return living
 
 
 class Ledger:

@@ -1,0 +1,52 @@
+"""The entry point: it names the commands, and turns a failure into one plain sentence."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from wuphf_cli.commands.link import link
+from wuphf_cli.commands.up import up
+from wuphf_domain.errors import OfficeError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app.command()(up)
+app.command()(link)
+
+_OWN_FLAGS = ("--help", "--version")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"wuphf {version('wuphf')}")
+        raise typer.Exit
+
+
+@app.callback()
+def wuphf(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """An open office for AI agents, with a shared brain in git."""
+
+
+def with_command(arguments: list[str]) -> list[str]:
+    """Bare `wuphf`, with or without flags, means `wuphf up`."""
+    if arguments and (arguments[0] in _OWN_FLAGS or not arguments[0].startswith("-")):
+        return arguments
+    return ["up", *arguments]
+
+
+def main() -> None:
+    try:
+        app(with_command(sys.argv[1:]), prog_name="wuphf")
+    except OfficeError as error:
+        sys.exit(error.message)
+    except OSError as error:
+        # A folder that is read-only, full or not a folder is the user's to mend, and no bug.
+        if error.filename is None:
+            raise
+        sys.exit(f"Cannot use {error.filename}: {error.strerror}.")

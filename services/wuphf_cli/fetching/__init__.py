@@ -1,0 +1,1 @@
+"""Downloading programs once, into the user's cache."""

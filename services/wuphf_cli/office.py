@@ -1,0 +1,107 @@
+"""Running a whole office on this machine: which processes it has, and in what order they start."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+from filelock import FileLock, Timeout
+
+from wuphf_cli.choices import Choices
+from wuphf_cli.credentials import provide_office_secrets
+from wuphf_cli.files import make_private_folder
+from wuphf_cli.home import Home
+from wuphf_cli.ports import LOOPBACK, claim_web_port, is_listening
+from wuphf_cli.servers.nats import NATS
+from wuphf_cli.servers.opensearch import OPENSEARCH
+from wuphf_cli.servers.postgres import POSTGRES
+from wuphf_cli.supervision.child import Program
+from wuphf_cli.supervision.supervisor import Supervisor, end_leftovers
+from wuphf_domain.errors import Conflict
+
+SERVERS = (NATS, POSTGRES, OPENSEARCH)
+BROKER = "broker"
+WORKERS = ("wiki-writer", "projector", "agent-runner")
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def run_office(home: Home, choices: Choices, on_open: Callable[[], None]) -> None:
+    """Run until a signal asks to stop. `on_open` is called once the web page answers."""
+    # Until there are children to stop, each of these signals unwinds as Ctrl-C does.
+    _on_stop_signal(_interrupt)
+    with _sole_supervisor(home):
+        if end_leftovers(home.ledger):
+            say("Stopped the processes that the last run left behind.")
+        claim_web_port(choices.web_port)
+        servers = {
+            kind.name: kind.configure(kind.fetch(), home.servers / kind.name)
+            for kind in SERVERS
+            if not kind.outside_url
+        }
+        settings = {
+            **choices.as_settings(),
+            **{kind.setting: kind.outside_url or servers[kind.name].url for kind in SERVERS},
+            "web_url": f"http://{LOOPBACK}:{choices.web_port}",
+        }
+        provide_office_secrets(home)
+        home.write_settings(settings)
+
+        with Supervisor(home.ledger, home.logs, say) as supervisor:
+            _on_stop_signal(supervisor.ask_to_stop)
+            # A first message needs only the broker, so the workers do not compete with it for the processor.
+            supervisor.start(
+                _service(BROKER, home, settings), *(server.program for server in servers.values())
+            )
+            if supervisor.wait_until_ready(BROKER, lambda: is_listening(choices.web_port)):
+                supervisor.start(*(_service(name, home, settings) for name in WORKERS))
+                on_open()
+                supervisor.run()
+
+
+def say(notice: str) -> None:
+    # The terminal may be gone, and the office must still stop in order.
+    with suppress(OSError):
+        print(notice, flush=True)
+
+
+@contextmanager
+def _sole_supervisor(home: Home) -> Iterator[None]:
+    make_private_folder(home.lock_file.parent)
+    lock = FileLock(home.lock_file)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise Conflict(
+            f"An office is already running in {home.path}: "
+            "open it with `wuphf link`, or choose another --home."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _service(name: str, home: Home, settings: Mapping[str, str]) -> Program:
+    # The environment outranks the settings files, but must not outrank a flag.
+    settled = {f"WUPHF_{setting.upper()}" for setting in settings}
+    inherited = {variable: value for variable, value in os.environ.items() if variable not in settled}
+    return Program(
+        name,
+        # -P: a module in the user's current folder must not stand in for one of ours.
+        [sys.executable, "-P", "-u", "-m", f"wuphf_{name.replace('-', '_')}"],
+        {**inherited, "WUPHF_HOME": str(home.path)},
+        speaks=True,
+    )
+
+
+def _on_stop_signal(action: Callable[[], None]) -> None:
+    for signum in _STOP_SIGNALS:
+        # Under nohup, a hang-up is to be ignored.
+        if signum != signal.SIGHUP or signal.getsignal(signum) != signal.SIG_IGN:
+            signal.signal(signum, lambda *_: action())
+
+
+def _interrupt() -> None:
+    raise KeyboardInterrupt
