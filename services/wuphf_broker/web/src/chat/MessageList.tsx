@@ -1,0 +1,72 @@
+import { ArrowDown } from "lucide-react";
+import { Fragment, type RefObject, useState } from "react";
+import type { Channel } from "../api/types";
+import { Button } from "../ui/Button";
+import { Awaiting } from "../ui/Notice";
+import { ChannelIntro } from "./ChannelIntro";
+import { continues, dayLabel, startsDay } from "./grouping";
+import styles from "./MessageList.module.css";
+import { MessageRow } from "./MessageRow";
+import { type Timeline, useTimeline } from "./useTimeline";
+
+const FAR_FROM_LATEST_PX = 400;
+
+type MessageListProps = {
+  channel: Channel;
+  anchorId: number | undefined;
+  scrollerRef: RefObject<HTMLDivElement | null>;
+  showLatest: () => void;
+};
+
+export function MessageList({ channel, anchorId, scrollerRef, showLatest }: MessageListProps) {
+  const { messages, older, newer, query } = useTimeline(channel.slug, anchorId);
+  const [isScrolledBack, setScrolledBack] = useState(false);
+  if (!messages) return <Awaiting query={query} />;
+
+  return (
+    <div className={styles.frame}>
+      <div
+        ref={scrollerRef}
+        className={styles.scroller}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what takes the focus
+        tabIndex={0}
+        onScroll={(event) => setScrolledBack(-event.currentTarget.scrollTop > FAR_FROM_LATEST_PX)}
+      >
+        <div>
+          {older ? <More side={older} label="Load older messages" /> : <ChannelIntro channel={channel} />}
+          <div role="log" aria-label="Messages" aria-busy={query.isFetching}>
+            {messages.map((message, index) => (
+              <Fragment key={message.id}>
+                {startsDay(messages[index - 1], message) && (
+                  <h2 className={styles.day}>{dayLabel(message)}</h2>
+                )}
+                <MessageRow
+                  message={message}
+                  isContinuation={continues(messages[index - 1], message)}
+                  isAnchor={message.id === anchorId}
+                />
+              </Fragment>
+            ))}
+          </div>
+          {newer && <More side={newer} label="Load newer messages" />}
+        </div>
+      </div>
+      {(newer || isScrolledBack) && (
+        <div className={styles.jump}>
+          <Button onClick={showLatest}>
+            <ArrowDown size={14} /> Jump to the latest
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function More({ side, label }: { side: NonNullable<Timeline["older"]>; label: string }) {
+  return (
+    <div className={styles.more}>
+      {side.failed && <p role="alert">The office did not answer.</p>}
+      <Button onClick={() => side.load()}>{label}</Button>
+    </div>
+  );
+}

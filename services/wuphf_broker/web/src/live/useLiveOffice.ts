@@ -1,0 +1,66 @@
+import { type QueryClient, useQueryClient } from "@tanstack/react-query";
+import type { EventSourceMessage } from "eventsource-parser";
+import { useEffect, useState } from "react";
+import { refresh } from "../api/cache";
+import { fetchSignedIn } from "../api/client";
+import { forgetArrivals, noteArrival } from "../chat/arrivals";
+import { forgetActivity, noteActivity } from "../office/activity";
+import { ROSTER_KEY } from "../office/roster";
+import { noteWikiChange } from "../wiki/queries";
+import { followEvents } from "./eventStream";
+
+export type Connection = "connecting" | "live" | "reconnecting";
+
+/** Keeps all that the page shows in step with the office, for as long as the caller is mounted. */
+export function useLiveOffice(): Connection {
+  const cache = useQueryClient();
+  const [connection, setConnection] = useState<Connection>("connecting");
+
+  useEffect(() => {
+    const subscription = new AbortController();
+    void followEvents({
+      connect,
+      onEvent(event) {
+        if (event.event === "ready") setConnection("live");
+        apply(event, cache);
+      },
+      onDrop: () => setConnection("reconnecting"),
+      signal: subscription.signal,
+    });
+    return () => {
+      subscription.abort();
+      // The next sign-in may be to another office.
+      forgetArrivals();
+    };
+  }, [cache]);
+
+  return connection;
+}
+
+function connect(lastEventId: string | undefined, signal: AbortSignal): Promise<Response> {
+  const headers = new Headers({ Accept: "text/event-stream" });
+  if (lastEventId) headers.set("Last-Event-ID", lastEventId);
+  return fetchSignedIn(new Request("/api/events", { headers, signal, cache: "no-store" }));
+}
+
+function apply({ event, data }: EventSourceMessage, cache: QueryClient): void {
+  switch (event) {
+    case "ready":
+      // A read from before the stream began may have missed a change, or failed while the office was away.
+      forgetActivity();
+      void refresh(cache);
+      break;
+    case "message":
+      noteArrival(JSON.parse(data));
+      break;
+    case "activity":
+      noteActivity(JSON.parse(data));
+      break;
+    case "office_changed":
+      void refresh(cache, ROSTER_KEY);
+      break;
+    case "wiki:write":
+      noteWikiChange(cache);
+      break;
+  }
+}

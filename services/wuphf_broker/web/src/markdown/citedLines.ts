@@ -1,0 +1,30 @@
+import type { Element, Root } from "hast";
+
+const BLOCKS = new Set(["p", "li", "tr", "pre", "h1", "h2", "h3", "h4", "h5", "h6"]);
+
+export type Lines = { first: number; last: number };
+
+/** Marks with `data-cited` the innermost blocks that stand on some lines of the source. */
+export function rehypeCitedLines(lines: Lines | undefined) {
+  return (tree: Root) => {
+    if (lines) markWithin(tree, lines);
+  };
+}
+
+function markWithin(parent: Root | Element, lines: Lines): boolean {
+  let hasMarked = false;
+  for (const node of parent.children) {
+    if (node.type !== "element") continue;
+    if (markWithin(node, lines)) {
+      hasMarked = true;
+    } else if (BLOCKS.has(node.tagName) && standsOn(node, lines)) {
+      node.properties.dataCited = true;
+      hasMarked = true;
+    }
+  }
+  return hasMarked;
+}
+
+function standsOn({ position }: Element, { first, last }: Lines): boolean {
+  return position !== undefined && position.start.line <= last && position.end.line >= first;
+}

@@ -1,0 +1,52 @@
+import { Menu, X } from "lucide-react";
+import { Suspense, useRef } from "react";
+import { ErrorBoundary } from "react-error-boundary";
+import { Outlet, useLocation } from "react-router";
+import { ConnectionBanner } from "../live/ConnectionBanner";
+import { useLiveOffice } from "../live/useLiveOffice";
+import { IconButton } from "../ui/Button";
+import { Failure, Loading } from "../ui/Notice";
+import styles from "./Shell.module.css";
+import { Brand, Sidebar } from "./Sidebar";
+
+// Most likely the office was upgraded, and no longer serves the scripts that this tab asks for.
+const CRASH = new Error("The page met a fault. Loading it again usually mends that, and keeps your drafts.");
+
+export function Shell() {
+  const connection = useLiveOffice();
+  const { pathname } = useLocation();
+  return (
+    <div className={styles.shell}>
+      <div className={styles.docked}>
+        <Sidebar />
+      </div>
+      <PhoneBar />
+      <main className={styles.main}>
+        <ConnectionBanner connection={connection} />
+        <ErrorBoundary
+          fallback={<Failure error={CRASH} retry={() => location.reload()} />}
+          resetKeys={[pathname]}
+        >
+          <Suspense fallback={<Loading />}>
+            <Outlet />
+          </Suspense>
+        </ErrorBoundary>
+      </main>
+    </div>
+  );
+}
+
+/** On a narrow screen the sidebar is a drawer. As a modal dialog, it holds the focus and closes on Escape. */
+function PhoneBar() {
+  const drawer = useRef<HTMLDialogElement>(null);
+  const close = () => drawer.current?.close();
+  return (
+    <header className={styles.bar}>
+      <IconButton icon={Menu} label="Open the menu" onClick={() => drawer.current?.showModal()} />
+      <Brand />
+      <dialog ref={drawer} className={styles.drawer} aria-label="Menu" closedby="any">
+        <Sidebar onNavigate={close} action={<IconButton icon={X} label="Close the menu" onClick={close} />} />
+      </dialog>
+    </header>
+  );
+}

@@ -1,0 +1,47 @@
+import { LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "./Button";
+import styles from "./Notice.module.css";
+
+/** Stands in for content that is not there, and says what to do next. */
+export function Notice({
+  icon: Icon,
+  title,
+  children,
+}: {
+  icon: LucideIcon;
+  title: string;
+  children: ReactNode;
+}) {
+  return (
+    <div className={styles.notice}>
+      <span className={styles.badge}>
+        <Icon size={26} />
+      </span>
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}
+
+export function Failure({ error, retry }: { error: Error; retry: () => void }) {
+  return (
+    <Notice icon={TriangleAlert} title="This could not be shown">
+      <p role="alert">{error.message}</p>
+      <Button onClick={() => retry()}>Try again</Button>
+    </Notice>
+  );
+}
+
+export function Loading() {
+  return (
+    <div className={styles.loading} role="status">
+      <LoaderCircle size={18} /> Loading…
+    </div>
+  );
+}
+
+/** Stands in for a query that has no data yet. */
+export function Awaiting({ query }: { query: { error: Error | null; refetch: () => void } }) {
+  return query.error ? <Failure error={query.error} retry={query.refetch} /> : <Loading />;
+}

@@ -1,0 +1,92 @@
+import { slug } from "github-slugger";
+import type { Root } from "mdast";
+import { useEffect, useMemo, useRef } from "react";
+import { useLocation } from "react-router";
+import rehypeSlug from "rehype-slug";
+import remarkBreaks from "remark-breaks";
+import { rehypeCitedLines } from "../markdown/citedLines";
+import { Markdown } from "../markdown/Markdown";
+import type { Place } from "../routes";
+import styles from "./Article.module.css";
+import { fileName } from "./catalog";
+import { type FrontMatter, splitFrontMatter } from "./frontMatter";
+
+// Keeps a heading's id from clashing with the page's own. Footnotes already carry it.
+const ID_PREFIX = "user-content-";
+const MARKDOWN_FILE = /\.(md|markdown)$/i;
+const ARTIFACTS = "wiki/artifacts/";
+
+export function Article({ path, text, place }: { path: string; text: string; place: Place }) {
+  const { frontMatter, body } = useMemo(() => splitFrontMatter(text), [text]);
+  const article = useScrollTo(place.section);
+  const lines = place.line ? { first: place.line, last: place.end ?? place.line } : undefined;
+
+  if (!MARKDOWN_FILE.test(path)) return <pre className={styles.plain}>{text}</pre>;
+  return (
+    <article ref={article} className={styles.article}>
+      {frontMatter && (
+        <Properties
+          path={path}
+          frontMatter={frontMatter}
+          isCited={!!lines && lines.first <= frontMatter.lineCount}
+        />
+      )}
+      <Markdown
+        text={body}
+        path={path}
+        remarkPlugins={[
+          [remarkTitle, fileName(path).replace(MARKDOWN_FILE, "")],
+          // An artifact is often a transcript, where each line is another speaker's.
+          ...(path.startsWith(ARTIFACTS) ? [remarkBreaks] : []),
+        ]}
+        rehypePlugins={[
+          [rehypeSlug, { prefix: ID_PREFIX }],
+          [rehypeCitedLines, lines],
+        ]}
+      />
+    </article>
+  );
+}
+
+/** Gives a title to a page that has none. */
+function remarkTitle(title: string) {
+  return (tree: Root) => {
+    if (tree.children.some((node) => node.type === "heading" && node.depth === 1)) return;
+    tree.children.unshift({ type: "heading", depth: 1, children: [{ type: "text", value: title }] });
+  };
+}
+
+/** Scrolls to the section, or else to the cited lines: once a visit, and not when the text changes under the reader. */
+function useScrollTo(section: string | undefined) {
+  const article = useRef<HTMLElement>(null);
+  const visit = useLocation();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: following the same link again scrolls again
+  useEffect(() => {
+    if (section) {
+      const id = section.startsWith(ID_PREFIX) ? section : ID_PREFIX + slug(section);
+      document.getElementById(id)?.scrollIntoView();
+    } else {
+      article.current?.querySelector("[data-cited]")?.scrollIntoView({ block: "center" });
+    }
+  }, [section, visit]);
+  return article;
+}
+
+type PropertiesProps = { path: string; frontMatter: FrontMatter; isCited: boolean };
+
+function Properties({ path, frontMatter, isCited }: PropertiesProps) {
+  const filled = frontMatter.properties.filter(([, values]) => values.length);
+  if (!filled.length) return null;
+  return (
+    <dl className={styles.properties} data-cited={isCited || undefined}>
+      {filled.map(([name, values]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>
+            <Markdown text={values.join(", ")} path={path} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
