@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from wuphf_cli.commands.compose_setup import compose_setup
+from wuphf_cli.commands.doctor import doctor
 from wuphf_cli.commands.link import link
 from wuphf_cli.commands.up import up
 from wuphf_domain.errors import OfficeError
@@ -12,6 +14,8 @@ from wuphf_domain.errors import OfficeError
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(up)
 app.command()(link)
+app.command()(doctor)
+app.command(hidden=True)(compose_setup)
 
 _OWN_FLAGS = ("--help", "--version")
 

@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated
-
-import typer
 
 from wuphf_domain.office.packs import opening
 
@@ -15,16 +12,6 @@ class Provider(StrEnum):
     CLAUDE_CODE = "claude-code"
     OLLAMA = "ollama"
     NONE = "none"
-
-
-WebPortOption = Annotated[
-    int, typer.Option(envvar="WUPHF_WEB_PORT", min=1, max=65535, metavar="PORT", help="The web page's port.")
-]
-PackOption = Annotated[str, typer.Option(envvar="WUPHF_PACK", help="The team that a new office starts with.")]
-ProviderOption = Annotated[Provider, typer.Option(envvar="WUPHF_PROVIDER", help="What runs the agents.")]
-CollabOption = Annotated[
-    bool, typer.Option("--collab", envvar="WUPHF_COLLAB", help="Let every agent in a channel answer.")
-]
 
 
 @dataclass(frozen=True)

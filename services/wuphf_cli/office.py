@@ -3,14 +3,11 @@
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-
-from filelock import FileLock, Timeout
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from wuphf_cli.choices import Choices
 from wuphf_cli.credentials import provide_office_secrets
-from wuphf_cli.files import make_private_folder
 from wuphf_cli.home import Home
 from wuphf_cli.ports import LOOPBACK, claim_web_port, is_listening
 from wuphf_cli.servers.nats import NATS
@@ -18,7 +15,6 @@ from wuphf_cli.servers.opensearch import OPENSEARCH
 from wuphf_cli.servers.postgres import POSTGRES
 from wuphf_cli.supervision.child import Program
 from wuphf_cli.supervision.supervisor import Supervisor, end_leftovers
-from wuphf_domain.errors import Conflict
 
 SERVERS = (NATS, POSTGRES, OPENSEARCH)
 BROKER = "broker"
@@ -31,7 +27,7 @@ def run_office(home: Home, choices: Choices, on_open: Callable[[], None]) -> Non
     """Run until a signal asks to stop. `on_open` is called once the web page answers."""
     # Until there are children to stop, each of these signals unwinds as Ctrl-C does.
     _on_stop_signal(_interrupt)
-    with _sole_supervisor(home):
+    with home.supervised():
         if end_leftovers(home.ledger):
             say("Stopped the processes that the last run left behind.")
         claim_web_port(choices.web_port)
@@ -64,23 +60,6 @@ def say(notice: str) -> None:
     # The terminal may be gone, and the office must still stop in order.
     with suppress(OSError):
         print(notice, flush=True)
-
-
-@contextmanager
-def _sole_supervisor(home: Home) -> Iterator[None]:
-    make_private_folder(home.lock_file.parent)
-    lock = FileLock(home.lock_file)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise Conflict(
-            f"An office is already running in {home.path}: "
-            "open it with `wuphf link`, or choose another --home."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _service(name: str, home: Home, settings: Mapping[str, str]) -> Program:

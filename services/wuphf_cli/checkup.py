@@ -1,0 +1,106 @@
+"""The checks behind `wuphf doctor`. They mend nothing, and work whether or not the office runs."""
+
+import asyncio
+import os
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wuphf_providers.settings import ProviderSettings
+
+from wuphf_cli.choices import DEFAULT_WEB_PORT
+from wuphf_cli.home import Address, Home
+from wuphf_cli.office import BROKER, SERVERS
+from wuphf_cli.ports import claim_web_port
+from wuphf_cli.servers.unprivileged import server_account
+from wuphf_domain.errors import OfficeError, Unavailable
+from wuphf_domain.operations import Health
+from wuphf_providers import choose
+
+LEAST_FREE_BYTES = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    text: str
+    wrong: bool = False
+
+
+def examine(home: Home) -> Iterator[Finding]:
+    for subject, check in {"git": _git, "home": _home, "office": _office, "model": _model}.items():
+        try:
+            yield from check(home)
+        except OfficeError as error:
+            yield Finding(subject, error.message, wrong=True)
+
+
+def _git(_: Home) -> Iterator[Finding]:
+    if path := shutil.which("git"):
+        yield Finding("git", path)
+    else:
+        yield Finding("git", "The wiki needs git, which is not on PATH: install it.", wrong=True)
+
+
+def _home(home: Home) -> Iterator[Finding]:
+    nearest = next(path for path in (home.path, *home.path.parents) if os.path.lexists(path))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        yield Finding(
+            "home", f"{nearest} is not a folder you can write to: choose another --home.", wrong=True
+        )
+        return
+    free = shutil.disk_usage(nearest).free
+    if free < LEAST_FREE_BYTES:
+        yield Finding("home", f"Only {free / 1e6:.0f} MB are free at {nearest}: make room.", wrong=True)
+    else:
+        yield Finding("home", f"{home.path}, with {free / 1e9:.0f} GB free")
+    if home.token_file.exists() and home.token_file.stat().st_mode & 0o077:
+        yield Finding("token", f"Other users can read it: run `chmod 600 {home.token_file}`.", wrong=True)
+
+
+def _office(home: Home) -> Iterator[Finding]:
+    supervised = home.has_supervisor()
+    if not supervised and (left := home.processes()):
+        raise Unavailable(
+            f"Its supervisor was killed and left {', '.join(left)} running: run `wuphf up` again."
+        )
+    try:
+        with home.client() as client:
+            health = client.status()
+    except Unavailable:
+        if supervised:
+            raise Unavailable(
+                f"Its broker does not answer. Unless it is just starting, see {home.logs / BROKER}.log."
+            ) from None
+        yield from _stopped_office(home)
+    else:
+        yield from health_findings(home, health)
+
+
+def _stopped_office(home: Home) -> Iterator[Finding]:
+    claim_web_port(Address.load(home.path).web_port or DEFAULT_WEB_PORT)
+    if not all(kind.outside_url for kind in SERVERS):
+        server_account()
+    yield Finding("office", "Not running: `wuphf up` starts it.")
+
+
+def health_findings(home: Home, health: Health) -> Iterator[Finding]:
+    yield Finding("office", "Running, and idle." if health.idle else "Running.")
+    for part, reason in health.down.items():
+        log = home.logs / f"{part}.log"
+        advice = f"If that lasts, see {log}." if log.exists() else "Check that it runs and can be reached."
+        yield Finding(part, f"{reason.rstrip('.')}. {advice}", wrong=True)
+    if health.dead_letters:
+        yield Finding(
+            "dead letters",
+            f"The services gave up on {health.dead_letters} message(s): their logs say why.",
+            wrong=True,
+        )
+
+
+def _model(home: Home) -> Iterator[Finding]:
+    settings = ProviderSettings.load(home.path)
+    if problem := asyncio.run(choose(settings).diagnose()):
+        yield Finding("model", problem, wrong=True)
+    else:
+        yield Finding("model", f"{settings.provider} is ready.")

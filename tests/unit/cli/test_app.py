@@ -1,0 +1,52 @@
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from subprocess import run
+
+import pytest
+
+from wuphf_cli.app import main, with_command
+
+
+def exit_of(monkeypatch: pytest.MonkeyPatch, *arguments: str | Path) -> object:
+    monkeypatch.setattr(sys, "argv", ["wuphf", *map(str, arguments)])
+    with pytest.raises(SystemExit) as stop:
+        main()
+    return stop.value.code
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ([], ["up"]),
+        (["--no-open", "--pack", "starter"], ["up", "--no-open", "--pack", "starter"]),
+        (["doctor"], ["doctor"]),
+        (["--help"], ["--help"]),
+        (["--version"], ["--version"]),
+    ],
+)
+def test_bare_wuphf_means_up(typed, meant):
+    assert with_command(typed) == meant
+
+
+def test_version_is_the_installed_one(monkeypatch, capsys):
+    assert exit_of(monkeypatch, "--version") == 0
+    assert capsys.readouterr().out == f"wuphf {version('wuphf')}\n"
+
+
+def test_unknown_pack_is_refused_before_anything_is_created(monkeypatch, tmp_path):
+    sentence = exit_of(monkeypatch, "--home", tmp_path / "home", "--pack", "circus")
+
+    assert "There is no pack 'circus'" in sentence
+    assert not (tmp_path / "home").exists()
+
+
+def test_link_of_a_home_that_never_ran_says_how_to_start_it(monkeypatch, tmp_path):
+    assert "run `wuphf up` first" in exit_of(monkeypatch, "link", "--home", tmp_path)
+
+
+def test_starting_the_cli_imports_no_heavy_library():
+    listing = "import sys, wuphf_cli.app; print(*sys.modules)"
+    imported = run([sys.executable, "-c", listing], capture_output=True, text=True, check=True).stdout.split()
+
+    assert not {"fastapi", "git", "opensearchpy", "psycopg", "pydantic_ai", "rattler"} & set(imported)
