@@ -1,0 +1,48 @@
+"""Run a command with a Node that is new enough for the web page: the one on PATH, else a fetched one.
+
+python deploy/node.py npm run check
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+# What fetching needs. The package is not installed yet when its wheel is built.
+FETCH_REQUIREMENTS = ["filelock>=4.7", "platformdirs>=4.16", "py-rattler>=0.30,<0.31", "rich>=15"]
+
+
+def has_usable_node() -> bool:
+    if not (shutil.which("node") and shutil.which("npm")):
+        return False
+    # The npm 10 that comes with older Nodes mishandles the optional packages of Vite's bundler.
+    return _version_of("node") >= (22, 12) or (
+        (20, 19) <= _version_of("node") < (21, 0) and _version_of("npm") >= (11, 0)
+    )
+
+
+def environment_with_node() -> dict[str, str]:
+    if has_usable_node():
+        return dict(os.environ)
+    sys.path[:0] = [str(ROOT / "libs"), str(ROOT / "services")]
+    from wuphf_cli.fetching.conda import CondaProgram
+    from wuphf_domain.errors import OfficeError
+
+    try:
+        prefix = CondaProgram("Node", "nodejs-24", ("nodejs 24.*",)).fetch()
+    except OfficeError as error:
+        sys.exit(error.message)
+    return {**os.environ, "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}"}
+
+
+def _version_of(program: str) -> tuple[int, ...]:
+    banner = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+    return tuple(map(int, re.findall(r"\d+", banner)[:2]))
+
+
+if __name__ == "__main__":
+    os.execvpe(sys.argv[1], sys.argv[1:], environment_with_node())
