@@ -1,0 +1,49 @@
+# Two images: `office` runs any service, and `runner` adds the agents' command-line tools.
+
+ARG PYTHON_IMAGE=python:3.13-slim
+ARG NODE_IMAGE=node:24-slim
+
+
+FROM ${NODE_IMAGE} AS web
+WORKDIR /web
+COPY services/wuphf_broker/web/package*.json services/wuphf_broker/web/.npmrc ./
+RUN npm ci --no-audit --no-fund
+COPY services/wuphf_broker/web ./
+RUN npm run build
+
+
+FROM ${NODE_IMAGE} AS runtimes
+COPY deploy/claude-code.version ./
+# The package only delivers a native program, so the final image needs no Node.
+RUN npm install --prefix /runtimes --no-audit --no-fund "@anthropic-ai/claude-code@$(cat claude-code.version)" \
+    && cp --dereference /runtimes/node_modules/.bin/claude /claude
+
+
+FROM ${PYTHON_IMAGE} AS package
+RUN python -m venv /opt/wuphf
+WORKDIR /source
+# The dependencies come first, so that a change to the code does not install them again.
+COPY pyproject.toml deploy/constraints.txt ./
+RUN python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['dependencies'], sep='\n')" \
+        > requirements.txt \
+    && /opt/wuphf/bin/pip install --no-cache-dir --constraint constraints.txt --requirement requirements.txt
+COPY . .
+COPY --from=web /web/dist services/wuphf_broker/web/dist
+RUN HATCH_BUILD_NO_HOOKS=true /opt/wuphf/bin/pip install --no-cache-dir --no-deps .
+
+
+FROM ${PYTHON_IMAGE} AS office
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends git \
+    && rm -rf /var/lib/apt/lists/*
+# A new volume takes its owner from the folder that it is mounted on.
+RUN useradd --uid 1000 --create-home wuphf \
+    && install -d -o wuphf -g wuphf -m 700 /office /office/run /office/run/settings /nats
+COPY --from=package /opt/wuphf /opt/wuphf
+ENV PATH=/opt/wuphf/bin:$PATH PYTHONUNBUFFERED=1 WUPHF_HOME=/office
+USER wuphf
+WORKDIR /home/wuphf
+
+
+FROM office AS runner
+COPY --from=runtimes /claude /usr/local/bin/claude

@@ -1,0 +1,192 @@
+# An office with a container for each service. `docker compose up` prints the link to open.
+# docs/running.md lists the variables, which can also be set in a file named .env.
+
+name: wuphf
+
+x-build: &build
+  context: .
+  dockerfile: deploy/Dockerfile
+  target: office
+  args:
+    PYTHON_IMAGE: ${WUPHF_PYTHON_IMAGE:-python:3.13-slim}
+    NODE_IMAGE: ${WUPHF_NODE_IMAGE:-node:24-slim}
+
+x-settings: &settings
+  WUPHF_WEB_PORT: ${WUPHF_WEB_PORT:-7891}
+  WUPHF_WEB_URL: http://broker:${WUPHF_WEB_PORT:-7891}
+  WUPHF_OPENSEARCH_URL: http://opensearch:9200
+  WUPHF_PACK: ${WUPHF_PACK:-starter}
+  WUPHF_PROVIDER: ${WUPHF_PROVIDER:-claude-code}
+  WUPHF_COLLAB: ${WUPHF_COLLAB:-false}
+  WUPHF_HEARTBEAT_FILE: /tmp/heartbeat
+
+# A variable without a value is passed on only if it is set.
+x-model: &model
+  ANTHROPIC_API_KEY:
+  ANTHROPIC_BASE_URL:
+  CLAUDE_CODE_OAUTH_TOKEN:
+  WUPHF_OLLAMA_BASE_URL: ${WUPHF_OLLAMA_BASE_URL:-http://host.docker.internal:11434/v1}
+  WUPHF_OLLAMA_MODEL:
+  WUPHF_OLLAMA_API_KEY:
+
+x-checked: &checked
+  interval: 5s
+  timeout: 5s
+  retries: 3
+  start_period: 3m
+
+x-server: &server
+  restart: unless-stopped
+  networks: [servers]
+  logging:
+    driver: local
+
+x-service: &service
+  <<: *server
+  image: wuphf-office
+  pull_policy: never
+  init: true
+  cap_drop: [ALL]
+  security_opt: [no-new-privileges:true]
+  environment: *settings
+  volumes:
+    - home:/office
+    - settings:/office/run/settings:ro
+  # Services wait for a server by themselves, so they need only their secrets to start.
+  depends_on:
+    setup:
+      condition: service_completed_successfully
+  healthcheck:
+    <<: *checked
+    test: find /tmp/heartbeat -newermt '15 seconds ago' | grep -q .
+
+x-with-model: &with-model
+  image: wuphf-runner
+  build:
+    <<: *build
+    target: runner
+  networks: [servers, outside]
+  extra_hosts: [host.docker.internal:host-gateway]
+
+services:
+  setup:
+    <<: *server
+    restart: "no"
+    image: wuphf-office
+    pull_policy: never
+    build: *build
+    command:
+      - wuphf
+      - compose-setup
+      - --nats-folder=/nats
+      - --first-postgres-url=postgresql://wuphf:replaced-by-setup@postgres:5432/wuphf
+    volumes:
+      - home:/office
+      - settings:/office/run/settings
+      - nats:/nats
+    depends_on:
+      postgres:
+        condition: service_healthy
+
+  broker:
+    <<: *service
+    command: python -m wuphf_broker
+    environment:
+      <<: *settings
+      WUPHF_WEB_HOST: 0.0.0.0
+      WUPHF_ALLOWED_HOSTS: broker
+      WUPHF_ANNOUNCE_URL: http://localhost:${WUPHF_WEB_PORT:-7891}
+    networks: [servers, outside]
+    ports:
+      - 127.0.0.1:${WUPHF_WEB_PORT:-7891}:${WUPHF_WEB_PORT:-7891}
+    healthcheck:
+      <<: *checked
+      test: python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:$$WUPHF_WEB_PORT/api/health')"
+
+  wiki-writer:
+    <<: *service
+    command: python -m wuphf_wiki_writer
+
+  projector:
+    <<: *service
+    command: python -m wuphf_projector
+
+  agent-runner:
+    <<: [*with-model, *service]
+    command: python -m wuphf_agent_runner
+    environment:
+      <<: [*settings, *model]
+    # Not the home: agents reach neither the owner's token nor the wiki's files.
+    volumes:
+      - settings:/office/run/settings:ro
+      - agent-logins:/home/wuphf
+
+  # The `wuphf` command, as in: docker compose run --rm cli doctor
+  cli:
+    <<: *with-model
+    pull_policy: never
+    profiles: [cli]
+    entrypoint: [wuphf]
+    environment:
+      <<: [*settings, *model]
+      WUPHF_ANNOUNCE_URL: http://localhost:${WUPHF_WEB_PORT:-7891}
+    volumes:
+      - home:/office
+      - settings:/office/run/settings:ro
+      - agent-logins:/home/wuphf
+
+  nats:
+    <<: *server
+    image: ${WUPHF_NATS_IMAGE:-nats:2.10-alpine}
+    # The owner of the volume, in which the set-up has written the configuration.
+    user: "1000:1000"
+    command: --config /nats/nats.conf --http_port 8222
+    volumes:
+      - nats:/nats
+    depends_on:
+      setup:
+        condition: service_completed_successfully
+    healthcheck:
+      <<: *checked
+      test: wget --quiet --output-document /dev/null http://127.0.0.1:8222/healthz
+
+  postgres:
+    <<: *server
+    image: ${WUPHF_POSTGRES_IMAGE:-pgvector/pgvector:pg18}
+    environment:
+      POSTGRES_USER: wuphf
+      POSTGRES_PASSWORD: replaced-by-setup
+    volumes:
+      - postgres:/var/lib/postgresql
+    healthcheck:
+      <<: *checked
+      # Over TCP, because the server that creates the database listens only on a socket.
+      test: pg_isready --host 127.0.0.1 --username wuphf
+
+  opensearch:
+    <<: *server
+    image: ${WUPHF_OPENSEARCH_IMAGE:-opensearchproject/opensearch:3.5.0}
+    environment:
+      discovery.type: single-node
+      cluster.routing.allocation.disk.threshold_enabled: "false"
+      DISABLE_SECURITY_PLUGIN: "true"
+      DISABLE_INSTALL_DEMO_CONFIG: "true"
+      OPENSEARCH_JAVA_OPTS: -Xms512m -Xmx512m
+    volumes:
+      - opensearch:/usr/share/opensearch/data
+    healthcheck:
+      <<: *checked
+      test: curl --silent --fail http://127.0.0.1:9200/_cluster/health
+
+networks:
+  servers:
+    internal: true
+  outside:
+
+volumes:
+  home:
+  settings:
+  agent-logins:
+  nats:
+  postgres:
+  opensearch:
