@@ -19,6 +19,7 @@ declare module "micromark-util-types" {
 const BANG = "!".charCodeAt(0);
 const OPEN = "[".charCodeAt(0);
 const CLOSE = "]".charCodeAt(0);
+const PARENTHESIS = "(".charCodeAt(0);
 
 export function remarkWikilinks(this: Processor): void {
   const data = this.data();
@@ -40,6 +41,8 @@ const tokenize: Tokenizer = (effects, ok, nok) => {
       return next;
     };
   const end: State = (code) => {
+    // `[[1]](https://…)` is how models write a citation, and is an ordinary link.
+    if (code === PARENTHESIS) return nok(code);
     effects.exit("wikilink");
     return ok(code);
   };

@@ -16,7 +16,7 @@ const QUERY_CHARACTERS = 500;
 const TYPING_PAUSE_MS = 150;
 
 const SCOPES: { label: string; type?: Hit["type"] }[] = [
-  { label: "Everything" },
+  { label: "All" },
   { label: "Pages", type: "page" },
   { label: "Artifacts", type: "artifact" },
   { label: "Messages", type: "message" },
@@ -88,7 +88,7 @@ function Results({ words, type }: { words: string; type: Hit["type"] | undefined
   if (!hits.length) {
     return (
       <Notice icon={SearchX} title="Nothing found">
-        <p role="status">Try other words{type && ", or search everything"}.</p>
+        <p role="status">Try other words{type && ", or choose All"}.</p>
       </Notice>
     );
   }

@@ -1,9 +1,9 @@
 import { slug } from "github-slugger";
-import type { Root } from "mdast";
-import { useEffect, useMemo, useRef } from "react";
+import { useEffect, useRef } from "react";
 import { useLocation } from "react-router";
 import rehypeSlug from "rehype-slug";
 import remarkBreaks from "remark-breaks";
+import type { PluggableList } from "unified";
 import { rehypeCitedLines } from "../markdown/citedLines";
 import { Markdown } from "../markdown/Markdown";
 import type { Place } from "../routes";
@@ -14,16 +14,30 @@ import { type FrontMatter, splitFrontMatter } from "./frontMatter";
 // Keeps a heading's id from clashing with the page's own. Footnotes already carry it.
 const ID_PREFIX = "user-content-";
 const MARKDOWN_FILE = /\.(md|markdown)$/i;
+// The blank lines before it are kept apart, since line numbers depend on them.
+const LEADING_TITLE = /^(\s*)# .*/;
 const ARTIFACTS = "wiki/artifacts/";
 
 export function Article({ path, text, place }: { path: string; text: string; place: Place }) {
-  const { frontMatter, body } = useMemo(() => splitFrontMatter(text), [text]);
   const article = useScrollTo(place.section);
-  const lines = place.line ? { first: place.line, last: place.end ?? place.line } : undefined;
-
   if (!MARKDOWN_FILE.test(path)) return <pre className={styles.plain}>{text}</pre>;
+
+  const { frontMatter, body } = splitFrontMatter(text);
+  const title = LEADING_TITLE.exec(body)?.[0];
+  const lines = place.line ? { first: place.line, last: place.end ?? place.line } : undefined;
+  const rehypePlugins: PluggableList = [
+    [rehypeSlug, { prefix: ID_PREFIX }],
+    [rehypeCitedLines, lines],
+  ];
   return (
     <article ref={article} className={styles.article}>
+      <header>
+        {title ? (
+          <Markdown text={title} path={path} rehypePlugins={rehypePlugins} />
+        ) : (
+          <h1>{fileName(path).replace(MARKDOWN_FILE, "")}</h1>
+        )}
+      </header>
       {frontMatter && (
         <Properties
           path={path}
@@ -32,28 +46,14 @@ export function Article({ path, text, place }: { path: string; text: string; pla
         />
       )}
       <Markdown
-        text={body}
+        text={body.replace(LEADING_TITLE, "$1")}
         path={path}
-        remarkPlugins={[
-          [remarkTitle, fileName(path).replace(MARKDOWN_FILE, "")],
-          // An artifact is often a transcript, where each line is another speaker's.
-          ...(path.startsWith(ARTIFACTS) ? [remarkBreaks] : []),
-        ]}
-        rehypePlugins={[
-          [rehypeSlug, { prefix: ID_PREFIX }],
-          [rehypeCitedLines, lines],
-        ]}
+        // An artifact is often a transcript, where each line is another speaker's.
+        remarkPlugins={path.startsWith(ARTIFACTS) ? [remarkBreaks] : []}
+        rehypePlugins={rehypePlugins}
       />
     </article>
   );
-}
-
-/** Gives a title to a page that has none. */
-function remarkTitle(title: string) {
-  return (tree: Root) => {
-    if (tree.children.some((node) => node.type === "heading" && node.depth === 1)) return;
-    tree.children.unshift({ type: "heading", depth: 1, children: [{ type: "text", value: title }] });
-  };
 }
 
 /** Scrolls to the section, or else to the cited lines: once a visit, and not when the text changes under the reader. */

@@ -27,13 +27,21 @@ export function resolve(reference: Reference, catalog: Catalog): Destination {
   const place = placeOf(fragment);
   if (!target) return { path: from, place, document: catalog.at(from) };
 
-  const path = isName && !RELATIVE.test(target) ? target.replace(/^\//, "") : join(from, target);
-  // A name, or a path from the root of an imported vault, may be the end of a longer path.
-  const mayBePartial = !RELATIVE.test(target) && (isName || !from || target.startsWith("/"));
-  const document =
-    mayBePartial && !catalog.at(path)
-      ? catalog.named(path, from)
-      : (catalog.at(path) ?? catalog.at(`${path}.md`));
+  const fromRoot = join("", target);
+  const fromPage = join(from, target);
+  const file = (path: string) => catalog.at(path) ?? catalog.at(`${path}.md`);
+
+  let document: WikiDocument | undefined;
+  if (RELATIVE.test(target)) {
+    document = file(fromPage);
+  } else if (isName || !from || target.startsWith("/")) {
+    // A name, or a path from the root of an imported vault, is only the end of a path in the wiki.
+    document = catalog.at(fromRoot) ?? catalog.named(fromRoot, from);
+  } else {
+    // Agents know pages by their full paths, and link them so.
+    document = file(fromPage) ?? file(fromRoot);
+  }
+  const path = isName && !RELATIVE.test(target) ? fromRoot : fromPage;
   return { path: document?.path ?? path, place, document };
 }
 
