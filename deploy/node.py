@@ -19,10 +19,10 @@ FETCH_REQUIREMENTS = ["filelock>=4.7", "platformdirs>=4.16", "py-rattler>=0.30,<
 def has_usable_node() -> bool:
     if not (shutil.which("node") and shutil.which("npm")):
         return False
-    # The npm 10 that comes with older Nodes mishandles the optional packages of Vite's bundler.
-    return _version_of("node") >= (22, 12) or (
-        (20, 19) <= _version_of("node") < (21, 0) and _version_of("npm") >= (11, 0)
-    )
+    banner = subprocess.run(["node", "--version"], capture_output=True, text=True).stdout
+    version = tuple(map(int, re.findall(r"\d+", banner)))
+    # The versions that Vite supports.
+    return version >= (22, 12) or (20, 19) <= version < (21,)
 
 
 def environment_with_node() -> dict[str, str]:
@@ -37,11 +37,6 @@ def environment_with_node() -> dict[str, str]:
     except OfficeError as error:
         sys.exit(error.message)
     return {**os.environ, "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}"}
-
-
-def _version_of(program: str) -> tuple[int, ...]:
-    banner = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
-    return tuple(map(int, re.findall(r"\d+", banner)[:2]))
 
 
 if __name__ == "__main__":
