@@ -71,6 +71,10 @@ class Bus:
         stored = await self._stored(subject)
         return unseal(stored.data or b"", kind, stored.seq or 0) if stored else None
 
+    async def at(self, subject: str, kind: type[P], sequence: int) -> Recorded[P] | None:
+        stored = await self._stored(subject, sequence - 1)
+        return unseal(stored.data or b"", kind, sequence) if stored and stored.seq == sequence else None
+
     async def last_sequence(self, subject: str) -> int:
         stored = await self._stored(subject)
         return (stored.seq or 0) if stored else 0

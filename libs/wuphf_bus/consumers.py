@@ -16,7 +16,7 @@ from typing import Generic
 
 import nats.errors
 from nats.aio.msg import Msg
-from nats.js.api import AckPolicy, ConsumerConfig
+from nats.js.api import AckPolicy, ConsumerConfig, ConsumerInfo
 
 from wuphf_bus.bodies import is_reference
 from wuphf_bus.bus import Bus
@@ -68,9 +68,12 @@ def singly(handler: Callable[[Recorded[P]], Awaitable[None]]) -> BatchHandler[P]
 
 
 async def backlog(bus: Bus, durable: Durable[P]) -> int:
-    with nats_faults():
-        info = await bus.jetstream.consumer_info(durable.stream, durable.name)
-    return (info.num_pending or 0) + (info.num_ack_pending or 0)
+    """How many messages the consumer has yet to finish."""
+    newest = await bus.last_sequence(durable.subject)
+    info = await _info(bus, durable)
+    # The server counts a new message a moment after it has acknowledged it.
+    is_behind = newest > (info.ack_floor.stream_seq if info.ack_floor else 0)
+    return max(_pending(info), int(is_behind))
 
 
 async def consume(bus: Bus, durable: Durable[P], handler: BatchHandler[P]) -> None:
@@ -189,14 +192,10 @@ class _Consumer(Generic[P]):
         it gave out, while the consumer remembers them. All that a work queue holds is still to do.
         """
         durable = self._durable
-        if durable.stream != WORK or self._held:
-            # Also finds out whether the consumer still exists.
-            await backlog(self._bus, durable)
-            return
-        newest = await self._bus.last_sequence(durable.subject)
-        if not await backlog(self._bus, durable) and 0 < newest == await self._bus.last_sequence(
-            durable.subject
-        ):
+        newest = await self._bus.last_sequence(durable.subject) if durable.stream == WORK else 0
+        # This also finds out whether the consumer still exists.
+        sees_nothing = not _pending(await _info(self._bus, durable))
+        if sees_nothing and newest and await self._bus.last_sequence(durable.subject) == newest:
             with nats_faults():
                 await self._bus.jetstream.delete_consumer(durable.stream, durable.name)
             raise Unavailable(f"The consumer {durable.name} had lost its place, and starts afresh.")
@@ -204,3 +203,12 @@ class _Consumer(Generic[P]):
 
 def _sequence(message: Msg) -> int:
     return message.metadata.sequence.stream
+
+
+async def _info(bus: Bus, durable: Durable[P]) -> ConsumerInfo:
+    with nats_faults():
+        return await bus.jetstream.consumer_info(durable.stream, durable.name)
+
+
+def _pending(info: ConsumerInfo) -> int:
+    return (info.num_pending or 0) + (info.num_ack_pending or 0)

@@ -93,7 +93,7 @@ async def follow(bus: Bus, stream: str, after: int) -> AsyncIterator[Follower]:
 async def watch(
     bus: Bus, after: Mapping[str, int]
 ) -> AsyncIterator[asyncio.Queue[tuple[str, Recorded[Payload]]]]:
-    """Several streams' events as they come, each with its stream's name, through any restart of the server."""
+    """Several streams' events as they come, each with its stream's name, through restarts of the server."""
     positions = dict(after)
     events: asyncio.Queue[tuple[str, Recorded[Payload]]] = asyncio.Queue(_BATCH)
 

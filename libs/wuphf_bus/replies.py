@@ -26,10 +26,7 @@ class _Reply(BaseModel):
 
 
 def encode_answer(answer: Answer) -> bytes:
-    if isinstance(answer, OfficeError):
-        reply = _Reply(error=Failure.of(answer))
-    else:
-        reply = _Reply(result=answer)
+    reply = _Reply(error=Failure.of(answer)) if isinstance(answer, OfficeError) else _Reply(result=answer)
     return reply.model_dump_json().encode()
 
 

@@ -40,3 +40,13 @@ class BusSettings(Settings):
     nats_url: str
     # Touched every few seconds while the service is on the bus, for a container's health check.
     heartbeat_file: Path | None = None
+
+
+class WikiSettings(BusSettings):
+    """For the two services that open the repository."""
+
+    wiki_dir: Path | None = None
+
+    @property
+    def wiki(self) -> Path:
+        return self.wiki_dir or self.home / "wiki"

@@ -41,6 +41,11 @@ class Conflict(Refusal):
     code = "conflict"
 
 
+class KeyReused(Conflict):
+    def __init__(self) -> None:
+        super().__init__("This Idempotency-Key was first used for another request. Give this one its own.")
+
+
 class TooLarge(Refusal):
     code = "too_large"
 

@@ -1,6 +1,9 @@
 """What the office says about itself, and what an operator can ask of it."""
 
 from wuphf_domain.payloads import Binary, Payload, Value
+from wuphf_domain.wiki.history import WikiPosition
+
+PROJECTION_PARTS = ("postgres.office", "postgres.wiki", "opensearch.office", "opensearch.wiki")
 
 
 class Done(Value):
@@ -47,6 +50,13 @@ class DeadLetter(Payload):
         return f"{self.consumer} gave up on {self.original_subject}: {self.reason}"
 
 
+class Positions(Value):
+    """How far one projection has followed the two truths."""
+
+    office: int = 0
+    wiki: WikiPosition = WikiPosition()
+
+
 class Health(Value):
     """What `GET /status` reports."""
 
@@ -59,4 +69,4 @@ class Health(Value):
 
     @property
     def projections_are_current(self) -> bool:
-        return not self.down and not any(n for part, n in self.lag.items() if part.startswith("projection."))
+        return all(self.lag.get(part) == 0 for part in PROJECTION_PARTS)

@@ -1,4 +1,4 @@
-"""What counts as text. NUL and lone surrogates do not: Postgres stores neither, and UTF-8 has no surrogates."""
+"""What counts as text. NUL and lone surrogates do not: Postgres can store neither."""
 
 import re
 from typing import Annotated

@@ -6,6 +6,8 @@ A desk lives as long as its agent, so each event carries the whole of it and onl
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.wake import WakeReason
 from wuphf_domain.payloads import Payload, Value
@@ -52,7 +54,7 @@ class Desk(Value):
     waiting: tuple[Wake, ...] = ()
     woken_through: int = 0
     # By channel, what the agent last said about having no model.
-    explained: dict[str, str] = {}
+    explained: dict[str, str] = Field(default_factory=dict)
 
     def is_running(self, turn_id: str, attempt: int) -> bool:
         return self.running is not None and (self.running.id, self.running.attempt) == (turn_id, attempt)

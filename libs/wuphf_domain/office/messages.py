@@ -10,7 +10,7 @@ from wuphf_domain.errors import Invalid, NotFound
 from wuphf_domain.limits import MESSAGE_BYTES, check_size
 from wuphf_domain.office.roster import Roster
 from wuphf_domain.payloads import Payload, Value
-from wuphf_domain.text import mend, one_line
+from wuphf_domain.text import Slug, Text, mend, one_line
 
 EVERYONE = "all"
 # ASCII on purpose: a mail address is no mention, but "请@eng看看" holds one.
@@ -37,10 +37,10 @@ class Message(Value):
 class MessagePosted(Payload):
     TYPE = "wuphf.message.posted.v1"
 
-    channel: str
-    sender: str
-    content: str
-    tagged: tuple[str, ...] = ()
+    channel: Slug
+    sender: Text
+    content: Text
+    tagged: tuple[Text, ...] = ()
 
     @property
     def subject(self) -> str:

@@ -62,9 +62,11 @@ def packet(
     )
 
 
-def transcript(messages: Sequence[Message]) -> str:
+def transcript(messages: Sequence[Message], *, keep_newest: bool) -> str:
     """As many of the messages as a packet would hold, and at least one."""
-    return "\n".join(_fitting(messages, CHAT_BYTES) or map(_quote, messages[:1]))
+    step = -1 if keep_newest else 1
+    wanted = messages[::step]
+    return "\n".join((_fitting(wanted, CHAT_BYTES) or list(map(_quote, wanted[:1])))[::step])
 
 
 def _quote(message: Message) -> str:

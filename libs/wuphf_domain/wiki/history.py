@@ -49,6 +49,8 @@ class ReadHead(Payload):
 
     # Commits whose distance from the head is wanted.
     since: tuple[str, ...] = ()
+    # An earlier head to measure from, for a reader that need not wait for what came after it.
+    pinned: str | None = None
 
     @property
     def subject(self) -> str:
@@ -60,3 +62,10 @@ class Head(Value):
     behind: dict[str, int]
     # Why writes cannot land at the moment, such as a rebase by hand.
     blocked: str | None = None
+
+
+class WikiPosition(Value):
+    """How far a projection has come. It holds all of `commit`, and may hold part of the way to `toward`."""
+
+    commit: str | None = None
+    toward: str | None = None

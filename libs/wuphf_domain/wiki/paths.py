@@ -19,7 +19,7 @@ _NOTEBOOK = re.compile(r"agents/[^/]+/notebook/")
 
 
 def fold(name: str) -> str:
-    """Equal for names that macOS takes for one: it ignores case, composition and some invisible characters."""
+    """Equal for names that macOS takes for one: it ignores case, composition and invisible characters."""
     folded = unicodedata.normalize("NFD", name).casefold()
     return folded if folded.isascii() else "".join(c for c in folded if unicodedata.category(c) != "Cf")
 

@@ -7,6 +7,7 @@ from wuphf_domain.errors import Conflict, Invalid
 from wuphf_domain.limits import FILE_BYTES, check_size
 from wuphf_domain.payloads import Binary, Payload, Value
 from wuphf_domain.text import Slug
+from wuphf_domain.wiki.paths import check_page_path
 
 PageMode = Literal["create", "replace", "append_section"]
 # "keep" adds a file unless it is there, which makes artifacts and imports safe to repeat.
@@ -28,16 +29,12 @@ class WikiWrite(Payload):
     author: Slug
     message: str
     changes: tuple[FileChange, ...]
+    # Tells a repeat of the request from another request that reuses its id.
+    request_digest: str = ""
 
     @property
     def subject(self) -> str:
         return f"wiki.write.{self.author}"
-
-
-class Receipt(Value):
-    commit: str
-    # By path, each file's version after the write.
-    versions: dict[str, str]
 
 
 class Written(Value):
@@ -46,6 +43,26 @@ class Written(Value):
     path: str
     commit_sha: str
     version: str
+
+
+class Receipt(Value):
+    commit: str
+    # By path, each file's version after the write.
+    versions: dict[str, str]
+
+    def written(self, path: str) -> Written:
+        return Written(path=path, commit_sha=self.commit, version=self.versions[path])
+
+
+def write_page(
+    author: str, path: str, text: str, mode: PageMode, message: str, expected_version: str | None
+) -> WikiWrite:
+    content = text.encode()
+    check_size(f"'{check_page_path(path)}'", len(content), FILE_BYTES)
+    if mode == "append_section" and not text.strip():
+        raise Invalid("The section to append is empty.")
+    change = FileChange(path=path, content=content, mode=mode, expected_version=expected_version)
+    return WikiWrite(author=author, message=message.strip() or f"Write {path}", changes=(change,))
 
 
 def version_of(content: bytes) -> str:

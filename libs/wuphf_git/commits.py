@@ -1,0 +1,74 @@
+"""Making many commits with one `git fast-import`. They are on no branch until they are landed."""
+
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wuphf_domain.text import one_line
+from wuphf_git.repository import REGULAR_MODE, Repository
+
+STAGING_REF = "refs/wuphf/staging"
+_SUBJECT_CHARACTERS = 500
+
+
+class Author(NamedTuple):
+    name: str
+    email: str
+
+    def __str__(self) -> str:
+        name, email = (re.sub("[<>]", "", one_line(part)) for part in self)
+        return f"{name} <{email}>"
+
+
+class File(NamedTuple):
+    content: bytes
+    mode: str = REGULAR_MODE
+
+
+@dataclass(frozen=True)
+class Commit:
+    author: Author
+    subject: str
+    # None deletes.
+    files: Mapping[str, File | None]
+    trailers: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def message(self) -> str:
+        # On one line, no subject can pass for a trailer.
+        subject = one_line(self.subject, _SUBJECT_CHARACTERS) or "Update the wiki"
+        trailers = "".join(f"{key}: {one_line(value)}\n" for key, value in self.trailers.items())
+        return f"{subject}\n\n{trailers}" if trailers else f"{subject}\n"
+
+
+def stage(repository: Repository, parent: str | None, commits: Sequence[Commit]) -> list[str]:
+    """The ids of the commits, each made on top of the one before."""
+    stream = b"".join(_commands(parent, commits))
+    return repository.run("fast-import", "--quiet", "--force", "--done", stdin=stream).decode().split()
+
+
+def _commands(parent: str | None, commits: Sequence[Commit]) -> Iterator[bytes]:
+    when = f"{int(time.time())} {time.strftime('%z')}"
+    yield f"reset {STAGING_REF}\n".encode() + (f"from {parent}\n".encode() if parent else b"")
+    for mark, commit in enumerate(commits, start=1):
+        yield f"commit {STAGING_REF}\nmark :{mark}\ncommitter {commit.author} {when}\n".encode()
+        yield _data(commit.message.encode())
+        for path, file in commit.files.items():
+            if file is None:
+                yield b"D %b\n" % _quoted(path)
+            else:
+                yield b"M %b inline %b\n" % (file.mode.encode(), _quoted(path))
+                yield _data(file.content)
+        yield b"\nget-mark :%d\n" % mark
+    yield b"done\n"
+
+
+def _data(content: bytes) -> bytes:
+    return b"data %d\n%b\n" % (len(content), content)
+
+
+def _quoted(path: str) -> bytes:
+    return b'"%b"' % re.sub(rb'["\\\n]', lambda found: b"\\%03o" % ord(found[0]), os.fsencode(path))

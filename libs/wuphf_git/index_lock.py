@@ -1,0 +1,54 @@
+"""Git's own `index.lock`, held while commits land.
+
+Without it, a person's `git commit` would read an index that lacks the new pages, and so delete them.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from wuphf_domain.errors import Unavailable
+from wuphf_git.repository import Repository
+
+_MARK = b"wuphf wiki-writer\n"
+# Programs that embed git are not found by name, but none of them holds the lock for this long.
+_ABANDONED_AFTER_SECONDS = 5
+
+
+@contextmanager
+def index_locked(repository: Repository) -> Iterator[None]:
+    """For the one writer only, which is why a lock with our mark can only be a dead writer's."""
+    lock = repository.git_folder / "index.lock"
+    with suppress(FileNotFoundError):
+        if lock.read_bytes() == _MARK or is_abandoned(lock, repository):
+            lock.unlink()
+    try:
+        with lock.open("xb") as file:
+            file.write(_MARK)
+    except FileExistsError:
+        raise Unavailable(
+            f"A git command is at work in {repository.root}; writes wait until it ends."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.unlink(missing_ok=True)
+
+
+def is_abandoned(lock: Path, repository: Repository) -> bool:
+    """Another's lock may stand for a commit whose editor is still open."""
+    is_old = time.time() - lock.stat().st_mtime > _ABANDONED_AFTER_SECONDS
+    return is_old and not any(_may_hold_locks(process, repository.root) for process in psutil.process_iter())
+
+
+def _may_hold_locks(process: psutil.Process, root: Path) -> bool:
+    try:
+        if process.name() != "git" or "cat-file" in (arguments := process.cmdline()):
+            return False
+        return Path(process.cwd()).is_relative_to(root) or any(str(root) in each for each in arguments)
+    except psutil.Error:
+        # It has ended, or is another user's.
+        return False

@@ -1,0 +1,108 @@
+"""The files that people see and edit. Nothing here overwrites what a person wrote."""
+
+import os
+import stat
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from wuphf_domain.errors import Conflict, Invalid
+from wuphf_domain.wiki.paths import folders_of
+from wuphf_domain.wiki.writes import version_of
+from wuphf_git.repository import EXECUTABLE_MODE, Difference, Repository
+
+
+def sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def write_durably(file: Path, content: bytes) -> None:
+    with file.open("wb") as opened:
+        opened.write(content)
+        opened.flush()
+        os.fsync(opened.fileno())
+
+
+class WorkTree:
+    def __init__(self, repository: Repository, scratch: Path) -> None:
+        self._repository = repository
+        self._root = repository.root
+        self._scratch = scratch
+
+    def check_writable(self, path: str) -> None:
+        nearest_folder = self._root
+        for name in (*folders_of(path), path):
+            try:
+                mode = os.lstat(f"{self._root}/{name}").st_mode
+            except (FileNotFoundError, PermissionError):
+                break
+            if stat.S_ISLNK(mode):
+                raise Invalid(f"'{name}' is a symbolic link, which may lead out of the wiki.")
+            if name != path and stat.S_ISDIR(mode):
+                nearest_folder = self._root / name
+            elif name != path:
+                raise Conflict(f"'{name}' is a file, so it cannot hold '{path}'.")
+            elif not stat.S_ISREG(mode):
+                raise Conflict(f"'{path}' is a folder.")
+            elif not os.access(self._root / path, os.R_OK):
+                raise Conflict(f"The office has no permission to read '{path}'.")
+        if not os.access(nearest_folder, os.W_OK | os.X_OK):
+            raise Conflict(f"The office has no permission to write in {nearest_folder}.")
+
+    def read(self, path: str) -> bytes | None:
+        try:
+            return (self._root / path).read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def advance(self, differences: Iterable[Difference]) -> None:
+        """Bring files from their old versions to their new. Safe to repeat after a crash at any point."""
+        changed_folders: set[Path] = set()
+        for difference in differences:
+            try:
+                self.check_writable(difference.path)
+            except (Conflict, Invalid):
+                # A person has since put something else there, and git will show that as their change.
+                continue
+            if self._advance(difference):
+                changed_folders.add((self._root / difference.path).parent)
+        for folder in changed_folders:
+            sync_folder(folder)
+
+    def _advance(self, difference: Difference) -> bool:
+        path, old, new = difference
+        file, on_disk = self._root / path, self.read(path)
+        version = None if on_disk is None else version_of(on_disk)
+        is_untouched = version == (old.blob if old else None)
+        if version == (new.blob if new else None) or (new is None and not is_untouched):
+            return False
+        if new is None:
+            file.unlink()
+            return True
+        content = self._repository.content(new.blob)
+        if on_disk is not None and not is_untouched:
+            content = (
+                self._merge(on_disk, self._repository.content(old.blob) if old else b"", content) or on_disk
+            )
+        replacement = self._scratch / "file"
+        replacement.unlink(missing_ok=True)
+        write_durably(replacement, content)
+        if on_disk is not None:
+            replacement.chmod(stat.S_IMODE(file.stat().st_mode))
+        elif new.mode == EXECUTABLE_MODE:
+            replacement.chmod(0o755)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        replacement.replace(file)
+        return True
+
+    def _merge(self, by_hand: bytes, base: bytes, committed: bytes) -> bytes:
+        """Both edits, between conflict markers where they clash. Empty if git takes the file for binary."""
+        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            sides = {"by hand": by_hand, "before": base, "the office": committed}
+            for label, content in sides.items():
+                Path(folder, label).write_bytes(content)
+            return self._repository.run("-C", folder, "merge-file", "--stdout", *sides, check=False)

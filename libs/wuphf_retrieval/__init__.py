@@ -1,0 +1,1 @@
+"""Search: the projection in OpenSearch, and the queries that are put to it."""

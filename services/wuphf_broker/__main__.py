@@ -1,0 +1,58 @@
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp
+
+from wuphf_broker.api.app import create_app
+from wuphf_broker.api.door import MCP_PATH
+from wuphf_broker.api.server import listen, serve_http
+from wuphf_broker.authority import Authority
+from wuphf_broker.chat import Chat
+from wuphf_broker.health import HealthCheck
+from wuphf_broker.mcp.endpoint import create_endpoint
+from wuphf_broker.parts import Parts
+from wuphf_broker.settings import BrokerSettings
+from wuphf_broker.waking import wake_agents
+from wuphf_broker.wiki import Wiki
+from wuphf_bus.aggregates import Aggregates
+from wuphf_bus.bus import Bus
+from wuphf_bus.envelope import Origin
+from wuphf_bus.faults import patiently
+from wuphf_bus.grants import Grants
+from wuphf_bus.service import notify, run_service, together
+from wuphf_domain.office.packs import opening
+from wuphf_domain.office.roster import SYSTEM
+from wuphf_retrieval.server import open_index
+from wuphf_store.database import open_database
+
+
+async def serve(settings: BrokerSettings, bus: Bus) -> None:
+    token, aggregates, opened = settings.owner_token(), Aggregates(bus), opening(settings.pack)
+    grants = await patiently(lambda: Grants.open(bus, settings.secret_key))
+    await patiently(
+        lambda: aggregates.change_roster(lambda now: None if now.members else opened, Origin(SYSTEM))
+    )
+    async with (
+        open_database(settings.postgres_url) as database,
+        open_index(settings.opensearch_url, settings.search_index) as index,
+    ):
+        app = create_app(settings.hosts)
+        app.state.parts = parts = Parts(
+            bus=bus,
+            aggregates=aggregates,
+            authority=Authority(token, grants, aggregates),
+            chat=Chat(bus, aggregates, database),
+            wiki=Wiki(bus, database, index),
+            health=HealthCheck(bus, database, index),
+        )
+        mcp = create_endpoint(parts)
+        # Only POST: with no sessions, there is nothing to stream on a GET.
+        app.add_route(MCP_PATH, StreamableHTTPASGIApp(mcp), methods=["POST"], include_in_schema=False)  # type: ignore[arg-type]
+        listener = listen(settings.web_host, settings.web_port)
+        if settings.announce_url:
+            notify(f"The office is open: {settings.announce_url}/#token={token}")
+        async with mcp.run():
+            await together(
+                serve_http(app, listener), wake_agents(bus, aggregates, collaborative=settings.collab)
+            )
+
+
+if __name__ == "__main__":
+    run_service("broker", BrokerSettings, serve)

@@ -1,0 +1,1 @@
+"""The HTTP API. Routes only translate; the rules are in the domain."""

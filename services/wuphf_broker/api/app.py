@@ -1,0 +1,41 @@
+"""The routes, put together."""
+
+from collections.abc import Collection
+from importlib.metadata import version
+
+from fastapi import FastAPI, Security
+from fastapi.security import HTTPBearer
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from wuphf_broker.api import errors, events, messages, operations, roster, wiki
+from wuphf_broker.api.door import Door
+from wuphf_broker.api.page import serve_page
+from wuphf_domain.errors import Failure
+from wuphf_domain.limits import REQUEST_BYTES
+
+
+def create_app(hosts: Collection[str] = ()) -> FastAPI:
+    """Serving it needs `app.state.parts`; describing it does not."""
+    app = FastAPI(
+        title="WUPHF",
+        version=version("wuphf"),
+        openapi_url="/api/openapi.json",
+        # Those pages load their scripts from the network.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        responses={"default": {"model": Failure, "description": "What went wrong, and what to do"}},
+    )
+    # This only describes the token. The door checks it.
+    bearer = [Security(HTTPBearer(auto_error=False))]
+    for feature in (roster, messages, events, wiki, operations):
+        app.include_router(feature.router, prefix="/api", dependencies=bearer)
+    app.include_router(operations.open_router, prefix="/api")
+    serve_page(app)
+    for kind in errors.HANDLED:
+        app.add_exception_handler(kind, errors.handle)
+    # For a body that does not declare its length.
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=REQUEST_BYTES)
+    app.add_middleware(Door, hosts=hosts)
+    return app

@@ -1,0 +1,45 @@
+"""What a route can ask for."""
+
+import uuid
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Header, Request
+
+from wuphf_broker.parts import Parts
+from wuphf_bus.envelope import Origin
+from wuphf_domain.ids import derive_id
+
+
+@dataclass(frozen=True)
+class Command:
+    """A request that changes something. Its id is the same for each repeat under one Idempotency-Key."""
+
+    actor: str
+    id: str
+    is_repeatable: bool
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.actor)
+
+
+async def _parts(request: Request) -> Parts:
+    parts: Parts = request.app.state.parts
+    return parts
+
+
+async def _command(
+    request: Request,
+    idempotency_key: Annotated[
+        str | None, Header(max_length=255, description="A repeat within 24 hours returns the first result")
+    ] = None,
+) -> Command:
+    actor = request.state.actor
+    if not idempotency_key:
+        return Command(actor, uuid.uuid4().hex, is_repeatable=False)
+    return Command(actor, derive_id(actor, request.scope["path"], idempotency_key), is_repeatable=True)
+
+
+WithParts = Annotated[Parts, Depends(_parts)]
+AsCommand = Annotated[Command, Depends(_command)]

@@ -1,0 +1,95 @@
+"""Pages, artifacts and search."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from fastapi.responses import PlainTextResponse
+from pydantic import BaseModel, Field
+
+from wuphf_broker.api.dependencies import AsCommand, Command, WithParts
+from wuphf_broker.parts import Parts
+from wuphf_domain.ids import derive_id
+from wuphf_domain.text import Text, decode
+from wuphf_domain.wiki.artifacts import SOURCE_PATTERN, store_artifact
+from wuphf_domain.wiki.imports import Import, Imported, import_write, outcome
+from wuphf_domain.wiki.paths import DocumentKind, is_markdown
+from wuphf_domain.wiki.search import Document, Hit, SearchQuery
+from wuphf_domain.wiki.writes import PageMode, Receipt, WikiWrite, Written, write_page
+
+router = APIRouter(tags=["wiki"])
+
+
+class PageWrite(BaseModel):
+    path: Text = Field(description="Under team/, ending in .md")
+    content: Text
+    mode: PageMode = "create"
+    commit_message: Text = ""
+    expected_sha: Text | None = Field(
+        default=None, max_length=64, description="The ETag that was read, or a commit that had that version"
+    )
+
+
+class NewArtifact(BaseModel):
+    source: str = Field(pattern=SOURCE_PATTERN, max_length=64, examples=["meetings"])
+    text: Text
+    occurred_at: datetime | None = Field(default=None, description="ISO 8601; UTC unless it says otherwise")
+
+
+class Shelf(BaseModel):
+    type: list[DocumentKind] = ["page"]
+    under: Text = ""
+
+
+class Catalog(BaseModel):
+    articles: list[Document]
+
+
+class Hits(BaseModel):
+    hits: list[Hit]
+
+
+@router.post("/wiki/write")
+async def write(page: PageWrite, command: AsCommand, parts: WithParts) -> Written:
+    """Answers once the commit is on disk and the file is in the work tree."""
+    expected = page.expected_sha.strip('"').lower() if page.expected_sha else None
+    change = write_page(command.actor, page.path, page.content, page.mode, page.commit_message, expected)
+    return (await _submit(change, page, command, parts)).written(page.path)
+
+
+@router.get("/wiki/read", response_class=PlainTextResponse)
+async def read(path: Text, parts: WithParts) -> PlainTextResponse:
+    """A markdown file's text, or any other file's bytes. Its version is the `ETag`."""
+    file = await parts.wiki.read(path)
+    body = decode(file.content) if is_markdown(path) else file.content
+    return PlainTextResponse(body, headers={"ETag": f'"{file.version}"', "Cache-Control": "no-store"})
+
+
+@router.get("/wiki/catalog")
+async def catalog(shelf: Annotated[Shelf, Query()], parts: WithParts) -> Catalog:
+    return Catalog(articles=await parts.wiki.catalog(shelf.type, shelf.under))
+
+
+@router.post("/wiki/import")
+async def import_files(files: Import, command: AsCommand, parts: WithParts) -> Imported:
+    """Add files byte for byte, in one commit."""
+    return outcome(files, await _submit(import_write(files, command.actor), files, command, parts))
+
+
+@router.post("/artifacts")
+async def add_artifact(new: NewArtifact, command: AsCommand, parts: WithParts) -> Written:
+    """Keep a source. The same text with the same date is kept once."""
+    change = store_artifact(new.source, new.text, new.occurred_at, command.actor, datetime.now(UTC))
+    return (await _submit(change, new, command, parts)).written(change.changes[0].path)
+
+
+@router.get("/search")
+async def search(query: Annotated[SearchQuery, Query()], parts: WithParts) -> Hits:
+    """The best passages first. A write can be found within about a second."""
+    return Hits(hits=await parts.wiki.search(query))
+
+
+async def _submit(change: WikiWrite, request: BaseModel, command: Command, parts: Parts) -> Receipt:
+    if command.is_repeatable:
+        change = change.model_copy(update={"request_digest": derive_id(request.model_dump_json())[:12]})
+    return await parts.wiki.write(command.origin, command.id, change)

@@ -1,0 +1,89 @@
+"""Whether the office is up and at rest, worked out afresh from the heads of git and the streams."""
+
+import asyncio
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from wuphf_broker.waking import WAKES
+from wuphf_broker.wiki import WRITER
+from wuphf_bus.bus import Bus
+from wuphf_bus.consumers import backlog
+from wuphf_bus.requests import ask
+from wuphf_bus.streams import OFFICE
+from wuphf_domain.errors import Unavailable
+from wuphf_domain.operations import Done, Health, Ping, Positions
+from wuphf_domain.wiki.history import Head, ReadHead
+from wuphf_retrieval.server import Index
+from wuphf_store.database import Database
+from wuphf_store.positions import read_positions
+
+_PINGED = ("projector", "agent-runner")
+_ANSWER_SECONDS = 3
+
+
+@dataclass
+class _Findings:
+    lag: dict[str, int] = field(default_factory=dict)
+    down: dict[str, str] = field(default_factory=dict)
+    positions: dict[str, Positions] = field(default_factory=dict)
+    dead_letters: int = 0
+
+    @contextmanager
+    def asking(self, part: str) -> Iterator[None]:
+        try:
+            yield
+        except Unavailable as fault:
+            self.down[part] = fault.message
+
+
+class HealthCheck:
+    def __init__(self, bus: Bus, database: Database, index: Index) -> None:
+        self._bus = bus
+        self._database = database
+        self._index = index
+
+    async def run(self) -> Health:
+        found = _Findings()
+        await asyncio.gather(
+            self._note_positions(found, "postgres", self._rows()),
+            self._note_positions(found, "opensearch", self._index.positions(searchable=True)),
+            *(self._ping(found, service) for service in _PINGED),
+        )
+        # Causes before their effects: work that moves on while it is counted is then met further along.
+        with found.asking("nats"):
+            found.lag["wakes"] = await backlog(self._bus, WAKES)
+            found.lag["turns"] = await self._bus.count("turns.>")
+            found.lag["writes"] = await self._bus.count("wiki.write.>")
+            head = await self._bus.head(OFFICE)
+            found.lag |= {f"{store}.office": abs(head - at.office) for store, at in found.positions.items()}
+            found.dead_letters = await self._bus.count("dead.>")
+        with found.asking(WRITER):
+            await self._note_wiki_lag(found)
+        return Health(
+            idle=not found.down and not any(found.lag.values()),
+            lag=found.lag,
+            down=found.down,
+            dead_letters=found.dead_letters,
+        )
+
+    async def _rows(self) -> Positions:
+        async with self._database.transaction() as connection:
+            return await read_positions(connection)
+
+    async def _note_positions(self, found: _Findings, store: str, positions: Awaitable[Positions]) -> None:
+        with found.asking(store):
+            found.positions[store] = await positions
+
+    async def _ping(self, found: _Findings, service: str) -> None:
+        with found.asking(service):
+            await ask(self._bus, service, Ping(service=service), Done, _ANSWER_SECONDS)
+
+    async def _note_wiki_lag(self, found: _Findings) -> None:
+        reached = {store: at.wiki.commit or "" for store, at in found.positions.items()}
+        head = await ask(self._bus, WRITER, ReadHead(since=tuple(reached.values())), Head, _ANSWER_SECONDS)
+        for store, commit in reached.items():
+            # A projection is ahead of a branch that was reset, and has work to do all the same.
+            found.lag[f"{store}.wiki"] = max(head.behind[commit], int(commit != head.commit))
+        if head.blocked:
+            raise Unavailable(head.blocked)

@@ -1,0 +1,1 @@
+"""MCP over HTTP: how an agent acts during its turn."""

@@ -1,0 +1,20 @@
+"""What the routes and the tools are handed."""
+
+from dataclasses import dataclass
+
+from wuphf_broker.authority import Authority
+from wuphf_broker.chat import Chat
+from wuphf_broker.health import HealthCheck
+from wuphf_broker.wiki import Wiki
+from wuphf_bus.aggregates import Aggregates
+from wuphf_bus.bus import Bus
+
+
+@dataclass(frozen=True)
+class Parts:
+    bus: Bus
+    aggregates: Aggregates
+    authority: Authority
+    chat: Chat
+    wiki: Wiki
+    health: HealthCheck

@@ -1,0 +1,36 @@
+from pydantic import SecretStr
+
+from wuphf_bus.settings import BusSettings
+from wuphf_domain.errors import Invalid
+from wuphf_domain.office.packs import DEFAULT_PACK
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class BrokerSettings(BusSettings):
+    postgres_url: str
+    opensearch_url: str
+    search_index: str = "wuphf"
+    secret_key: SecretStr
+    web_host: str = "127.0.0.1"
+    web_port: int = 7891
+    # Separated by commas.
+    allowed_hosts: str = ""
+    # Where the page is opened. If set, the broker prints the sign-in link once it listens.
+    announce_url: str | None = None
+    pack: str = DEFAULT_PACK
+    collab: bool = False
+
+    @property
+    def hosts(self) -> frozenset[str]:
+        return frozenset((*_LOOPBACK, *self.allowed_hosts.lower().replace(",", " ").split()))
+
+    def owner_token(self) -> str:
+        file = self.home / "token"
+        try:
+            token = file.read_text(encoding="utf-8-sig").strip()
+        except OSError as error:
+            raise Invalid(f"The owner's token cannot be read from {file}: {error.strerror}.") from None
+        if not token:
+            raise Invalid(f"{file} is empty. Delete it, and the next start makes a new token.")
+        return token

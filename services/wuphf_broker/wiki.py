@@ -1,0 +1,47 @@
+"""The wiki as the broker reaches it: through the wiki-writer and the projections, never on disk."""
+
+from collections.abc import Sequence
+
+from wuphf_bus.bus import Bus
+from wuphf_bus.envelope import Origin
+from wuphf_bus.requests import ask, submit
+from wuphf_domain.operations import Positions
+from wuphf_domain.wiki.history import Head, ReadFile, ReadHead, WikiFile
+from wuphf_domain.wiki.paths import DocumentKind, check_path
+from wuphf_domain.wiki.search import Document, Hit, SearchQuery
+from wuphf_domain.wiki.writes import Receipt, WikiWrite
+from wuphf_retrieval.search import search
+from wuphf_retrieval.server import Index
+from wuphf_store.database import Database
+from wuphf_store.documents import read_documents
+from wuphf_store.positions import once_caught_up
+
+WRITER = "wiki-writer"
+
+
+class Wiki:
+    def __init__(self, bus: Bus, database: Database, index: Index) -> None:
+        self._bus = bus
+        self._database = database
+        self._index = index
+
+    async def write(self, origin: Origin, write_id: str, write: WikiWrite) -> Receipt:
+        return await submit(self._bus, write, origin, write_id, Receipt)
+
+    async def read(self, path: str) -> WikiFile:
+        return await ask(self._bus, WRITER, ReadFile(path=check_path(path)), WikiFile)
+
+    async def search(self, query: SearchQuery) -> list[Hit]:
+        return await search(self._index, query)
+
+    async def catalog(self, kinds: Sequence[DocumentKind], under: str) -> list[Document]:
+        head = (await ask(self._bus, WRITER, ReadHead(), Head)).commit
+
+        async def holds_head(positions: Positions) -> bool:
+            if (reached := positions.wiki.commit) is None or reached == head:
+                return reached == head
+            answer = await ask(self._bus, WRITER, ReadHead(since=(reached,), pinned=head), Head)
+            return answer.behind[reached] == 0
+
+        async with once_caught_up(self._database, holds_head) as connection:
+            return await read_documents(connection, kinds, under)

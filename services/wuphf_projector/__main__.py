@@ -1,0 +1,37 @@
+from wuphf_bus.bus import Bus
+from wuphf_bus.requests import answer_questions
+from wuphf_bus.service import run_service, together
+from wuphf_bus.settings import WikiSettings
+from wuphf_domain.operations import Done, Rebuild
+from wuphf_projector.catching_up import keep_current
+from wuphf_projector.projection import Passages, Projection, Rows
+from wuphf_retrieval.server import open_index
+from wuphf_store.database import open_database
+
+
+class ProjectorSettings(WikiSettings):
+    postgres_url: str
+    opensearch_url: str
+    search_index: str = "wuphf"
+
+
+async def serve(settings: ProjectorSettings, bus: Bus) -> None:
+    async with (
+        open_database(settings.postgres_url) as database,
+        open_index(settings.opensearch_url, settings.search_index) as index,
+    ):
+        projections: list[Projection] = [Passages(index), Rows(database, settings.postgres_url)]
+
+        async def rebuild(_: Rebuild) -> Done:
+            for projection in projections:
+                await projection.drop()
+            return Done()
+
+        await together(
+            answer_questions(bus, Rebuild().subject, Rebuild, rebuild),
+            *(keep_current(bus, settings.wiki, projection) for projection in projections),
+        )
+
+
+if __name__ == "__main__":
+    run_service("projector", ProjectorSettings, serve)

@@ -1,0 +1,96 @@
+"""What the projector needs of a store, and the two stores."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Protocol
+
+from wuphf_domain.office.messages import Message
+from wuphf_domain.operations import Positions
+from wuphf_domain.wiki.history import WikiPosition
+from wuphf_projector.revisions import Revision
+from wuphf_retrieval import indexing
+from wuphf_retrieval.indexing import IndexWriter
+from wuphf_retrieval.layout import Entries, file_entries, message_entries
+from wuphf_retrieval.server import Index
+from wuphf_store import schema
+from wuphf_store.database import Database
+from wuphf_store.documents import replace_documents
+from wuphf_store.messages import add_messages
+from wuphf_store.positions import read_positions, save_office_position, save_wiki_position
+
+
+class Projection(Protocol):
+    """Applying a thing twice is the same as once. From `drop` until `prepare`, the rest is `Unavailable`."""
+
+    async def prepare(self) -> None: ...
+    async def drop(self) -> None: ...
+    async def positions(self) -> Positions: ...
+    async def add_messages(self, messages: Sequence[Message], through: int) -> None: ...
+    async def revise(self, revisions: Sequence[Revision]) -> None: ...
+    async def save_wiki_position(self, position: WikiPosition) -> None: ...
+
+
+class Rows:
+    def __init__(self, database: Database, url: str) -> None:
+        self._database = database
+        self._url = url
+
+    async def prepare(self) -> None:
+        await asyncio.to_thread(schema.migrate, self._url)
+
+    async def drop(self) -> None:
+        await schema.drop(self._database)
+
+    async def positions(self) -> Positions:
+        async with self._database.transaction() as connection:
+            return await read_positions(connection)
+
+    async def add_messages(self, messages: Sequence[Message], through: int) -> None:
+        async with self._database.transaction() as connection:
+            await save_office_position(connection, through)
+            await add_messages(connection, messages)
+
+    async def revise(self, revisions: Sequence[Revision]) -> None:
+        documents = [document for revision in revisions if (document := revision.document)]
+        async with self._database.transaction() as connection:
+            await replace_documents(connection, [revision.path for revision in revisions], documents)
+
+    async def save_wiki_position(self, position: WikiPosition) -> None:
+        async with self._database.transaction() as connection:
+            await save_wiki_position(connection, position)
+
+
+class Passages:
+    _writer: IndexWriter
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+
+    async def prepare(self) -> None:
+        self._writer = await IndexWriter.prepare(self._index)
+
+    async def drop(self) -> None:
+        await indexing.drop(self._index)
+
+    async def positions(self) -> Positions:
+        return await self._index.positions(searchable=False)
+
+    async def add_messages(self, messages: Sequence[Message], through: int) -> None:
+        await self._writer.change({key: entry for m in messages for key, entry in message_entries(m).items()})
+        await self._writer.save_office_position(through)
+
+    async def revise(self, revisions: Sequence[Revision]) -> None:
+        await self._writer.change(*await asyncio.to_thread(_changed_entries, revisions))
+
+    async def save_wiki_position(self, position: WikiPosition) -> None:
+        await self._writer.save_wiki_position(position)
+
+
+def _changed_entries(revisions: Sequence[Revision]) -> tuple[Entries, set[str]]:
+    old: Entries = {}
+    new: Entries = {}
+    for revision in revisions:
+        for entries, text in ((old, revision.old_text), (new, revision.new_text)):
+            if text is not None:
+                entries.update(file_entries(revision.path, revision.kind, text))
+    return {key: entry for key, entry in new.items() if key not in old}, old.keys() - new.keys()

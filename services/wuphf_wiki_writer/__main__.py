@@ -1,0 +1,84 @@
+import asyncio
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from filelock import AsyncFileLock
+from git import GitCommandError, GitError
+
+from wuphf_bus.bus import Bus
+from wuphf_bus.consumers import Durable, consume
+from wuphf_bus.envelope import Recorded
+from wuphf_bus.faults import patiently
+from wuphf_bus.requests import answer_questions
+from wuphf_bus.service import notify, run_service, together
+from wuphf_bus.settings import WikiSettings
+from wuphf_domain.errors import Invalid
+from wuphf_domain.text import one_line
+from wuphf_domain.wiki.history import Head, ReadFile, ReadHead, WikiFile
+from wuphf_domain.wiki.writes import WikiWrite
+from wuphf_git.adoption import adopt, keep_copy
+from wuphf_git.checkout import Checkout
+from wuphf_wiki_writer.outbox import Outbox
+from wuphf_wiki_writer.reads import read_file, read_head
+from wuphf_wiki_writer.writer import Outcome, Submitted, Writer
+
+WRITES = Durable("wiki-writer", "wiki.write.>", WikiWrite, batch=128)
+_REPACK_CHECK_SECONDS = 5
+
+
+async def serve(settings: WikiSettings, bus: Bus) -> None:
+    wiki = settings.wiki
+    wiki.parent.mkdir(parents=True, exist_ok=True)
+    # A second writer waits here, and takes over when the first one ends.
+    async with AsyncFileLock(wiki.with_name(f".{wiki.name}.writer-lock")):
+        checkout = await asyncio.to_thread(_open, wiki)
+        repository, writer = checkout.repository, Writer(checkout)
+        outbox = Outbox(bus, repository)
+
+        async def write(batch: Sequence[Recorded[WikiWrite]]) -> list[Outcome]:
+            submitted = [Submitted(r.envelope.id, r.envelope.correlationid, r.payload) for r in batch]
+            outcomes = await asyncio.to_thread(writer.write, submitted)
+            outbox.ring()
+            return outcomes
+
+        async def take_writes() -> None:
+            await patiently(lambda: asyncio.to_thread(writer.recover))
+            await patiently(outbox.announce)
+            await together(consume(bus, WRITES, write), outbox.run(), _repack(checkout))
+
+        async def file(question: ReadFile) -> WikiFile:
+            return await asyncio.to_thread(read_file, repository, question)
+
+        async def head(question: ReadHead) -> Head:
+            return await asyncio.to_thread(read_head, repository, question, writer.blocked)
+
+        await together(
+            take_writes(),
+            answer_questions(bus, "wiki.read.file", ReadFile, file),
+            answer_questions(bus, "wiki.read.head", ReadHead, head),
+        )
+
+
+def _open(wiki: Path) -> Checkout:
+    try:
+        if copy := keep_copy(wiki):
+            notify(f"Adopting the wiki at {wiki}. A copy of it as it was is kept at {copy}.")
+        return Checkout(adopt(wiki))
+    except (OSError, GitError) as error:
+        raise Invalid(
+            f"The wiki at {wiki} cannot be opened: {type(error).__name__}: {one_line(str(error))}"
+        ) from None
+
+
+async def _repack(checkout: Checkout) -> None:
+    while True:
+        await asyncio.sleep(_REPACK_CHECK_SECONDS)
+        try:
+            await asyncio.to_thread(checkout.repack_if_needed)
+        except GitCommandError as error:
+            logging.getLogger(__name__).warning("The repack failed, and will be tried again: %s", error)
+
+
+if __name__ == "__main__":
+    run_service("wiki-writer", WikiSettings, serve)

@@ -1,0 +1,39 @@
+"""Which writes are done. Git's trailers are the record; this is only an index of them."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from wuphf_git.repository import Repository
+
+WRITE_ID = "Write-Id"
+REQUEST_DIGEST = "Request-Digest"
+CORRELATION_ID = "Correlation-Id"
+
+
+class Landed(NamedTuple):
+    commit: str
+    request_digest: str
+
+
+class Ledger:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._through: str | None = None
+        self._landed: dict[str, Landed] = {}
+
+    def find(self, write_id: str) -> Landed | None:
+        return self._landed.get(write_id)
+
+    def catch_up(self, head: str) -> None:
+        if head == self._through:
+            return
+        known = [f"^{self._through}"] if self._through and self._repository.has_commit(self._through) else []
+        self.record((logged.commit, logged.trailers) for logged in self._repository.log(head, *known))
+        self._through = head
+
+    def record(self, commits: Iterable[tuple[str, Mapping[str, str]]]) -> None:
+        """The commits that follow the last head, oldest first, each with its trailers."""
+        for commit, trailers in commits:
+            if write_id := trailers.get(WRITE_ID):
+                self._landed[write_id] = Landed(commit, trailers.get(REQUEST_DIGEST, ""))
+            self._through = commit

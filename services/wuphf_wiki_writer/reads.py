@@ -1,0 +1,41 @@
+"""What other services ask about the wiki. Always of the last commit, so a read never waits for a write."""
+
+from wuphf_domain.errors import Invalid, NotFound, Unavailable
+from wuphf_domain.limits import FILE_BYTES, check_size
+from wuphf_domain.wiki.history import Head, ReadFile, ReadHead, WikiFile
+from wuphf_domain.wiki.paths import check_path, folders_of
+from wuphf_git.repository import SYMLINK_MODE, Repository
+
+
+def read_file(repository: Repository, question: ReadFile) -> WikiFile:
+    path = check_path(question.path)
+    entries = repository.entries_along(_head(repository), path)
+    for name in (*folders_of(path), path):
+        if name in entries and entries[name].mode == SYMLINK_MODE:
+            raise Invalid(f"'{name}' is a symbolic link, which may lead out of the wiki.")
+    if path not in entries or not entries[path].is_file:
+        raise NotFound(f"There is no file '{path}' in the wiki.")
+    blob = entries[path].blob
+    check_size(f"'{path}'", repository.size(blob), FILE_BYTES)
+    return WikiFile(path=path, content=repository.content(blob), version=blob)
+
+
+def read_head(repository: Repository, question: ReadHead, blocked: str | None) -> Head:
+    head = question.pinned or _head(repository)
+
+    def distance(commit: str) -> int:
+        return (
+            0
+            if commit == head
+            else repository.distance(commit if repository.has_commit(commit) else None, head)
+        )
+
+    return Head(
+        commit=head, behind={commit: distance(commit) for commit in set(question.since)}, blocked=blocked
+    )
+
+
+def _head(repository: Repository) -> str:
+    if (head := repository.head()) is None:
+        raise Unavailable("The wiki has no commit yet.")
+    return head
