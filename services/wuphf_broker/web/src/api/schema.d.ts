@@ -11,10 +11,14 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** A */
-        get: operations["a_api_channels_get"];
+        /**
+         * List Channels
+         * @description The rooms, then the owner's DM with each member, as `dm-{slug}`.
+         */
+        get: operations["list_channels"];
         put?: never;
-        post?: never;
+        /** Create Channel */
+        post: operations["create_channel"];
         delete?: never;
         options?: never;
         head?: never;
@@ -28,8 +32,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** B */
-        get: operations["b_api_office_members_get"];
+        /** List Members */
+        get: operations["list_members"];
         put?: never;
         post?: never;
         delete?: never;
@@ -45,26 +49,74 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** C */
-        get: operations["c_api_messages_get"];
+        /**
+         * List Messages
+         * @description Oldest first: the first `limit` after `since_id`, or else the newest.
+         */
+        get: operations["list_messages"];
         put?: never;
-        /** D */
-        post: operations["d_api_messages_post"];
+        /** Post Message */
+        post: operations["post_message"];
         delete?: never;
         options?: never;
         head?: never;
         patch?: never;
         trace?: never;
     };
-    "/api/search": {
+    "/api/events": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** E */
-        get: operations["e_api_search_get"];
+        /**
+         * Events
+         * @description `ready`, then `message`, `activity`, `office_changed` and `wiki:write` as they happen.
+         *
+         *     With `Last-Event-ID`, all that came after that event is sent first; `0-0` is the beginning.
+         */
+        get: operations["events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/write": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Write
+         * @description Answers once the commit is on disk and the file is in the work tree.
+         */
+        post: operations["write"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read
+         * @description A markdown file's text, or any other file's bytes. Its version is the `ETag`.
+         */
+        get: operations["read"];
         put?: never;
         post?: never;
         delete?: never;
@@ -80,8 +132,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** F */
-        get: operations["f_api_wiki_catalog_get"];
+        /** Catalog */
+        get: operations["catalog"];
         put?: never;
         post?: never;
         delete?: never;
@@ -90,15 +142,118 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/wiki/read": {
+    "/api/wiki/import": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** G */
-        get: operations["g_api_wiki_read_get"];
+        get?: never;
+        put?: never;
+        /**
+         * Import Files
+         * @description Add files byte for byte, in one commit.
+         */
+        post: operations["import_files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/artifacts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Artifact
+         * @description Keep a source. The same text with the same date is kept once.
+         */
+        post: operations["add_artifact"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search
+         * @description The best passages first. A write can be found within about a second.
+         */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Status
+         * @description Idle: everything is up, every accepted write is searchable, and no turn is queued or running.
+         */
+        get: operations["status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rebuild": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rebuild
+         * @description Drop the projections. They fill again from git and the stream, which `/status` shows as lag.
+         */
+        post: operations["rebuild"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/health": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Health
+         * @description That this broker listens, and no more. It needs no token.
+         */
+        get: operations["health"];
         put?: never;
         post?: never;
         delete?: never;
@@ -111,8 +266,16 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
-        /** Cat */
-        Cat: {
+        /** Alive */
+        Alive: {
+            /**
+             * Status
+             * @constant
+             */
+            status: "ok";
+        };
+        /** Catalog */
+        Catalog: {
             /** Articles */
             articles: components["schemas"]["Document"][];
         };
@@ -154,10 +317,40 @@ export interface components {
             /** Occurred At */
             occurred_at: string | null;
         };
-        /** HTTPValidationError */
-        HTTPValidationError: {
-            /** Detail */
-            detail?: components["schemas"]["ValidationError"][];
+        /**
+         * Done
+         * @description The answer that only says so.
+         */
+        Done: Record<string, never>;
+        /**
+         * Failure
+         * @description An error as it crosses to another process. Details such as `current_sha` stand beside the message.
+         */
+        Failure: {
+            /** Code */
+            code: string;
+            /** Message */
+            message: string;
+        } & {
+            [key: string]: unknown;
+        };
+        /**
+         * Health
+         * @description What `GET /status` reports.
+         */
+        Health: {
+            /** Idle */
+            idle: boolean;
+            /** Lag */
+            lag: {
+                [key: string]: number;
+            };
+            /** Down */
+            down: {
+                [key: string]: string;
+            };
+            /** Dead Letters */
+            dead_letters: number;
         };
         /** Hit */
         Hit: {
@@ -188,15 +381,51 @@ export interface components {
             /** Hits */
             hits: components["schemas"]["Hit"][];
         };
-        /** M */
-        M: {
+        /** Import */
+        Import: {
+            /** Files */
+            files: components["schemas"]["ImportedFile"][];
+            /**
+             * Overwrite
+             * @description Replace a file that is there with other bytes
+             * @default false
+             */
+            overwrite: boolean;
+            /**
+             * Commit Message
+             * @default Import files
+             */
+            commit_message: string;
+        };
+        /** Imported */
+        Imported: {
+            /** Commit Sha */
+            commit_sha: string;
+            /**
+             * Differing
+             * @description Paths that were there with other bytes, and were left alone
+             */
+            differing: string[];
+        };
+        /** ImportedFile */
+        ImportedFile: {
+            /** Path */
+            path: string;
+            /** Content */
+            content: string;
+        };
+        /** MemberAtWork */
+        MemberAtWork: {
             /** Slug */
             slug: string;
             /** Name */
             name: string;
             /** Role */
             role: string;
-            /** Working In */
+            /**
+             * Working In
+             * @description The channel of the turn that is running, if one is
+             */
             working_in: string | null;
         };
         /** Members */
@@ -204,7 +433,7 @@ export interface components {
             /** Lead */
             lead: string;
             /** Members */
-            members: components["schemas"]["M"][];
+            members: components["schemas"]["MemberAtWork"][];
         };
         /**
          * Message
@@ -232,30 +461,100 @@ export interface components {
             /** Messages */
             messages: components["schemas"]["Message"][];
         };
-        /** New */
-        New: {
-            /** Channel */
+        /** NewArtifact */
+        NewArtifact: {
+            /**
+             * Source
+             * @example meetings
+             */
+            source: string;
+            /** Text */
+            text: string;
+            /**
+             * Occurred At
+             * @description ISO 8601; UTC unless it says otherwise
+             */
+            occurred_at?: string | null;
+        };
+        /** NewChannel */
+        NewChannel: {
+            /** Slug */
+            slug: string;
+            /**
+             * Name
+             * @default
+             */
+            name: string;
+            /**
+             * Description
+             * @default
+             */
+            description: string;
+            /**
+             * Members
+             * @description Everyone, if empty
+             * @default []
+             */
+            members: string[];
+        };
+        /** NewMessage */
+        NewMessage: {
+            /**
+             * Channel
+             * @default general
+             */
             channel: string;
             /** Content */
             content: string;
+            /**
+             * Tagged
+             * @description Members to wake, beside any @mention
+             * @default []
+             */
+            tagged: string[];
+        };
+        /** PageWrite */
+        PageWrite: {
+            /**
+             * Path
+             * @description Under team/, ending in .md
+             */
+            path: string;
+            /** Content */
+            content: string;
+            /**
+             * Mode
+             * @default create
+             * @enum {string}
+             */
+            mode: "create" | "replace" | "append_section";
+            /**
+             * Commit Message
+             * @default
+             */
+            commit_message: string;
+            /**
+             * Expected Sha
+             * @description The ETag that was read, or a commit that had that version
+             */
+            expected_sha?: string | null;
         };
         /** Posted */
         Posted: {
             /** Id */
             id: number;
         };
-        /** ValidationError */
-        ValidationError: {
-            /** Location */
-            loc: (string | number)[];
-            /** Message */
-            msg: string;
-            /** Error Type */
-            type: string;
-            /** Input */
-            input?: unknown;
-            /** Context */
-            ctx?: Record<string, never>;
+        /**
+         * Written
+         * @description What the author of one file is told.
+         */
+        Written: {
+            /** Path */
+            path: string;
+            /** Commit Sha */
+            commit_sha: string;
+            /** Version */
+            version: string;
         };
     };
     responses: never;
@@ -266,7 +565,7 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
-    a_api_channels_get: {
+    list_channels: {
         parameters: {
             query?: never;
             header?: never;
@@ -284,9 +583,54 @@ export interface operations {
                     "application/json": components["schemas"]["Channels"];
                 };
             };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
         };
     };
-    b_api_office_members_get: {
+    create_channel: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewChannel"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_members: {
         parameters: {
             query?: never;
             header?: never;
@@ -304,13 +648,23 @@ export interface operations {
                     "application/json": components["schemas"]["Members"];
                 };
             };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
         };
     };
-    c_api_messages_get: {
+    list_messages: {
         parameters: {
-            query: {
-                channel: string;
+            query?: {
+                channel?: string;
                 limit?: number;
+                /** @description 0 is the beginning */
                 since_id?: number | null;
                 before_id?: number | null;
             };
@@ -329,27 +683,30 @@ export interface operations {
                     "application/json": components["schemas"]["Messages"];
                 };
             };
-            /** @description Validation Error */
-            422: {
+            /** @description What went wrong, and what to do */
+            default: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["HTTPValidationError"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
     };
-    d_api_messages_post: {
+    post_message: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
             path?: never;
             cookie?: never;
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["New"];
+                "application/json": components["schemas"]["NewMessage"];
             };
         };
         responses: {
@@ -362,18 +719,220 @@ export interface operations {
                     "application/json": components["schemas"]["Posted"];
                 };
             };
-            /** @description Validation Error */
-            422: {
+            /** @description What went wrong, and what to do */
+            default: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["HTTPValidationError"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
     };
-    e_api_search_get: {
+    events: {
+        parameters: {
+            query?: never;
+            header?: {
+                "last-event-id"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    write: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageWrite"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read: {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    catalog: {
+        parameters: {
+            query?: {
+                type?: ("page" | "artifact" | "notebook")[];
+                under?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Catalog"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    import_files: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Import"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    add_artifact: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewArtifact"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    search: {
         parameters: {
             query: {
                 /** @description Plain words; nothing is an operator */
@@ -402,18 +961,18 @@ export interface operations {
                     "application/json": components["schemas"]["Hits"];
                 };
             };
-            /** @description Validation Error */
-            422: {
+            /** @description What went wrong, and what to do */
+            default: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["HTTPValidationError"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
     };
-    f_api_wiki_catalog_get: {
+    status: {
         parameters: {
             query?: never;
             header?: never;
@@ -428,16 +987,23 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Cat"];
+                    "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
     };
-    g_api_wiki_read_get: {
+    rebuild: {
         parameters: {
-            query: {
-                path: string;
-            };
+            query?: never;
             header?: never;
             path?: never;
             cookie?: never;
@@ -450,16 +1016,45 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/plain": string;
+                    "application/json": components["schemas"]["Done"];
                 };
             };
-            /** @description Validation Error */
-            422: {
+            /** @description What went wrong, and what to do */
+            default: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["HTTPValidationError"];
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    health: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Alive"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };

@@ -34,7 +34,7 @@ export function Composer({ channel, onSent }: { channel: Channel; onSent: () => 
     <div className={styles.composer}>
       {sending.error && (
         <p className={styles.error} role="alert">
-          <strong>Not sent.</strong> {sending.error.message} Your text is kept.
+          <strong>Sending failed.</strong> {sending.error.message} Your text is kept.
         </p>
       )}
       <div className={styles.box}>
@@ -64,7 +64,7 @@ export function Composer({ channel, onSent }: { channel: Channel; onSent: () => 
 
 function post({ channel, text, idempotencyKey }: Draft) {
   return api.POST("/api/messages", {
-    body: { channel, content: text },
+    body: { channel, content: text, tagged: [] },
     headers: { "Idempotency-Key": idempotencyKey },
     signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
   });

@@ -7,6 +7,8 @@ export type Work = { agent: string; channel: string; detail?: string };
 const useLatestActivity = create<ReadonlyMap<string, Activity>>(() => new Map());
 
 export function noteActivity(activity: Activity): void {
+  // A wake may wait behind a turn in another channel, which is where the agent still works.
+  if (activity.state === "woken") return;
   useLatestActivity.setState((latest) => new Map(latest).set(activity.agent, activity), true);
 }
 

@@ -20,6 +20,7 @@ const ARTIFACTS = "wiki/artifacts/";
 
 export function Article({ path, text, place }: { path: string; text: string; place: Place }) {
   const article = useScrollTo(place.section);
+  if (text.includes("\0")) return <p>This file is not text. Open it from the wiki’s folder on disk.</p>;
   if (!MARKDOWN_FILE.test(path)) return <pre className={styles.plain}>{text}</pre>;
 
   const { frontMatter, body } = splitFrontMatter(text);

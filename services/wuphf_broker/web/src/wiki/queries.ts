@@ -1,15 +1,21 @@
 import { type QueryClient, useQuery } from "@tanstack/react-query";
 import { api, bodyOf } from "../api/client";
+import type { WikiDocument } from "../api/types";
 import { Catalog } from "./catalog";
 
 const WIKI_KEY = ["wiki"];
+// A link may lead to any of them.
+const EVERY_KIND: WikiDocument["type"][] = ["page", "artifact", "notebook"];
 const REFRESH_DELAY_MS = 200;
 
 export function useCatalog() {
   return useQuery({
     queryKey: [...WIKI_KEY, "catalog"],
-    queryFn: async ({ signal }) =>
-      new Catalog((await bodyOf(api.GET("/api/wiki/catalog", { signal }))).articles),
+    queryFn: async ({ signal }) => {
+      const query = { type: EVERY_KIND };
+      const { articles } = await bodyOf(api.GET("/api/wiki/catalog", { params: { query }, signal }));
+      return new Catalog(articles);
+    },
   });
 }
 
