@@ -6,6 +6,7 @@ python deploy/node.py npm run check
 import os
 import re
 import shutil
+import ssl
 import subprocess
 import sys
 from pathlib import Path
@@ -36,7 +37,11 @@ def environment_with_node() -> dict[str, str]:
         prefix = CondaProgram("Node", "nodejs-24", ("nodejs 24.*",)).fetch()
     except OfficeError as error:
         sys.exit(error.message)
-    return {**os.environ, "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}"}
+    environment = {**os.environ, "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}"}
+    # This Node brings its own certificates, and would not know those of a company's proxy.
+    if trusted := ssl.get_default_verify_paths().cafile:
+        environment.setdefault("NODE_EXTRA_CA_CERTS", trusted)
+    return environment
 
 
 if __name__ == "__main__":
