@@ -7,14 +7,24 @@ import typer
 
 from wuphf_cli.commands.compose_setup import compose_setup
 from wuphf_cli.commands.doctor import doctor
+from wuphf_cli.commands.importing import import_folder
 from wuphf_cli.commands.link import link
+from wuphf_cli.commands.rebuild import rebuild
+from wuphf_cli.commands.search import search
+from wuphf_cli.commands.status import status
+from wuphf_cli.commands.tail import tail
 from wuphf_cli.commands.up import up
 from wuphf_domain.errors import OfficeError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(up)
 app.command()(link)
+app.command()(status)
 app.command()(doctor)
+app.command("import")(import_folder)
+app.command()(search)
+app.command()(tail)
+app.command()(rebuild)
 app.command(hidden=True)(compose_setup)
 
 _OWN_FLAGS = ("--help", "--version")
