@@ -207,7 +207,8 @@ def _sequence(message: Msg) -> int:
 
 async def _info(bus: Bus, durable: Durable[P]) -> ConsumerInfo:
     with nats_faults():
-        return await bus.jetstream.consumer_info(durable.stream, durable.name)
+        info: ConsumerInfo = await bus.jetstream.consumer_info(durable.stream, durable.name)
+    return info
 
 
 def _pending(info: ConsumerInfo) -> int:

@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, TypeVar
 from pydantic import AwareDatetime, BaseModel, SerializeAsAny, ValidationError
 
 from wuphf_domain.catalog import PAYLOAD_TYPES
-from wuphf_domain.errors import Invalid
+from wuphf_domain.errors import Invalid, invalid
 from wuphf_domain.payloads import Payload
 from wuphf_domain.text import one_line
 
@@ -79,9 +79,7 @@ def unseal(body: bytes, kind: type[P], sequence: int = 0) -> Recorded[P]:
             raise Invalid(f"The type '{one_line(unopened.type, 80)}' is unknown to this version.")
         payload = payload_type.model_validate(unopened.data)
     except ValidationError as error:
-        problem = error.errors()[0]
-        where = ".".join(map(str, problem["loc"])) or "body"
-        raise Invalid(f"The message is malformed: {where}: {problem['msg']}.") from None
+        raise Invalid(f"The message is malformed. {invalid(error.errors()).message.lstrip(': ')}") from None
     if not isinstance(payload, kind):
         raise Invalid(f"A message of type '{payload.TYPE}' does not belong on this subject.")
     return Recorded(sequence, Envelope(**dict(unopened) | {"data": payload}), payload)

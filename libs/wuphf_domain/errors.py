@@ -1,11 +1,12 @@
 """Every failure that a user is meant to read. Each message names the cause and, if it can, the next step."""
 
-from typing import ClassVar, Self
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
 
 from pydantic import ConfigDict
 
 from wuphf_domain.payloads import Value
-from wuphf_domain.text import mend
+from wuphf_domain.text import mend, one_line
 
 
 class OfficeError(Exception):
@@ -58,6 +59,15 @@ class Unavailable(OfficeError):
 
 class Overloaded(Unavailable):
     code = "overloaded"
+
+
+def invalid(problems: Sequence[Mapping[str, Any]]) -> Invalid:
+    """Pydantic's findings as a sentence. It does not repeat the input, which may be huge or not even text."""
+    found = (
+        one_line(f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].removeprefix('Value error, ')}", 300)
+        for problem in problems[:5]
+    )
+    return Invalid("; ".join(found) + ".")
 
 
 _BY_CODE = {

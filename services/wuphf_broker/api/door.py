@@ -15,14 +15,16 @@ from wuphf_domain.text import one_line
 MCP_PATH = "/api/mcp"
 _OPEN_PATHS = ("/api/health", "/api/openapi.json")
 _SAFETY_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
 }
 
 
 class Door:
-    """A route under /api needs a token unless it is named here, so a new one cannot be left open by mistake."""
+    """A route under /api needs a token unless it is named here, so none is left open by mistake."""
 
     def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
         self._app = app

@@ -1,6 +1,6 @@
 """Every failure leaves as `{code, message}`, under the status that fits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Any
 
@@ -36,18 +36,17 @@ def response_for(error: OfficeError, status: int | None = None) -> JSONResponse:
     return JSONResponse(Failure.of(error).model_dump(), status, headers)
 
 
-def invalid(problems: Sequence[Mapping[str, Any]]) -> errors.Invalid:
-    """Pydantic's findings as a sentence. It does not repeat the input, which may be huge or not even text."""
-    return errors.Invalid("; ".join(map(_described, problems[:5])) + ".")
-
-
-def _described(problem: Mapping[str, Any]) -> str:
-    if problem["type"] == "json_invalid":
-        return f"The body is not valid JSON ({problem['ctx']['error']})"
-    if problem["loc"] == ("body",):
-        return "The body must be a JSON object, sent with `Content-Type: application/json`"
-    name = ".".join(str(part) for part in problem["loc"] if part not in ("body", "query", "header"))
-    return one_line(f"{name}: {problem['msg'].removeprefix('Value error, ')}", 300)
+def _unacceptable(problems: Sequence[Any]) -> errors.Invalid:
+    match problems[0]:
+        case {"type": "json_invalid", "ctx": {"error": cause}}:
+            return errors.Invalid(f"The body is not valid JSON ({cause}).")
+        case {"loc": ("body",)}:
+            return errors.Invalid(
+                "The body must be a JSON object, sent with `Content-Type: application/json`."
+            )
+        case _:
+            # Each place starts with "body", "query" or "header".
+            return errors.invalid([problem | {"loc": problem["loc"][1:]} for problem in problems])
 
 
 async def handle(request: Request, error: Exception) -> JSONResponse:
@@ -55,7 +54,7 @@ async def handle(request: Request, error: Exception) -> JSONResponse:
         case OfficeError():
             return response_for(error)
         case RequestValidationError():
-            return response_for(invalid(error.errors()))
+            return response_for(_unacceptable(error.errors()))
         case HTTPException(status_code=HTTPStatus.REQUEST_ENTITY_TOO_LARGE):
             return response_for(errors.TooLarge(f"The request is over the limit of {REQUEST_BYTES:,} bytes."))
         case HTTPException(status_code=HTTPStatus.NOT_FOUND | HTTPStatus.METHOD_NOT_ALLOWED):

@@ -1,4 +1,4 @@
-"""The MCP server. It keeps no session: the token on each request says whose turn it is, and with which tools."""
+"""The MCP server. It keeps no session: the token on each request says whose turn it is."""
 
 from typing import Any
 
@@ -9,10 +9,9 @@ from pydantic import ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from wuphf_broker.api.errors import invalid
 from wuphf_broker.mcp.tools import TOOLS, Call, Result, Tool
 from wuphf_broker.parts import Parts
-from wuphf_domain.errors import Forbidden, OfficeError
+from wuphf_domain.errors import Forbidden, OfficeError, invalid
 from wuphf_domain.limits import REQUEST_BYTES
 from wuphf_domain.office.steps import ToolCalled, TurnGrant
 from wuphf_domain.text import mend, one_line

@@ -1,0 +1,113 @@
+"""Any server that speaks OpenAI's chat completions: Ollama, llama-server, vLLM, or a hosted one."""
+
+from contextlib import AsyncExitStack
+
+import httpx2
+import openai
+import pydantic_ai
+from pydantic_ai import Agent, CallToolsNode, RunUsage, TextPart, UsageLimits, exceptions
+from pydantic_ai.mcp import MCPToolset
+from pydantic_ai.models.openai import OpenAIChatModel
+from pydantic_ai.providers.openai import OpenAIProvider
+
+from wuphf_domain.errors import Unavailable
+from wuphf_domain.office.desk import Usage
+from wuphf_providers.provider import Assignment, Finish, NoModel
+from wuphf_providers.settings import ProviderSettings
+
+pydantic_ai.BANNER_ENABLED = False
+
+# Longer than any tool takes to answer.
+_TOOL_SECONDS = 60
+
+
+class OpenAICompatible:
+    def __init__(self, settings: ProviderSettings) -> None:
+        self._settings = settings
+        key = settings.ollama_api_key
+        # A key is always given, or the client would send this server the user's OPENAI_API_KEY.
+        self._client = openai.AsyncOpenAI(
+            base_url=settings.ollama_base_url,
+            api_key=key.get_secret_value() if key else "none",
+            max_retries=1,
+            # A local model can be very slow. The turn's own time limit ends the wait.
+            timeout=httpx2.Timeout(None, connect=10),
+        )
+        self._model = OpenAIChatModel(
+            settings.ollama_model, provider=OpenAIProvider(openai_client=self._client)
+        )
+        where = httpx2.URL(settings.ollama_base_url).copy_with(userinfo=b"")
+        self._unreachable = (
+            f"No model server answers at {where}. Install Ollama and run `ollama pull "
+            f"{settings.ollama_model}`, or set WUPHF_OLLAMA_BASE_URL to any OpenAI-compatible server."
+        )
+        self._unknown_model = (
+            f"The server at {where} has no model '{settings.ollama_model}'. Run `ollama pull "
+            f"{settings.ollama_model}`, or set WUPHF_OLLAMA_MODEL. The URL usually ends in /v1."
+        )
+        self._refused = f"The server at {where} refuses the key. Set WUPHF_OLLAMA_API_KEY."
+
+    async def diagnose(self) -> str | None:
+        try:
+            await self._client.models.list(timeout=5)
+        except openai.APIConnectionError:
+            return self._unreachable
+        except openai.AuthenticationError:
+            return self._refused
+        except openai.APIStatusError:
+            # Not every server lists its models, and some serve theirs under any name.
+            return None
+        return None
+
+    async def run(self, assignment: Assignment) -> Finish:
+        spent = RunUsage()
+        try:
+            return Finish(text=await self._converse(assignment, spent), usage=_usage(spent))
+        except exceptions.ModelConnectionError:
+            if not spent.requests:
+                raise NoModel(self._unreachable) from None
+            problem = "The model server stopped answering."
+        except exceptions.ModelAuthenticationError:
+            raise NoModel(self._refused) from None
+        except exceptions.UsageLimitExceeded:
+            problem = f"I reached the limit of {self._settings.max_steps} steps (WUPHF_MAX_STEPS)."
+        except exceptions.ModelHTTPError as error:
+            if error.status_code == 404:
+                raise NoModel(self._unknown_model) from None
+            problem = f"The model server answered {error.status_code}: {error.body}"
+        except exceptions.AgentRunError as error:
+            problem = f"The model's answer could not be used: {error.message}"
+        return Finish(problem=problem, usage=_usage(spent))
+
+    async def _converse(self, assignment: Assignment, spent: RunUsage) -> str:
+        http = httpx2.AsyncClient(
+            headers={"Authorization": f"Bearer {assignment.token}"}, timeout=_TOOL_SECONDS, trust_env=False
+        )
+        # A refused call goes back to the model as a result, and does not end the run.
+        tools = MCPToolset(assignment.mcp_url, http_client=http, tool_error_behavior="failed")
+        # A model that has answered with a tool often ends with no text, which is no cause to ask again.
+        agent = Agent[None, str | None](
+            self._model, instructions=assignment.prefix, toolsets=[tools], output_type=[str, None], retries=3
+        )
+        limits = UsageLimits(request_limit=self._settings.max_steps)
+        async with http, AsyncExitStack() as stack:
+            try:
+                await stack.enter_async_context(tools)
+            except Exception as error:
+                raise Unavailable(f"The office's tools cannot be reached: {error}") from error
+            async with agent.iter(assignment.packet, usage=spent, usage_limits=limits) as run:
+                async for step in run:
+                    for part in step.model_response.parts if isinstance(step, CallToolsNode) else ():
+                        if isinstance(part, TextPart):
+                            await assignment.on_text(part.content)
+        return (run.result and run.result.output) or ""
+
+
+def _usage(spent: RunUsage) -> Usage:
+    return Usage(
+        # The library counts cached tokens as input too.
+        input_tokens=spent.input_tokens - spent.cache_read_tokens - spent.cache_write_tokens,
+        output_tokens=spent.output_tokens,
+        cache_read_tokens=spent.cache_read_tokens,
+        cache_creation_tokens=spent.cache_write_tokens,
+    )

@@ -1,0 +1,49 @@
+"""Running an agent's CLI so that nothing of it outlives the turn."""
+
+import asyncio
+import os
+import signal
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+_GRACE_SECONDS = 2
+
+
+@asynccontextmanager
+async def running(
+    command: Sequence[str],
+    *,
+    stdin: IO[bytes],
+    stderr: IO[bytes],
+    folder: Path,
+    environment: Mapping[str, str],
+) -> AsyncIterator[asyncio.subprocess.Process]:
+    process = await asyncio.create_subprocess_exec(
+        *command,
+        stdin=stdin,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=stderr,
+        cwd=folder,
+        env=environment,
+        # A line of output may hold a whole page.
+        limit=32 * 1024 * 1024,
+        # Its own group, to end it whole; the runner's session, so that the supervisor can if the runner dies.
+        preexec_fn=os.setpgrp,
+    )
+    try:
+        yield process
+    finally:
+        try:
+            _signal_group(process.pid, signal.SIGINT)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(process.wait(), _GRACE_SECONDS)
+        finally:
+            _signal_group(process.pid, signal.SIGKILL)
+
+
+def _signal_group(leader: int, sent: signal.Signals) -> None:
+    # macOS denies permission for a group that holds only zombies.
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, sent)

@@ -1,0 +1,22 @@
+from wuphf_agent_runner.settings import RunnerSettings
+from wuphf_agent_runner.turns import Runner
+from wuphf_bus.bus import Bus
+from wuphf_bus.consumers import Durable, consume, singly
+from wuphf_bus.faults import patiently
+from wuphf_bus.grants import Grants
+from wuphf_bus.service import run_service
+from wuphf_domain.office.desk import TurnDue
+from wuphf_providers import choose
+from wuphf_store.database import open_database
+
+
+async def serve(settings: RunnerSettings, bus: Bus) -> None:
+    turns = Durable("agent-runner", "turns.>", TurnDue, concurrency=settings.max_concurrent_agents)
+    provider = choose(settings)
+    grants = await patiently(lambda: Grants.open(bus, settings.secret_key))
+    async with open_database(settings.postgres_url) as database:
+        await consume(bus, turns, singly(Runner(settings, bus, database, grants, provider).clear_desk))
+
+
+if __name__ == "__main__":
+    run_service("agent-runner", RunnerSettings, serve)

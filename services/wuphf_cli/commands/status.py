@@ -1,0 +1,37 @@
+import json
+from typing import Annotated
+
+import typer
+
+from wuphf_cli.home import Home, HomeOption
+from wuphf_domain.errors import OfficeError
+
+
+def status(
+    home: HomeOption = None, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False
+) -> None:
+    """Show the office's processes, and what work is still owed."""
+    office = Home.at(home)
+    processes = office.processes()
+    try:
+        with office.client() as client:
+            health, problem = client.status(), None
+    except OfficeError as error:
+        health, problem = None, error.message
+    if as_json:
+        reported = health.model_dump() if health else {"idle": False, "down": {"broker": problem}}
+        print(json.dumps({"processes": processes, **reported}))
+        return
+    for name, pid in processes.items():
+        print(f"{name:<14}pid {pid}")
+    if health is None:
+        raise OfficeError(str(problem))
+    for part, reason in health.down.items():
+        print(f"Down: {part}. {reason}")
+    for part, owed in health.lag.items():
+        if owed:
+            print(f"Behind: {part}, by {owed:,}")
+    if health.dead_letters:
+        print(f"Dead letters: {health.dead_letters:,}. `wuphf tail --all` shows why.")
+    if health.idle:
+        print("The office is up and idle.")
