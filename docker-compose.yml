@@ -28,6 +28,10 @@ x-model: &model
   WUPHF_OLLAMA_BASE_URL: ${WUPHF_OLLAMA_BASE_URL:-http://host.docker.internal:11434/v1}
   WUPHF_OLLAMA_MODEL:
   WUPHF_OLLAMA_API_KEY:
+  WUPHF_CLAUDE_MODEL:
+  WUPHF_MAX_CONCURRENT_AGENTS:
+  WUPHF_MAX_STEPS:
+  WUPHF_TURN_TIMEOUT:
 
 x-checked: &checked
   interval: 5s
