@@ -1,0 +1,21 @@
+import pytest
+from hypothesis import settings
+
+from tests.support import servers
+from tests.support.office import OutsideServers, running_office
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def outside_servers():
+    with servers.postgres() as postgres_url, servers.opensearch() as opensearch_url:
+        yield OutsideServers(postgres_url, opensearch_url)
+
+
+@pytest.fixture(scope="session")
+def office(outside_servers, tmp_path_factory):
+    """An office with no model. Tests share it, so each uses names of its own."""
+    with running_office(tmp_path_factory.mktemp("shared") / "home", outside_servers) as running:
+        yield running

@@ -1,0 +1,172 @@
+"""A real office, started as a user starts one, on servers that the tests share."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import uuid
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx2
+import psycopg
+
+from tests.support import servers
+from tests.support.repositories import git
+from tests.support.waiting import wait_for
+from wuphf_cli.fetching.cache import cache_folder
+from wuphf_cli.home import Home
+from wuphf_cli.servers.nats import NATS
+
+WUPHF = Path(sys.executable).with_name("wuphf")
+
+
+@dataclass(frozen=True)
+class OutsideServers:
+    postgres_url: str
+    opensearch_url: str
+
+    def for_one_office(self):
+        """The environment that gives an office a database and an index of its own."""
+        name = f"office_{uuid.uuid4().hex[:12]}"
+        with psycopg.connect(self.postgres_url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return {
+            "WUPHF_POSTGRES_URL": urlsplit(self.postgres_url)._replace(path=f"/{name}").geturl(),
+            "WUPHF_OPENSEARCH_URL": self.opensearch_url,
+            "WUPHF_SEARCH_INDEX": name,
+        }
+
+
+class Office:
+    def __init__(self, home, port, process, environment):
+        self.home, self.process, self.environment = home, process, environment
+        self.wiki = home / "wiki"
+        self.url = f"http://localhost:{port}"
+        self.token = wait_for(lambda: self._running() and (home / "token").read_text().strip(), "token")
+        self.link = f"{self.url}/#token={self.token}"
+        self.api = httpx2.Client(
+            base_url=f"http://127.0.0.1:{port}/api",
+            headers={"Authorization": f"Bearer {self.token}"},
+            timeout=60,
+            trust_env=False,
+        )
+
+    @property
+    def output(self):
+        return output_file(self.home).read_text()
+
+    def settle(self):
+        wait_for(lambda: self._running() and self.api.get("/status").json().get("idle"), "idle office")
+
+    def get(self, route, **query):
+        return _json(self.api.get(route, params=query))
+
+    def post(self, route, key=None, **body):
+        return _json(self.api.post(route, json=body, headers={"Idempotency-Key": key} if key else {}))
+
+    def write(self, path, content, mode="create", **more):
+        return self.post("/wiki/write", path=path, content=content, mode=mode, **more)
+
+    def say(self, channel, content):
+        return self.post("/messages", channel=channel, content=content)["id"]
+
+    def said(self, channel, since_id=0):
+        found = self.get("/messages", channel=channel, since_id=since_id, limit=500)["messages"]
+        return [(message["from"], message["content"]) for message in found]
+
+    def ask(self, channel, content):
+        """All that is said in answer, once the office is at rest again."""
+        asked = self.say(channel, content)
+        self.settle()
+        return self.said(channel, asked)
+
+    def search(self, words, **narrowing):
+        return self.get("/search", q=words, **narrowing)["hits"]
+
+    def new_channel(self):
+        return self.post("/channels", slug=unique("room"))["slug"]
+
+    def git(self, *arguments):
+        return git(self.wiki, *arguments)
+
+    def command(self, *arguments):
+        return [WUPHF, *map(str, arguments), "--home", self.home]
+
+    def cli(self, *arguments, check=True):
+        done = subprocess.run(self.command(*arguments), env=self.environment, capture_output=True, text=True)
+        assert "Traceback" not in done.stderr
+        assert done.returncode == 0 or not check, done.stderr
+        return done
+
+    def events(self):
+        return [json.loads(line) for line in self.cli("tail", "--no-follow", "--json").stdout.splitlines()]
+
+    def pid(self, name):
+        return wait_for(lambda: Home.at(self.home).processes().get(name), f"running {name}")
+
+    def kill(self, name):
+        """Returns once the supervisor has started another."""
+        os.kill(killed := self.pid(name), signal.SIGKILL)
+        wait_for(lambda: self.pid(name) != killed, f"new {name}")
+
+    @contextmanager
+    def paused(self, name):
+        os.kill(pid := self.pid(name), signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            os.kill(pid, signal.SIGCONT)
+
+    def _running(self):
+        assert self.process.poll() is None, self.output
+        return True
+
+
+@contextmanager
+def running_office(home, outside, *flags, environment=None, private_nats=False):
+    """With `private_nats`, the supervisor runs NATS, so that it can be killed and its data outlives a stop."""
+    user_folder = home.with_name(f"{home.name}-user")
+    user_folder.mkdir(parents=True, exist_ok=True)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with ExitStack() as stack:
+        # Nothing of the person who runs the tests: no login, no key, no git identity.
+        variables = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(user_folder),
+            "WUPHF_CACHE_DIR": str(cache_folder()),
+        }
+        variables |= outside.for_one_office() | (environment or {})
+        if private_nats:
+            NATS.fetch()
+        else:
+            variables["WUPHF_NATS_URL"] = stack.enter_context(servers.nats())
+        output = stack.enter_context(output_file(home).open("w"))
+        command = [WUPHF, "up", "--home", home, "--web-port", str(port), "--no-open"]
+        process = subprocess.Popen(
+            [*command, *(flags or ("--provider", "none"))], env=variables, stdout=output, stderr=output
+        )
+        stack.callback(process.wait)
+        stack.callback(process.terminate)
+        office = Office(home, port, process, variables)
+        stack.callback(office.api.close)
+        office.settle()
+        yield office
+
+
+def output_file(home):
+    return home.with_name(f"{home.name}.out")
+
+
+def unique(stem):
+    return f"{stem}{uuid.uuid4().hex[:10]}"
+
+
+def _json(response):
+    assert response.is_success, f"{response.status_code}: {response.text}"
+    return response.json()

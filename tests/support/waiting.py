@@ -1,0 +1,30 @@
+"""Waiting for a condition. Only a failing test waits for long."""
+
+import asyncio
+import inspect
+import time
+
+import httpx2
+
+PATIENCE = 120
+
+
+def wait_for(check, what):
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        try:
+            if result := check():
+                return result
+        except (httpx2.TransportError, FileNotFoundError):
+            pass
+        time.sleep(0.05)
+    raise AssertionError(f"No {what} within {PATIENCE} s")
+
+
+async def eventually(check):
+    async with asyncio.timeout(PATIENCE):
+        while True:
+            result = check()
+            if result := await result if inspect.isawaitable(result) else result:
+                return result
+            await asyncio.sleep(0.02)
