@@ -1,6 +1,6 @@
 import { ArrowDown } from "lucide-react";
 import { Fragment, type RefObject, useState } from "react";
-import type { Channel } from "../api/types";
+import type { Channel, Message } from "../api/types";
 import { Button } from "../ui/Button";
 import { Awaiting } from "../ui/Notice";
 import { ChannelIntro } from "./ChannelIntro";
@@ -21,6 +21,8 @@ type MessageListProps = {
 export function MessageList({ channel, anchorId, scrollerRef, showLatest }: MessageListProps) {
   const { messages, older, newer, query } = useTimeline(channel.slug, anchorId);
   const [isScrolledBack, setScrolledBack] = useState(false);
+  // The list clings to its end, and would skip the newer messages that were just asked for.
+  const [resumeAfter, setResumeAfter] = useState<Message>();
   if (!messages) return <Awaiting query={query} />;
 
   return (
@@ -44,11 +46,18 @@ export function MessageList({ channel, anchorId, scrollerRef, showLatest }: Mess
                   message={message}
                   isContinuation={continues(messages[index - 1], message)}
                   isAnchor={message.id === anchorId}
+                  ref={
+                    message.id === anchorId || (resumeAfter && messages[index - 1]?.id === resumeAfter.id)
+                      ? bringIntoView
+                      : undefined
+                  }
                 />
               </Fragment>
             ))}
           </div>
-          {newer && <More side={newer} label="Load newer messages" />}
+          {newer && (
+            <More side={newer} label="Load newer messages" onLoad={() => setResumeAfter(messages.at(-1))} />
+          )}
         </div>
       </div>
       {(newer || isScrolledBack) && (
@@ -62,11 +71,21 @@ export function MessageList({ channel, anchorId, scrollerRef, showLatest }: Mess
   );
 }
 
-function More({ side, label }: { side: NonNullable<Timeline["older"]>; label: string }) {
+function bringIntoView(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: "center" });
+}
+
+type MoreProps = { side: NonNullable<Timeline["older"]>; label: string; onLoad?: () => void };
+
+function More({ side, label, onLoad }: MoreProps) {
+  function load() {
+    onLoad?.();
+    void side.load();
+  }
   return (
     <div className={styles.more}>
       {side.failed && <p role="alert">The office did not answer.</p>}
-      <Button onClick={() => side.load()}>{label}</Button>
+      <Button onClick={load}>{label}</Button>
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { memo } from "react";
+import { memo, type Ref } from "react";
 import type { Message } from "../api/types";
 import { MessageMarkdown } from "../markdown/MessageMarkdown";
 import { Avatar } from "../office/Avatar";
@@ -8,18 +8,23 @@ import styles from "./MessageRow.module.css";
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
-type MessageRowProps = { message: Message; isContinuation: boolean; isAnchor: boolean };
+type MessageRowProps = {
+  message: Message;
+  isContinuation: boolean;
+  isAnchor: boolean;
+  ref?: Ref<HTMLElement>;
+};
 
-export const MessageRow = memo(function MessageRow({ message, isContinuation, isAnchor }: MessageRowProps) {
+export const MessageRow = memo(function MessageRow({
+  message,
+  isContinuation,
+  isAnchor,
+  ref,
+}: MessageRowProps) {
   const name = useDisplayName(message.from);
   const isAgent = useMember(message.from) !== undefined;
   return (
-    <article
-      className={styles.row}
-      data-continuation={isContinuation}
-      aria-current={isAnchor}
-      ref={isAnchor ? bringIntoView : undefined}
-    >
+    <article className={styles.row} data-continuation={isContinuation} aria-current={isAnchor} ref={ref}>
       {!isContinuation && <Avatar actor={message.from} />}
       <div className={styles.body}>
         <header className={isContinuation ? "visually-hidden" : styles.byline}>
@@ -32,7 +37,3 @@ export const MessageRow = memo(function MessageRow({ message, isContinuation, is
     </article>
   );
 });
-
-function bringIntoView(row: HTMLElement | null): void {
-  row?.scrollIntoView({ block: "center" });
-}
