@@ -1,5 +1,6 @@
 """What the index holds, and how its text is analysed."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.messages import Message
 from wuphf_domain.wiki.passages import Passage, passages, title_of
-from wuphf_domain.wiki.paths import DocumentKind
+from wuphf_domain.wiki.paths import DocumentKind, stem_of
 
 # Raise it with any change to this file or to how passages are cut: the index is then rebuilt. Entries are
 # deleted by ids that are worked out again from the old text, so the old and the new code must agree on them.
@@ -64,7 +65,7 @@ def file_entries(path: str, kind: DocumentKind, text: str) -> Entries:
     name = (
         ""
         if kind == "artifact"
-        else f"{title} {path.rpartition('/')[2].rpartition('.')[0].replace('_', ' ')}"
+        else unicodedata.normalize("NFC", f"{title} {stem_of(path)}".replace("_", " "))
     )
     found = list(passages(text)) or [Passage(1, 1, title)]
     return _entries(found, {"type": kind, "path": path, "title": title}, name)

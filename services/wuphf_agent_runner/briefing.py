@@ -1,32 +1,26 @@
 """Gathering what a turn is told."""
 
+from functools import partial
+
 from wuphf_bus.aggregates import Aggregates
+from wuphf_bus.bus import Bus
 from wuphf_domain.office import prompts
 from wuphf_domain.office.desk import Turn
+from wuphf_domain.office.messages import chat_subject
 from wuphf_domain.office.prompts import Packet
 from wuphf_store.database import Database
 from wuphf_store.messages import read_messages
 
 
-async def packet_for(agent: str, turn: Turn, aggregates: Aggregates, database: Database) -> Packet:
+async def packet_for(agent: str, turn: Turn, bus: Bus, aggregates: Aggregates, database: Database) -> Packet:
     wake = turn.wake
-    earlier = await read_messages(
-        database,
-        wake.channel,
-        having_seen=wake.last_message,
-        limit=prompts.EARLIER_MESSAGES,
-        before_id=wake.first_message,
-    )
-    new = await read_messages(
-        database,
-        wake.channel,
-        having_seen=wake.last_message,
-        limit=prompts.NEW_MESSAGES,
-        since_id=wake.first_message - 1,
-    )
+    newest = await bus.last_sequence(chat_subject(wake.channel))
+    read = partial(read_messages, database, wake.channel, having_seen=newest)
+    before = await read(limit=prompts.EARLIER_MESSAGES, before_id=wake.first_message)
+    since = await read(limit=prompts.NEW_MESSAGES, since_id=wake.first_message - 1)
+    # What the agent has said in the meantime answered earlier messages, and must not be said again.
+    own = [message for message in since if message.sender == agent]
+    to_answer = [message for message in since if message.sender != agent and message.id <= wake.last_message]
     done = await aggregates.tool_calls(agent, turn) if turn.attempt > 1 else []
-    # What the agent said after the wake's last message answers earlier ones, and must not be said again.
-    own_since = [m for m in new if m.sender == agent]
-    to_answer = [m for m in new if m.sender != agent and m.id <= wake.last_message]
     channel = (await aggregates.roster()).channel(wake.channel)
-    return prompts.packet(channel, wake, [*earlier, *own_since], to_answer, done)
+    return prompts.packet(channel, wake, [*before, *own], to_answer, done)

@@ -77,7 +77,9 @@ class Runner:
             return Ending(outcome="failed", problem=f"My turn was cut off {MAX_ATTEMPTS} times."), ""
         read_through = None
         try:
-            packet = await patiently(partial(packet_for, agent, turn, self._aggregates, self._database))
+            packet = await patiently(
+                partial(packet_for, agent, turn, self._bus, self._aggregates, self._database)
+            )
             read_through = packet.read_through
             finish = await self._run_model(agent, turn, packet.text)
         except NoModel as advice:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wuphf_domain.text import one_line
+from wuphf_domain.wiki.paths import stem_of
 
 PASSAGE_CHARACTERS = 700
 # No editor wraps a line that is shorter than this.
@@ -45,7 +46,7 @@ def passages(text: str) -> Iterator[Passage]:
 
 def title_of(path: str, text: str) -> str:
     """The first top-level heading, else the file's name."""
-    body = _LINE_END.sub("\n", text)
+    body = _LINE_END.sub("\n", unicodedata.normalize("NFC", text))
     if front_matter := _FRONT_MATTER.match(body):
         body = body[front_matter.end() :]
     in_code = False
@@ -53,7 +54,7 @@ def title_of(path: str, text: str) -> str:
         in_code ^= line.startswith(_FENCE)
         if not in_code and line.startswith("# ") and (title := one_line(line[2:])):
             return title
-    return one_line(path.rpartition("/")[2].rpartition(".")[0])
+    return one_line(unicodedata.normalize("NFC", stem_of(path)))
 
 
 def _blocks(text: str) -> Iterator[Passage]:

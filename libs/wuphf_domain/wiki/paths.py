@@ -76,6 +76,10 @@ def kind_of(path: str) -> DocumentKind | None:
     return "notebook" if _NOTEBOOK.match(path) else "page"
 
 
+def stem_of(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
+
+
 def folders_of(path: str) -> Iterator[str]:
     """The folders that hold a path, outermost first."""
     return (path[: slash.start()] for slash in re.finditer("/", path))
