@@ -92,11 +92,10 @@ class Bus:
         with nats_faults():
             return (await self.jetstream.stream_info(stream)).state.last_seq
 
-    async def count(self, subject: str) -> int:
-        """How many messages a subject holds now. On a work queue, that is the work not yet done."""
+    async def count(self, stream: str) -> int:
+        """How many messages a stream holds now. On the work queue, that is the work not yet done."""
         with nats_faults():
-            state = (await self.jetstream.stream_info(stream_of(subject), subjects_filter=subject)).state
-        return sum((state.subjects or {}).values())
+            return (await self.jetstream.stream_info(stream)).state.messages
 
     async def _stored(self, subject: str, after: int | None = None) -> RawStreamMsg | None:
         """The subject's first message after a sequence, or else its last."""

@@ -26,6 +26,7 @@ from wuphf_bus.faults import nats_faults, patiently
 from wuphf_bus.pulling import pull
 from wuphf_bus.replies import REPLY_HEADER, Answer
 from wuphf_bus.requests import respond
+from wuphf_bus.stranded import Rescue
 from wuphf_bus.streams import WORK, stream_of
 from wuphf_domain.errors import OfficeError, Refusal, Unavailable
 from wuphf_domain.operations import Done
@@ -36,7 +37,7 @@ TRIES = 3
 # How long a dead process's messages wait before they are handed to another.
 _ACK_SECONDS = 8
 _HEARTBEAT_SECONDS = 2
-_IDLE_SECONDS = 5
+_IDLE_SECONDS = 2
 
 # Returns, for each message, what its sender is told.
 BatchHandler = Callable[[Sequence[Recorded[P]]], Awaitable[Sequence[Answer]]]
@@ -73,7 +74,7 @@ async def backlog(bus: Bus, durable: Durable[P]) -> int:
     info = await _info(bus, durable)
     # The server counts a new message a moment after it has acknowledged it.
     is_behind = newest > (info.ack_floor.stream_seq if info.ack_floor else 0)
-    return max(_pending(info), int(is_behind))
+    return max((info.num_pending or 0) + (info.num_ack_pending or 0), int(is_behind))
 
 
 async def consume(bus: Bus, durable: Durable[P], handler: BatchHandler[P]) -> None:
@@ -86,6 +87,7 @@ class _Consumer(Generic[P]):
         self._bus = bus
         self._durable = durable
         self._handler = handler
+        self._rescue = Rescue(bus, durable.subject)
         self._free_slots = asyncio.Semaphore(durable.concurrency)
         # By stream sequence, the latest delivery of each message that is being handled.
         self._held: dict[int, Msg] = {}
@@ -118,7 +120,7 @@ class _Consumer(Generic[P]):
                 async with self._free_slots:
                     messages = await pull(subscription, durable.batch, _IDLE_SECONDS)
                 if not messages:
-                    await self._recover_stranded()
+                    await self._check_in()
                 elif batch := self._hold(messages):
                     await self._free_slots.acquire()
                     tasks.create_task(self._work_on(batch))
@@ -185,20 +187,11 @@ class _Consumer(Generic[P]):
         with suppress(Unavailable):
             await self._bus.bodies.release(message.data)
 
-    async def _recover_stranded(self) -> None:
-        """Start afresh if the queue holds work that the consumer believes it has seen.
-
-        A server that is killed can forget the last removals from a work queue, or the last sequences that
-        it gave out, while the consumer remembers them. All that a work queue holds is still to do.
-        """
-        durable = self._durable
-        newest = await self._bus.last_sequence(durable.subject) if durable.stream == WORK else 0
-        # This also finds out whether the consumer still exists.
-        sees_nothing = not _pending(await _info(self._bus, durable))
-        if sees_nothing and newest and await self._bus.last_sequence(durable.subject) == newest:
-            with nats_faults():
-                await self._bus.jetstream.delete_consumer(durable.stream, durable.name)
-            raise Unavailable(f"The consumer {durable.name} had lost its place, and starts afresh.")
+    async def _check_in(self) -> None:
+        """A consumer that is gone, or has lost its place, looks just like one with no work."""
+        info = await _info(self._bus, self._durable)
+        if self._durable.stream == WORK:
+            await self._rescue.after_empty_fetch(info)
 
 
 def _sequence(message: Msg) -> int:
@@ -209,7 +202,3 @@ async def _info(bus: Bus, durable: Durable[P]) -> ConsumerInfo:
     with nats_faults():
         info: ConsumerInfo = await bus.jetstream.consumer_info(durable.stream, durable.name)
     return info
-
-
-def _pending(info: ConsumerInfo) -> int:
-    return (info.num_pending or 0) + (info.num_ack_pending or 0)

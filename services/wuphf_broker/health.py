@@ -10,7 +10,7 @@ from wuphf_broker.wiki import WRITER
 from wuphf_bus.bus import Bus
 from wuphf_bus.consumers import backlog
 from wuphf_bus.requests import ask
-from wuphf_bus.streams import OFFICE
+from wuphf_bus.streams import DEAD, OFFICE, WORK
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.operations import Done, Health, Ping, Positions
 from wuphf_domain.wiki.history import Head, ReadHead
@@ -53,11 +53,10 @@ class HealthCheck:
         # Causes before their effects: work that moves on while it is counted is then met further along.
         with found.asking("nats"):
             found.lag["wakes"] = await backlog(self._bus, WAKES)
-            found.lag["turns"] = await self._bus.count("turns.>")
-            found.lag["writes"] = await self._bus.count("wiki.write.>")
+            found.lag["work"] = await self._bus.count(WORK)
             head = await self._bus.head(OFFICE)
             found.lag |= {f"{store}.office": abs(head - at.office) for store, at in found.positions.items()}
-            found.dead_letters = await self._bus.count("dead.>")
+            found.dead_letters = await self._bus.count(DEAD)
         with found.asking(WRITER):
             await self._note_wiki_lag(found)
         return Health(

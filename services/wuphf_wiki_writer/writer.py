@@ -74,10 +74,11 @@ class Writer:
         """When this returns, all that was accepted is on disk."""
         with self._holding():
             self._ledger.catch_up(self._head())
-            first_of_each_id = {submitted.id: submitted for submitted in reversed(batch)}
-            group = self._land(
-                [s for s in batch if first_of_each_id[s.id] is s and not self._ledger.find(s.id)]
-            )
+            new: dict[str, Submitted] = {}
+            for submitted in batch:
+                if not self._ledger.find(submitted.id):
+                    new.setdefault(submitted.id, submitted)
+            group = self._land(list(new.values()))
         return [self._outcome(submitted, group) for submitted in batch]
 
     def _land(self, batch: list[Submitted]) -> _Group:

@@ -1,0 +1,79 @@
+from datetime import UTC, datetime, timedelta
+
+from wuphf_domain.office.desk import Desk, Ending, Wake, end_turn, start_turn, wake_agent, worth_saying
+
+NOON = datetime(2026, 1, 5, 12, tzinfo=UTC)
+LEASE = timedelta(minutes=10)
+DONE = Ending(outcome="done")
+
+
+def wake(message, channel="general"):
+    return Wake(
+        channel=channel, reason="lead", first_message=message, last_message=message, correlation_id="c"
+    )
+
+
+def woken(*wakes, desk=None):
+    desk = desk or Desk(agent="ceo")
+    for each in wakes:
+        desk = wake_agent(desk, each).desk
+    return desk
+
+
+def start(desk, job="job", now=NOON):
+    return start_turn(desk, job, now, now + LEASE)
+
+
+def stretches(desk):
+    return [(each.channel, each.first_message, each.last_message) for each in desk.waiting]
+
+
+def test_a_clear_desk_starts_no_turn():
+    assert start(Desk(agent="ceo")) is None
+
+
+def test_a_message_that_comes_again_wakes_no_one():
+    assert wake_agent(woken(wake(1), wake(2)), wake(1)) is None
+
+
+def test_a_channel_keeps_one_place_in_the_queue():
+    desk = woken(wake(1), wake(2, "dm-ceo"), wake(3))
+
+    assert stretches(desk) == [("general", 1, 3), ("dm-ceo", 2, 2)]
+
+
+def test_another_job_leaves_a_running_turn_alone_until_its_lease_ends():
+    running = start(woken(wake(1)))
+
+    assert start(running.desk, job="other") is None
+    taken = start(running.desk, job="other", now=NOON + LEASE)
+    assert (taken.turn.id, taken.turn.attempt) == (running.turn.id, 2)
+
+
+def test_an_attempt_that_was_replaced_cannot_end_the_turn():
+    first = start(woken(wake(1)))
+    second = start(first.desk)
+
+    assert end_turn(second.desk, first.turn, DONE) is None
+    assert end_turn(second.desk, second.turn, DONE).desk.running is None
+
+
+def test_messages_that_did_not_fit_get_a_turn_of_their_own():
+    first = start(woken(wake(1), wake(5)))
+    desk = woken(wake(9), desk=first.desk)
+
+    ended = end_turn(desk, first.turn, Ending(outcome="done", read_through=2))
+
+    assert stretches(ended.desk) == [("general", 3, 9)]
+    assert start(ended.desk).turn.id != first.turn.id
+
+
+def test_the_want_of_a_model_is_said_once_a_channel_until_a_model_has_run():
+    missing, desk, said = Ending(outcome="no_model", problem="Install one."), None, []
+    turns = [("a", missing), ("a", missing), ("b", missing), ("a", DONE), ("a", missing)]
+    for number, (channel, ending) in enumerate(turns, start=1):
+        started = start(woken(wake(number, channel), desk=desk))
+        said.append(worth_saying(started.desk, started.turn, ending))
+        desk = end_turn(started.desk, started.turn, ending).desk
+
+    assert said == [True, False, True, False, True]
