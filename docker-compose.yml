@@ -39,14 +39,19 @@ x-checked: &checked
   retries: 3
   start_period: 3m
 
-x-server: &server
+x-container: &container
   restart: unless-stopped
   networks: [servers]
   logging:
     driver: local
 
+x-server: &server
+  <<: *container
+  # Their start-up lines would push the link off the screen. `docker compose logs` has them.
+  attach: false
+
 x-service: &service
-  <<: *server
+  <<: *container
   image: wuphf-office
   pull_policy: never
   init: true
@@ -74,7 +79,7 @@ x-with-model: &with-model
 
 services:
   setup:
-    <<: *server
+    <<: *container
     restart: "no"
     image: wuphf-office
     pull_policy: never
