@@ -19,6 +19,7 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _STARTS_PASSAGE = re.compile(
     r"""
       [#|] | ``` | ~~~                                  # heading, table row, fence
+    | \[ [^\]]{1,200} \]: \s                            # link definition, footnote
     | (?: [-*+•] | \d{1,9}[.)] ) \s                     # list item
     | [\[(]? \d{1,4} [-:/] \d\d                         # a log's or a transcript's time
     | [^\s:：]{1,40} (?: [ ] [^\s:：]{1,40} ){0,2} (?: :\**(?:\s|$) | ： )   # speaker or key
@@ -26,6 +27,8 @@ _STARTS_PASSAGE = re.compile(
     re.VERBOSE,
 )
 _ENDS_PASSAGE = re.compile(r"""^[#|]|[.!?。！？।؟]["'”’)\]*_]{0,3}$""")
+# Editors keep lists of these at the foot of a page. They are not shown, and only repeat other pages' titles.
+_LINK_TO_PAGE = re.compile(r"""\[[^\]^][^\]]*\]:\s+(?:<[^>:]+\.md>|[^\s:]+\.md)(?:\s+["'].*["'])?""")
 _WORD = re.compile(r"\w")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n.*?\n---[ \t]*(?:\n|$)", re.DOTALL)
 _FENCE = ("```", "~~~")
@@ -40,7 +43,7 @@ class Passage:
 
 def passages(text: str) -> Iterator[Passage]:
     for block in _blocks(unicodedata.normalize("NFC", text)):
-        if _WORD.search(block.text):
+        if _WORD.search(block.text) and not _LINK_TO_PAGE.fullmatch(block.text):
             yield from (Passage(block.line, block.end_line, piece) for piece in _pieces(block.text))
 
 

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Depends, Header
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from wuphf_broker.api.dependencies import WithParts
-from wuphf_broker.live import shown
+from wuphf_broker.live import Activity, WikiChange, shown
 from wuphf_bus.following import watch
 from wuphf_bus.streams import OFFICE, WIKI
+from wuphf_domain.office.messages import Message
 
 router = APIRouter(tags=["chat"])
 
@@ -25,7 +26,9 @@ async def _start(
     return {stream: min(sequence, heads[stream]) for stream, sequence in seen}
 
 
-@router.get("/events", response_class=EventSourceResponse)
+@router.get(
+    "/events", response_class=EventSourceResponse, responses={200: {"model": Message | Activity | WikiChange}}
+)
 async def events(
     positions: Annotated[dict[str, int], Depends(_start)], parts: WithParts
 ) -> AsyncIterator[ServerSentEvent]:

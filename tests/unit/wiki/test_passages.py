@@ -24,6 +24,16 @@ def test_some_lines_stand_alone(line):
     assert spans(f"{WRAPPED}\n{line}") == [(1, 1), (2, 2)]
 
 
+def test_a_definition_of_a_link_to_another_page_is_no_passage():
+    lines = [
+        "[the big plan of the year]: ../plan.md 'Plan'",
+        "[^1]: plan.md",
+        "[site]: https://example.com/a.md",
+    ]
+
+    assert spans("\n".join(lines)) == [(2, 2), (3, 3)]
+
+
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_lines_count_alike_whatever_ends_them(line_end):
     assert spans(line_end.join(["One.", "", "---", "Two\x0c\u2028."])) == [(1, 1), (4, 4)]

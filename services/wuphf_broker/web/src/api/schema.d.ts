@@ -266,6 +266,23 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Activity */
+        Activity: {
+            /** Agent */
+            agent: string;
+            /** Channel */
+            channel: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "woken" | "working" | "tool" | "idle";
+            /**
+             * Detail
+             * @default
+             */
+            detail: string;
+        };
         /** Alive */
         Alive: {
             /**
@@ -544,6 +561,17 @@ export interface components {
             /** Id */
             id: number;
         };
+        /** WikiChange */
+        WikiChange: {
+            /** Commit Sha */
+            commit_sha: string;
+            /** Author */
+            author: string;
+            /** Paths */
+            paths: string[];
+            /** Path Count */
+            path_count: number;
+        };
         /**
          * Written
          * @description What the author of one file is told.
@@ -747,7 +775,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": unknown;
+                    "text/event-stream": components["schemas"]["Message"] | components["schemas"]["Activity"] | components["schemas"]["WikiChange"];
                 };
             };
             /** @description What went wrong, and what to do */
