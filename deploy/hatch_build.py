@@ -17,7 +17,10 @@ WEB = node.ROOT / "services" / "wuphf_broker" / "web"
 
 class WebPageHook(BuildHookInterface):
     def dependencies(self) -> list[str]:
-        return [] if node.has_usable_node() else node.FETCH_REQUIREMENTS
+        if node.has_usable_node():
+            return []
+        declared = self.metadata.core.dependencies_complex.values()
+        return [str(needed) for needed in declared if needed.name in node.NEEDED_TO_FETCH]
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         environment = node.environment_with_node()

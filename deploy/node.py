@@ -13,8 +13,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
-# What fetching needs. The package is not installed yet when its wheel is built.
-FETCH_REQUIREMENTS = ["filelock>=4.7", "platformdirs>=4.16", "py-rattler>=0.30,<0.31", "rich>=15"]
+# While its wheel is built, the package's dependencies are not installed: the hook asks for these.
+NEEDED_TO_FETCH = {"filelock", "platformdirs", "py-rattler", "pydantic", "rich"}
 
 
 def has_usable_node() -> bool:
