@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 # While its wheel is built, the package's dependencies are not installed: the hook asks for these.
-NEEDED_TO_FETCH = {"filelock", "platformdirs", "py-rattler", "pydantic", "rich"}
+NEEDED_TO_FETCH = {"filelock", "platformdirs", "py-rattler", "rich"}
 
 
 def has_usable_node() -> bool:
@@ -29,14 +29,14 @@ def has_usable_node() -> bool:
 def environment_with_node() -> dict[str, str]:
     if has_usable_node():
         return dict(os.environ)
-    sys.path[:0] = [str(ROOT / "libs"), str(ROOT / "services")]
+    sys.path.insert(0, str(ROOT / "services"))
+    from wuphf_cli.fetching import FetchFailed
     from wuphf_cli.fetching.conda import CondaProgram
-    from wuphf_domain.errors import OfficeError
 
     try:
         prefix = CondaProgram("Node", "nodejs-24", ("nodejs 24.*",)).fetch()
-    except OfficeError as error:
-        sys.exit(error.message)
+    except FetchFailed as error:
+        sys.exit(str(error))
     environment = {**os.environ, "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}"}
     # This Node brings its own certificates, and would not know those of a company's proxy.
     if trusted := ssl.get_default_verify_paths().cafile:

@@ -14,6 +14,7 @@ from wuphf_cli.commands.search import search
 from wuphf_cli.commands.status import status
 from wuphf_cli.commands.tail import tail
 from wuphf_cli.commands.up import up
+from wuphf_cli.fetching import FetchFailed
 from wuphf_domain.errors import OfficeError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -57,8 +58,8 @@ def with_command(arguments: list[str]) -> list[str]:
 def main() -> None:
     try:
         app(with_command(sys.argv[1:]), prog_name="wuphf")
-    except OfficeError as error:
-        sys.exit(error.message)
+    except (OfficeError, FetchFailed) as error:
+        sys.exit(str(error))
     except OSError as error:
         # A folder that is read-only, full or not a folder is the user's to mend, and no bug.
         if error.filename is None:

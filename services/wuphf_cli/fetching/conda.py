@@ -5,11 +5,11 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from wuphf_cli.fetching import FetchFailed
 from wuphf_cli.fetching.cache import cache_folder, fetch_once
-from wuphf_domain.errors import Unavailable
 
 
-class NotInChannel(Unavailable):
+class NotInChannel(FetchFailed):
     """The channel answers, but has no such package for this system."""
 
 
@@ -63,7 +63,7 @@ class CondaProgram:
             exceptions.InvalidChannelError,
             exceptions.IoError,
         ) as error:
-            raise Unavailable(
+            raise FetchFailed(
                 f"Could not download {self.title} ({_first_line(error)}): "
                 "check the network and the free disk space, or set WUPHF_CONDA_CHANNEL to a mirror."
             ) from error

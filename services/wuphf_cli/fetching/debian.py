@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from wuphf_domain.errors import Unavailable
+from wuphf_cli.fetching import FetchFailed
 
 
 def has_apt() -> bool:
@@ -27,6 +27,6 @@ def unpack_package(name: str, into: Path) -> None:
             [package] = Path(scratch).glob("*.deb")
             subprocess.run(["dpkg-deb", "--extract", package, into], capture_output=True, check=True)
         except subprocess.CalledProcessError as error:
-            raise Unavailable(
+            raise FetchFailed(
                 f"Could not download {name} with apt-get: check the network, or put {name} on PATH."
             ) from error

@@ -7,14 +7,13 @@ import subprocess
 from pathlib import Path
 
 from wuphf_cli.credentials import server_password
-from wuphf_cli.fetching import debian
+from wuphf_cli.fetching import FetchFailed, debian
 from wuphf_cli.fetching.cache import cache_folder, fetch_once
 from wuphf_cli.fetching.conda import CondaProgram, NotInChannel
 from wuphf_cli.files import write_private
 from wuphf_cli.ports import LOOPBACK, free_port
 from wuphf_cli.servers.server import Server, ServerKind, bare_environment
 from wuphf_cli.supervision.child import Program
-from wuphf_domain.errors import Unavailable
 
 OLDEST = (2, 9, 10)
 FIRST_WITH_SYNC_INTERVAL = (2, 10)
@@ -31,7 +30,7 @@ def fetch() -> Path:
             return _FROM_CONDA.fetch() / "bin" / "nats-server"
         except NotInChannel:
             if not debian.has_apt():
-                raise Unavailable(
+                raise FetchFailed(
                     "The conda channel has no NATS for this system: put nats-server on PATH "
                     "(on macOS, `brew install nats-server`)."
                 ) from None

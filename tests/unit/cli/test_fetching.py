@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from wuphf_cli.fetching import FetchFailed
 from wuphf_cli.fetching.cache import fetch_once
 from wuphf_cli.fetching.conda import CondaProgram, NotInChannel
-from wuphf_domain.errors import Unavailable
 
 TOOL = CondaProgram("Tool", "tool-1", ("tool 1.*",))
 
@@ -74,8 +74,8 @@ def test_package_that_the_channel_lacks_is_told_apart_from_a_fault(channel):
 def test_download_that_fails_is_one_line_and_installs_nothing(channel):
     channel("tool")
 
-    with pytest.raises(Unavailable, match="Could not download Tool") as failure:
+    with pytest.raises(FetchFailed, match="Could not download Tool") as failure:
         TOOL.fetch()
 
-    assert "\n" not in failure.value.message
+    assert "\n" not in str(failure.value)
     assert not TOOL.prefix.exists()
