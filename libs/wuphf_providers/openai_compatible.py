@@ -5,7 +5,17 @@ from contextlib import AsyncExitStack
 import httpx2
 import openai
 import pydantic_ai
-from pydantic_ai import Agent, CallToolsNode, RunUsage, TextPart, UsageLimits, exceptions
+from pydantic_ai import (
+    Agent,
+    CallToolsNode,
+    ModelResponse,
+    RunContext,
+    RunUsage,
+    TextPart,
+    ToolDefinition,
+    UsageLimits,
+    exceptions,
+)
 from pydantic_ai.mcp import MCPToolset
 from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.openai import OpenAIProvider
@@ -19,6 +29,7 @@ pydantic_ai.BANNER_ENABLED = False
 
 # Longer than any tool takes to answer.
 _TOOL_SECONDS = 60
+_REPEATS = 3
 
 
 class OpenAICompatible:
@@ -87,7 +98,11 @@ class OpenAICompatible:
         tools = MCPToolset(assignment.mcp_url, http_client=http, tool_error_behavior="failed")
         # A model that has answered with a tool often ends with no text, which is no cause to ask again.
         agent = Agent[None, str | None](
-            self._model, instructions=assignment.prefix, toolsets=[tools], output_type=[str, None], retries=3
+            self._model,
+            instructions=assignment.prefix,
+            toolsets=[tools.filtered(_unless_stuck)],
+            output_type=[str, None],
+            retries=3,
         )
         limits = UsageLimits(request_limit=self._settings.max_steps)
         async with http, AsyncExitStack() as stack:
@@ -101,6 +116,13 @@ class OpenAICompatible:
                         if isinstance(part, TextPart):
                             await assignment.on_text(part.content)
         return (run.result and run.result.output) or ""
+
+
+def _unless_stuck(run: RunContext[object], _: ToolDefinition) -> bool:
+    """A small model can make one call over and over. With no tools left, it answers from what it has."""
+    responses = [message for message in run.messages if isinstance(message, ModelResponse)][-_REPEATS:]
+    calls = [[(call.tool_name, call.args) for call in response.tool_calls] for response in responses]
+    return len(calls) < _REPEATS or any(each != calls[0] for each in calls)
 
 
 def _usage(spent: RunUsage) -> Usage:

@@ -30,7 +30,7 @@ from wuphf_domain.office.desk import (
     worth_saying,
 )
 from wuphf_domain.office.messages import MessagePosted, chat_subject, compose, split_reply
-from wuphf_domain.office.steps import AgentSpoke, TurnGrant, has_posted, tools_for
+from wuphf_domain.office.steps import AgentSpoke, TurnGrant, has_answered, tools_for
 from wuphf_domain.text import mend, one_line
 from wuphf_providers.provider import Assignment, Finish, NoModel, Provider
 from wuphf_store.database import Database
@@ -91,7 +91,7 @@ class Runner:
             log.exception("The turn of %s failed", agent)
             finish = Finish(problem=f"{type(error).__name__}: {error}")
         problem = one_line(finish.problem, 600)
-        if await patiently(partial(self._has_posted, agent, turn)):
+        if await patiently(partial(self._has_answered, agent, turn)):
             finish = Finish(usage=finish.usage)
         elif not (problem or finish.text.strip()):
             problem = "The model ended its turn without saying anything."
@@ -132,8 +132,8 @@ class Runner:
             agent, partial(end_turn, turn=turn, ending=ending), lambda _: origin
         )
 
-    async def _has_posted(self, agent: str, turn: Turn) -> bool:
-        return has_posted(await self._aggregates.tool_calls(agent, turn))
+    async def _has_answered(self, agent: str, turn: Turn) -> bool:
+        return has_answered(await self._aggregates.tool_calls(agent, turn))
 
     async def _has_replied(self, agent: str, turn: Turn) -> bool:
         """Whether an earlier attempt got as far as posting its final text."""

@@ -18,7 +18,7 @@ class Chat:
         self._database = database
 
     async def post(
-        self, origin: Origin, request_id: str, channel: str, content: str, tagged: Sequence[str]
+        self, origin: Origin, request_id: str, channel: str, content: str, tagged: Sequence[str] = ()
     ) -> int:
         message = compose(await self._aggregates.roster(), channel, origin.actor, content, tagged)
         sequence = await self._bus.append(message, origin, once=request_id)

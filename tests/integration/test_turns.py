@@ -90,6 +90,21 @@ def test_a_turn_that_has_posted_may_end_with_no_text(office, model):
     assert len(model.requests) == 2
 
 
+def test_a_post_elsewhere_does_not_stand_for_the_answer(office, model):
+    room = office.new_channel()
+    model.will(Use("team_broadcast", content="We launch in March.", channel=room), Say("Announced."))
+
+    assert office.ask("dm-ceo", "Tell the team") == [("ceo", "Announced.")]
+    assert office.said(room) == [("ceo", "We launch in March.")]
+
+
+def test_a_model_that_repeats_itself_posts_once_and_is_left_to_finish(office, model):
+    model.will(*[Use("team_broadcast", content="Hello!")] * 3, Say("That is all."))
+
+    assert office.ask("dm-ceo", "Go") == [("ceo", "Hello!")]
+    assert [bool(request.get("tools")) for request in model.requests] == [True, True, True, False]
+
+
 def test_only_those_addressed_wake_and_an_agents_mention_wakes_no_one(office, model):
     model.will(Say("@ceo @eng @gtm what do you think?"))
 
@@ -159,7 +174,7 @@ def test_a_models_text_is_mended_and_split(office, model):
     ("steps", "cause"),
     [
         ([Fail(400, "context too long")], "context too long"),
-        ([Use("team_wiki_search", pattern="again")] * 7, "limit of 6 steps"),
+        ([Use("team_wiki_search", pattern=word) for word in "abcdefg"], "limit of 6 steps"),
         ([Say("")], "without saying anything"),
         ([Fail(404)], "ollama pull scripted"),
         ([Fail(401)], "WUPHF_OLLAMA_API_KEY"),

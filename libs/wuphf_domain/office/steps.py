@@ -43,6 +43,7 @@ class ToolCalled(Payload):
     # The file that the call read or wrote, and the version that the agent now knows.
     path: str | None = None
     version: str | None = None
+    posted_in: str | None = None
 
     @property
     def subject(self) -> str:
@@ -69,8 +70,9 @@ class AgentSpoke(Payload):
         return f"(live) {self.text}"
 
 
-def has_posted(calls: Iterable[ToolCalled]) -> bool:
-    return any(call.ok and call.tool == BROADCAST for call in calls)
+def has_answered(calls: Iterable[ToolCalled]) -> bool:
+    """A post in another channel is no answer to the person who asked."""
+    return any(call.posted_in == call.channel for call in calls)
 
 
 def known_version(calls: Iterable[ToolCalled], path: str) -> str | None:

@@ -72,6 +72,7 @@ async def _call(parts: Parts, grant: TurnGrant, request: types.CallToolRequestPa
         summary=one_line(result.summary, 300),
         path=result.path,
         version=result.version,
+        posted_in=result.posted_in,
     )
     await parts.bus.append(step, call.origin)
     return ok, result.text

@@ -52,6 +52,7 @@ class Result:
     summary: str
     path: str | None = None
     version: str | None = None
+    posted_in: str | None = None
 
 
 class Tool(BaseModel):
@@ -68,18 +69,19 @@ class Tool(BaseModel):
 
 
 class Broadcast(Tool):
-    """Post a markdown message, by default where you were addressed."""
+    """Post a markdown message."""
 
     NAME = steps.BROADCAST
 
     content: Text
-    channel: Text | None = None
-    tagged: list[Text] = Field(default=[], max_length=200)
+    channel: Text | None = Field(default=None, description="Leave out to post where you were addressed")
 
     async def run(self, call: Call) -> Result:
         channel = await call.channel(self.channel)
-        posted = await call.chat.post(call.origin, self.effect_id(call), channel, self.content, self.tagged)
-        return Result(f"Posted as message {posted}.", f"posted message {posted} in #{channel}")
+        posted = await call.chat.post(call.origin, self.effect_id(call), channel, self.content)
+        return Result(
+            f"Posted as message {posted}.", f"posted message {posted} in #{channel}", posted_in=channel
+        )
 
 
 class Poll(Tool):
