@@ -15,6 +15,7 @@ from wuphf_cli.servers.opensearch import OPENSEARCH
 from wuphf_cli.servers.postgres import POSTGRES
 from wuphf_cli.supervision.child import Program
 from wuphf_cli.supervision.supervisor import Supervisor, end_leftovers
+from wuphf_domain.errors import Invalid
 
 SERVERS = (NATS, POSTGRES, OPENSEARCH)
 BROKER = "broker"
@@ -25,6 +26,10 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 def run_office(home: Home, choices: Choices, on_open: Callable[[], None]) -> None:
     """Run until a signal asks to stop. `on_open` is called once the web page answers."""
+    if (os.environ.get("WUPHF_WEB_HOST") or LOOPBACK) not in (LOOPBACK, "0.0.0.0"):
+        raise Invalid(
+            f"WUPHF_WEB_HOST must be {LOOPBACK} or 0.0.0.0: the agents reach the broker on loopback."
+        )
     # Until there are children to stop, each of these signals unwinds as Ctrl-C does.
     _on_stop_signal(_interrupt)
     with home.supervised():

@@ -4,7 +4,6 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,6 +14,7 @@ from typing import TypeVar
 import psutil
 import pytest
 
+from tests.support.office import WUPHF
 from wuphf_cli.home import Home
 from wuphf_cli.office import SERVERS
 from wuphf_cli.ports import free_port
@@ -25,7 +25,6 @@ from wuphf_domain.wiki.search import SearchQuery
 
 T = TypeVar("T")
 
-WUPHF = Path(sys.executable).with_name("wuphf")
 EVERY_PROCESS = {"nats", "postgres", "opensearch", "broker", "wiki-writer", "projector", "agent-runner"}
 PATIENCE = 300
 

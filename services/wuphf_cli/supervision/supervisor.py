@@ -14,6 +14,7 @@ from wuphf_domain.errors import Unavailable
 
 TICK = 0.05
 HOUSEKEEPING_EVERY = 2.0
+SLOW_START = 30.0
 STOP_PATIENCE = 20.0
 
 
@@ -66,12 +67,17 @@ class Supervisor:
     def wait_until_ready(self, name: str, is_ready: Callable[[], bool]) -> bool:
         """Supervise until the program `name` is ready. False if it was asked to stop first."""
         child = self._children[name]
+        slow_at: float | None = time.monotonic() + SLOW_START
         while not self._stopping:
             if is_ready():
                 return True
             self._tend()
             if child.in_trouble:
                 raise Unavailable(f"The {name} process cannot start: see {child.log.path}.")
+            self._tell_of_trouble()
+            if slow_at and time.monotonic() >= slow_at:
+                slow_at = None
+                self._say(f"Still waiting for the {name} process: see {child.log.path}.")
             time.sleep(TICK)
         return False
 
@@ -79,11 +85,14 @@ class Supervisor:
         """Supervise until asked to stop."""
         while not self._stopping:
             self._tend()
-            troubled = {name for name, child in self._children.items() if child.in_trouble}
-            for name in troubled - self._troubled:
-                self._say(f"The {name} process keeps stopping: see {self._children[name].log.path}.")
-            self._troubled = troubled
+            self._tell_of_trouble()
             time.sleep(TICK)
+
+    def _tell_of_trouble(self) -> None:
+        troubled = {name for name, child in self._children.items() if child.in_trouble}
+        for name in troubled - self._troubled:
+            self._say(f"The {name} process keeps stopping: see {self._children[name].log.path}.")
+        self._troubled = troubled
 
     def _tend(self) -> None:
         for child in self._children.values():

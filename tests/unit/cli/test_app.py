@@ -41,6 +41,12 @@ def test_unknown_pack_is_refused_before_anything_is_created(monkeypatch, tmp_pat
     assert not (tmp_path / "home").exists()
 
 
+def test_address_that_would_leave_the_broker_off_loopback_is_refused(monkeypatch, tmp_path):
+    monkeypatch.setenv("WUPHF_WEB_HOST", "127.0.0.2")
+
+    assert "WUPHF_WEB_HOST must be" in exit_of(monkeypatch, "--home", tmp_path)
+
+
 def test_link_of_a_home_that_never_ran_says_how_to_start_it(monkeypatch, tmp_path):
     assert "run `wuphf up` first" in exit_of(monkeypatch, "link", "--home", tmp_path)
 

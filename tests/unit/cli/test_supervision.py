@@ -109,6 +109,23 @@ def test_child_that_cannot_start_is_heard_once_and_its_log_is_named(supervisor, 
     assert "the details" in (home.logs / "worker.log").read_text()
 
 
+def test_user_hears_of_a_dying_server_while_another_process_waits_for_it(supervisor, said):
+    with supervisor:
+        supervisor.start(program(WAITS), program("raise SystemExit(1)", "nats", speaks=False))
+
+        supervise_until(supervisor, lambda: any("nats process keeps stopping" in notice for notice in said))
+
+
+def test_slow_start_is_mentioned_with_the_log_to_read(supervisor, home, said, monkeypatch):
+    monkeypatch.setattr(supervision, "SLOW_START", 0)
+    with supervisor:
+        supervisor.start(program(WAITS))
+
+        supervise_until(supervisor, lambda: said)
+
+    assert said == [f"Still waiting for the worker process: see {home.logs / 'worker.log'}."]
+
+
 def test_output_of_a_server_goes_to_its_log_and_not_to_the_user(supervisor, home, said):
     with supervisor:
         supervisor.start(program(f"print('listening'); {WAITS}", speaks=False))
