@@ -6,8 +6,6 @@ import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wuphf_providers.settings import ProviderSettings
-
 from wuphf_cli.choices import DEFAULT_WEB_PORT
 from wuphf_cli.home import Address, Home
 from wuphf_cli.office import BROKER, SERVERS
@@ -16,6 +14,7 @@ from wuphf_cli.servers.unprivileged import server_account
 from wuphf_domain.errors import OfficeError, Unavailable
 from wuphf_domain.operations import Health
 from wuphf_providers import choose
+from wuphf_providers.settings import ProviderSettings
 
 LEAST_FREE_BYTES = 1_000_000_000
 
@@ -93,7 +92,7 @@ def health_findings(home: Home, health: Health) -> Iterator[Finding]:
     if health.dead_letters:
         yield Finding(
             "dead letters",
-            f"The services gave up on {health.dead_letters} message(s): their logs say why.",
+            f"The services gave up on {health.dead_letters} message(s): `wuphf tail --all` shows why.",
             wrong=True,
         )
 
@@ -102,5 +101,7 @@ def _model(home: Home) -> Iterator[Finding]:
     settings = ProviderSettings.load(home.path)
     if problem := asyncio.run(choose(settings).diagnose()):
         yield Finding("model", problem, wrong=True)
+    elif settings.provider == "none":
+        yield Finding("model", "None was chosen: the wiki and search work, but agents cannot answer.")
     else:
         yield Finding("model", f"{settings.provider} is ready.")
