@@ -129,7 +129,7 @@ class Office:
 
 @contextmanager
 def running_office(home, outside, *flags, environment=None, private_nats=False):
-    """With `private_nats`, the supervisor runs NATS, so that it can be killed and its data outlives a stop."""
+    """The supervisor runs NATS with `private_nats`, and the other two servers with no `outside`."""
     user_folder = home.with_name(f"{home.name}-user")
     user_folder.mkdir(parents=True, exist_ok=True)
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -141,7 +141,7 @@ def running_office(home, outside, *flags, environment=None, private_nats=False):
             "HOME": str(user_folder),
             "WUPHF_CACHE_DIR": str(cache_folder()),
         }
-        variables |= outside.for_one_office() | (environment or {})
+        variables |= (outside.for_one_office() if outside else {}) | (environment or {})
         if private_nats:
             NATS.fetch()
         else:
