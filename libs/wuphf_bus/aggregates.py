@@ -8,6 +8,7 @@ from typing import TypeVar
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Origin
 from wuphf_bus.faults import Raced
+from wuphf_domain.errors import Invalid
 from wuphf_domain.office.desk import Desk, DeskEvent, Turn, desk_subject
 from wuphf_domain.office.roster import ROSTER_SUBJECT, Roster, RosterEvent, evolve
 from wuphf_domain.office.steps import ToolCalled, tool_subject
@@ -62,5 +63,12 @@ class Aggregates:
         return roster, sequence
 
     async def _last_desk(self, agent: str) -> tuple[Desk, int]:
-        last = await self._bus.last(desk_subject(agent), DeskEvent)
-        return (last.payload.desk, last.sequence) if last else (Desk(agent=agent), 0)
+        subject = desk_subject(agent)
+        try:
+            last = await self._bus.last(subject, DeskEvent)
+            sequence = last.sequence if last else 0
+        except Invalid:
+            # Someone has published junk there. The last event that can be read still stands.
+            sequence = await self._bus.last_sequence(subject)
+            last = next(reversed(await self._bus.history(subject, DeskEvent)), None)
+        return last.payload.desk if last else Desk(agent=agent), sequence

@@ -3,6 +3,7 @@
 Delivery is at least once, so a handler's effects must be idempotent. What it raises decides what happens:
 
     Unavailable     tried again for as long as it takes; a server that is down is not a poison message
+    NotYet          handed back, to come again in a second without holding a slot meanwhile
     Refusal         a dead letter at once
     anything else   a dead letter after `TRIES`
 """
@@ -38,9 +39,14 @@ TRIES = 3
 _ACK_SECONDS = 8
 _HEARTBEAT_SECONDS = 2
 _IDLE_SECONDS = 2
+_NOT_YET_SECONDS = 1
 
 # Returns, for each message, what its sender is told.
 BatchHandler = Callable[[Sequence[Recorded[P]]], Awaitable[Sequence[Answer]]]
+
+
+class NotYet(Exception):
+    """The work cannot be done now, and must not be forgotten."""
 
 
 @dataclass(frozen=True)
@@ -153,6 +159,9 @@ class _Consumer(Generic[P]):
             if len(batch) > 1:
                 for message in batch:
                     await self._settle([message])
+            elif isinstance(error, NotYet):
+                with suppress(nats.errors.Error):
+                    await self._held.pop(_sequence(batch[0])).nak(delay=_NOT_YET_SECONDS)
             elif isinstance(error, Refusal) or tries_left == 1:
                 await self._give_up(batch[0], error)
             else:

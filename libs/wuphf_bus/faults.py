@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -36,13 +38,16 @@ def nats_faults() -> Iterator[None]:
         raise Unavailable(f"NATS is not answering ({str(error) or 'timeout'}).") from error
 
 
-async def patiently(action: Callable[[], Awaitable[T]]) -> T:
-    """Repeat an action for as long as what it needs is down."""
+async def patiently(action: Callable[[], Awaitable[T]], seconds: float = math.inf) -> T:
+    """Repeat an action for as long as what it needs is down, or until `seconds` have passed."""
+    deadline = time.monotonic() + seconds
     pause, reported = _FIRST_PAUSE, ""
     while True:
         try:
             return await action()
         except Unavailable as fault:
+            if time.monotonic() > deadline:
+                raise
             if fault.message != reported:
                 log.warning("Waiting: %s", reported := fault.message)
         await asyncio.sleep(pause)

@@ -11,7 +11,7 @@ from wuphf_domain.errors import Failure, Unavailable
 from wuphf_domain.office.messages import Message
 from wuphf_domain.operations import Health
 from wuphf_domain.wiki.imports import Import, Imported
-from wuphf_domain.wiki.search import Hit, SearchQuery
+from wuphf_domain.wiki.search import Document, Hit, SearchQuery
 from wuphf_domain.wiki.writes import PageMode, Written
 
 
@@ -74,6 +74,11 @@ class OfficeClient:
 
     def import_files(self, files: Import, *, key: str | None = None) -> Imported:
         return Imported.model_validate(self._post("/wiki/import", files.model_dump(mode="json"), key))
+
+    def catalog(self, under: str = "") -> list[Document]:
+        """The pages whose paths start with `under`."""
+        found = self._get("/wiki/catalog", {"under": under}).json()
+        return [Document.model_validate(page) for page in found["articles"]]
 
     def search(self, query: SearchQuery) -> list[Hit]:
         return [Hit.model_validate(hit) for hit in self._get("/search", query.model_dump()).json()["hits"]]

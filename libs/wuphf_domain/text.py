@@ -6,6 +6,7 @@ from typing import Annotated
 import webencodings
 from pydantic import BeforeValidator, StringConstraints
 
+STAND_IN = "\ufffd"
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
 
@@ -24,12 +25,17 @@ Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]*$", max_len
 
 def mend(text: str) -> str:
     """For text whose author cannot be asked to send it again."""
-    return _NOT_TEXT.sub("\ufffd", text)
+    return _NOT_TEXT.sub(STAND_IN, text)
 
 
 def decode(data: bytes) -> str:
     """A file's text: UTF-8, or what its byte-order mark says."""
     return mend(webencodings.decode(data, "utf-8")[0])
+
+
+def is_garbled(data: bytes) -> bool:
+    """Whether `decode` has to stand in for some of the bytes, as for a file saved in Latin-1."""
+    return decode(data).count(STAND_IN) > data.count(STAND_IN.encode())
 
 
 def one_line(text: str, width: int = 200) -> str:

@@ -24,6 +24,11 @@ _OPERATIONS = {
 }
 _NO_COMMIT = "0" * 40
 _MOST_PACKS = 40
+# Editors' own files, which may hold a plug-in's keys.
+_NOT_KNOWLEDGE = [
+    f":(exclude,glob)**/{name}"
+    for name in (".obsidian/**", ".vscode/**", ".idea/**", ".trash/**", ".DS_Store", ".*.sw?", ".#*", "*~")
+]
 
 
 class Checkout:
@@ -35,6 +40,11 @@ class Checkout:
         self.work_tree = WorkTree(repository, self._own)
         # Holds the old and the new commit from before the branch moves until the files have followed.
         self._unfinished = self._own / "unfinished"
+
+    @property
+    def is_in_place(self) -> bool:
+        """False once the folder has been removed, or swapped for another wiki."""
+        return self._own.is_dir()
 
     def obstacle(self) -> str | None:
         """What a person has begun that commits must not cut across."""
@@ -71,7 +81,16 @@ class Checkout:
         """Commit whatever a person has left in the work tree, as `git add -A; git commit` would."""
         repository, head = self.repository, str(self.repository.head())
         with self._next_index() as index:
-            repository.run("add", "--all", "--ignore-errors", check=False, GIT_INDEX_FILE=index)
+            repository.run(
+                "add",
+                "--all",
+                "--ignore-errors",
+                "--",
+                ".",
+                *_NOT_KNOWLEDGE,
+                check=False,
+                GIT_INDEX_FILE=index,
+            )
             tree = repository.run("write-tree", GIT_INDEX_FILE=index).decode().strip()
             if tree != repository.line("rev-parse", f"{head}^{{tree}}"):
                 identity = ("-c", f"user.name={author.name}", "-c", f"user.email={author.email}")

@@ -1,6 +1,6 @@
 """Git's own `index.lock`, held while commits land.
 
-Without it, a person's `git commit` would read an index that lacks the new pages, and so delete them.
+Without it, a person's git command could write the index at the same time as we do, and lose our entries.
 """
 
 import time

@@ -31,6 +31,7 @@ _CONFIG = {
     "log.showSignature": "false",
     "log.mailmap": "false",
     "log.showRoot": "true",
+    "log.follow": "false",
     "i18n.logOutputEncoding": "UTF-8",
 }
 # GitPython keeps `git cat-file` running, and that holds on to every pack that a repack has deleted.
@@ -154,12 +155,14 @@ class Repository:
     def contains(self, commit: str, ancestor: str) -> bool:
         return self.has_commit(ancestor) and self.line("rev-list", "-n1", ancestor, f"^{commit}") == ""
 
-    def log(self, *revisions: str, with_paths: bool = False) -> list[Logged]:
+    def log(self, *revisions: str, with_paths: bool = False, touching: str | None = None) -> list[Logged]:
         """Oldest first. With paths, only the branch's own line, each commit against its first parent."""
         paths: Sequence[str] = ("--first-parent", "--diff-merges=first-parent", "--name-only", "--no-renames")
         # No path is empty or absolute, so a field that starts with a slash starts a commit.
         layout = "--format=/%H%n%ae%n%(trailers:only,unfold)"
-        output = self.run("log", "-z", "--reverse", layout, *(paths if with_paths else ()), *revisions, "--")
+        options = ("-z", "--reverse", layout, *(paths if with_paths else ["--no-patch"]))
+        only = [f":(literal){touching}"] if touching else []
+        output = self.run("log", *options, *revisions, "--", *only)
         return [_logged(record) for record in f"\0{os.fsdecode(output)}".split("\0/")[1:]]
 
     def _identify(self, name: str, kind: str) -> str | None:

@@ -59,6 +59,20 @@ class WorkTree:
         except FileNotFoundError:
             return None
 
+    def holds(self, path: str, blob: str | None) -> bool:
+        """Whether the file is that version or, for None, is not there."""
+        try:
+            on_disk = self.read(path)
+        except OSError:
+            return False
+        if on_disk is None or blob is None:
+            return on_disk is None and blob is None
+        if version_of(on_disk) == blob:
+            return True
+        # A wiki's .gitattributes may have git check files out with other line ends than it stores.
+        as_stored = ("hash-object", "--stdin", f"--path={path}")
+        return b"\r\n" in on_disk and self._repository.run(*as_stored, stdin=on_disk).decode().strip() == blob
+
     def advance(self, differences: Iterable[Difference]) -> None:
         """Bring files from their old versions to their new. Safe to repeat after a crash at any point."""
         changed_folders: set[Path] = set()
@@ -76,9 +90,8 @@ class WorkTree:
     def _advance(self, difference: Difference) -> bool:
         path, old, new = difference
         file, on_disk = self._root / path, self.read(path)
-        version = None if on_disk is None else version_of(on_disk)
-        is_untouched = version == (old.blob if old else None)
-        if version == (new.blob if new else None) or (new is None and not is_untouched):
+        is_untouched = self.holds(path, old.blob if old else None)
+        if not is_untouched and (new is None or self.holds(path, new.blob)):
             return False
         if new is None:
             file.unlink()

@@ -1,6 +1,8 @@
 """Any server that speaks OpenAI's chat completions: Ollama, llama-server, vLLM, or a hosted one."""
 
-from contextlib import AsyncExitStack
+import asyncio
+from contextlib import AsyncExitStack, suppress
+from http import HTTPStatus
 
 import httpx2
 import openai
@@ -32,9 +34,24 @@ _TOOL_SECONDS = 60
 _REPEATS = 3
 
 
+class _ThroughRestarts(httpx2.AsyncHTTPTransport):
+    """Waits for a broker that is down, until the turn's time is up. Every tool call is safe to repeat."""
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        while True:
+            with suppress(httpx2.TransportError):
+                response = await super().handle_async_request(request)
+                if response.status_code != HTTPStatus.SERVICE_UNAVAILABLE:
+                    return response
+                await response.aclose()
+            await asyncio.sleep(0.5)
+
+
 class OpenAICompatible:
     def __init__(self, settings: ProviderSettings) -> None:
         self._settings = settings
+        # Loading the certificates would cost every turn tens of milliseconds.
+        self._tls = httpx2.create_ssl_context()
         key = settings.ollama_api_key
         # A key is always given, or the client would send this server the user's OPENAI_API_KEY.
         self._client = openai.AsyncOpenAI(
@@ -92,7 +109,9 @@ class OpenAICompatible:
 
     async def _converse(self, assignment: Assignment, spent: RunUsage) -> str:
         http = httpx2.AsyncClient(
-            headers={"Authorization": f"Bearer {assignment.token}"}, timeout=_TOOL_SECONDS, trust_env=False
+            headers={"Authorization": f"Bearer {assignment.token}"},
+            timeout=_TOOL_SECONDS,
+            transport=_ThroughRestarts(verify=self._tls),
         )
         # A refused call goes back to the model as a result, and does not end the run.
         tools = MCPToolset(assignment.mcp_url, http_client=http, tool_error_behavior="failed")

@@ -1,6 +1,5 @@
 """What the index holds, and how its text is analysed."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -9,23 +8,17 @@ from wuphf_domain.ids import derive_id
 from wuphf_domain.office.messages import Message
 from wuphf_domain.wiki.passages import Passage, passages, title_of
 from wuphf_domain.wiki.paths import DocumentKind, stem_of
+from wuphf_domain.wiki.words import comparable
 
-# Raise it with any change to this file or to how passages are cut: the index is then rebuilt. Entries are
+# Raise it with any change to this file, to passages or to words: the index is then rebuilt. Entries are
 # deleted by ids that are worked out again from the old text, so the old and the new code must agree on them.
 LAYOUT_VERSION = 1
 
 Entries = dict[str, dict[str, Any]]
 
-_FILTERS = [
-    "cjk_width",
-    "lowercase",
-    "decimal_digit",
-    "cjk_pairs",
-    "asciifolding",
-    "possessive",
-    "porter_stem",
-]
-_WORDS = {"tokenizer": "standard", "char_filter": ["final_sigma"], "filter": _FILTERS}
+# These see text that `comparable` has already folded and split.
+_FILTERS = ["decimal_digit", "cjk_pairs", "asciifolding", "porter_stem"]
+_WORDS = {"tokenizer": "standard", "filter": _FILTERS}
 _TEXT = {"type": "text", "analyzer": "words", "search_analyzer": "query_words"}
 
 SETTINGS = {
@@ -34,11 +27,8 @@ SETTINGS = {
     "auto_expand_replicas": "0-1",
     "refresh_interval": "200ms",
     "analysis": {
-        # Lower-casing leaves the two Greek sigmas apart.
-        "char_filter": {"final_sigma": {"type": "mapping", "mappings": ["ς => σ"]}},
         "filter": {
             "cjk_pairs": {"type": "cjk_bigram", "output_unigrams": True},
-            "possessive": {"type": "stemmer", "language": "possessive_english"},
             # A query may have 1,024 clauses, over all its fields.
             "not_too_many": {"type": "limit", "max_token_count": 400},
         },
@@ -47,13 +37,14 @@ SETTINGS = {
 }
 MAPPINGS = {
     "_meta": {"layout": LAYOUT_VERSION},
+    "_source": {"excludes": ["words", "name"]},
     # Other fields are stored and not searched.
     "dynamic": False,
     "properties": {
         "type": {"type": "keyword"},
         "path": {"type": "keyword"},
         "line": {"type": "integer"},
-        "text": _TEXT,
+        "words": _TEXT,
         "name": _TEXT,
     },
 }
@@ -62,11 +53,7 @@ MAPPINGS = {
 def file_entries(path: str, kind: DocumentKind, text: str) -> Entries:
     title = title_of(path, text)
     # An artifact's file is named by a hash. Another's name finds its first passage, and only that.
-    name = (
-        ""
-        if kind == "artifact"
-        else unicodedata.normalize("NFC", f"{title} {stem_of(path)}".replace("_", " "))
-    )
+    name = "" if kind == "artifact" else comparable(f"{title} {stem_of(path)}")
     found = list(passages(text)) or [Passage(1, 1, title)]
     return _entries(found, {"type": kind, "path": path, "title": title}, name)
 
@@ -87,7 +74,7 @@ def _entries(found: Iterable[Passage], source: dict[str, Any], name: str = "") -
     entries: Entries = {}
     pieces_on_line: Counter[int] = Counter()
     for passage in found:
-        entry = source | vars(passage) | ({"name": name} if name and not entries else {})
+        entry = source | vars(passage) | {"words": comparable(passage.text), "name": "" if entries else name}
         pieces_on_line[passage.line] += 1
         entries[derive_id(entry, pieces_on_line[passage.line])] = entry
     return entries

@@ -1,9 +1,9 @@
 """BM25 over passages."""
 
-import unicodedata
 from typing import Any
 
 from wuphf_domain.wiki.search import Hit, SearchQuery
+from wuphf_domain.wiki.words import comparable
 from wuphf_retrieval.server import Index, opensearch_faults
 
 
@@ -17,13 +17,13 @@ async def search(index: Index, query: SearchQuery) -> list[Hit]:
 
 def _request(query: SearchQuery) -> dict[str, Any]:
     # A match query has no syntax, so whatever is typed stays words.
-    words = unicodedata.normalize("NFC", query.q)
+    words = comparable(query.q)
     filters: list[dict[str, Any]] = []
     if query.type:
         filters.append({"terms": {"type": query.type}})
     if query.under:
         filters.append({"prefix": {"path": query.under}})
-    matches = [{"match": {field: words}} for field in ("text", "name")]
+    matches = [{"match": {field: words}} for field in ("words", "name")]
     return {
         "size": query.k,
         "query": {"bool": {"should": matches, "minimum_should_match": 1, "filter": filters}},

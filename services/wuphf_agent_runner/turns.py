@@ -12,6 +12,7 @@ from wuphf_agent_runner.briefing import packet_for
 from wuphf_agent_runner.settings import RunnerSettings
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
+from wuphf_bus.consumers import NotYet
 from wuphf_bus.envelope import Origin, Recorded
 from wuphf_bus.faults import patiently
 from wuphf_bus.grants import Grants
@@ -55,7 +56,8 @@ class Runner:
 
     async def clear_desk(self, due: Recorded[TurnDue]) -> None:
         """If this raises `Unavailable` or the runner dies, it is called again, and makes the next attempt."""
-        agent, job = due.payload.agent, f"{due.envelope.id}:{due.sequence}"
+        # Not the sequence, which changes if the item is queued again; nor the id alone, which can recur.
+        agent, job = due.payload.agent, f"{due.envelope.id}@{due.envelope.time.isoformat()}"
 
         def start(desk: Desk) -> TurnStarted | None:
             now = datetime.now(UTC)
@@ -65,9 +67,15 @@ class Runner:
         def origin(started: TurnStarted) -> Origin:
             return Origin(agent, started.turn.wake.correlation_id, due.envelope.id)
 
-        while started := (await self._aggregates.change_desk(agent, start, origin))[1]:
+        while True:
+            desk, started = await self._aggregates.change_desk(agent, start, origin)
+            if started is None:
+                break
             ending, reply = await self._attempt(agent, started.turn)
             await patiently(partial(self._conclude, agent, started.turn, ending, reply))
+        if desk.running:
+            # Its runner will clear the desk. But if that one's item is lost, this one outlasts the lease.
+            raise NotYet
 
     async def _attempt(self, agent: str, turn: Turn) -> tuple[Ending, str]:
         """How the turn ended, and the model's final text."""
@@ -91,9 +99,10 @@ class Runner:
             log.exception("The turn of %s failed", agent)
             finish = Finish(problem=f"{type(error).__name__}: {error}")
         problem = one_line(finish.problem, 600)
-        if await patiently(partial(self._has_answered, agent, turn)):
+        calls = await patiently(partial(self._aggregates.tool_calls, agent, turn))
+        if has_answered(calls):
             finish = Finish(usage=finish.usage)
-        elif not (problem or finish.text.strip()):
+        elif not (problem or finish.text.strip() or any(call.posted_in for call in calls)):
             problem = "The model ended its turn without saying anything."
         outcome = "failed" if problem else "done"
         return Ending(
@@ -131,9 +140,6 @@ class Runner:
         await self._aggregates.change_desk(
             agent, partial(end_turn, turn=turn, ending=ending), lambda _: origin
         )
-
-    async def _has_answered(self, agent: str, turn: Turn) -> bool:
-        return has_answered(await self._aggregates.tool_calls(agent, turn))
 
     async def _has_replied(self, agent: str, turn: Turn) -> bool:
         """Whether an earlier attempt got as far as posting its final text."""

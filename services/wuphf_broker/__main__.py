@@ -40,7 +40,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             authority=Authority(token, grants, aggregates),
             chat=Chat(bus, aggregates, database),
             wiki=Wiki(bus, database, index),
-            health=HealthCheck(bus, database, index),
+            health=HealthCheck(bus, aggregates, database, index),
         )
         mcp = create_endpoint(parts)
         # Only POST: with no sessions, there is nothing to stream on a GET.

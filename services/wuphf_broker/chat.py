@@ -24,7 +24,7 @@ class Chat:
         sequence = await self._bus.append(message, origin, once=request_id)
         # For a reused id the server stores nothing and still says yes, which would lose the message.
         stored = await self._bus.at(message.subject, MessagePosted, sequence)
-        if stored is None or stored.payload.content != message.content:
+        if stored is None or stored.payload != message:
             raise KeyReused
         return sequence
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from wuphf_broker.waking import WAKES
 from wuphf_broker.wiki import WRITER
+from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
 from wuphf_bus.consumers import backlog
 from wuphf_bus.requests import ask
@@ -38,8 +39,9 @@ class _Findings:
 
 
 class HealthCheck:
-    def __init__(self, bus: Bus, database: Database, index: Index) -> None:
+    def __init__(self, bus: Bus, aggregates: Aggregates, database: Database, index: Index) -> None:
         self._bus = bus
+        self._aggregates = aggregates
         self._database = database
         self._index = index
 
@@ -54,6 +56,7 @@ class HealthCheck:
         with found.asking("nats"):
             found.lag["wakes"] = await backlog(self._bus, WAKES)
             found.lag["work"] = await self._bus.count(WORK)
+            found.lag["turns"] = await self._turns_owed()
             head = await self._bus.head(OFFICE)
             found.lag |= {f"{store}.office": abs(head - at.office) for store, at in found.positions.items()}
             found.dead_letters = await self._bus.count(DEAD)
@@ -65,6 +68,10 @@ class HealthCheck:
             down=found.down,
             dead_letters=found.dead_letters,
         )
+
+    async def _turns_owed(self) -> int:
+        desks = [await self._aggregates.desk(agent) for agent in (await self._aggregates.roster()).members]
+        return sum(bool(desk.running) + len(desk.waiting) for desk in desks)
 
     async def _rows(self) -> Positions:
         async with self._database.transaction() as connection:
@@ -84,5 +91,6 @@ class HealthCheck:
         for store, commit in reached.items():
             # A projection is ahead of a branch that was reset, and has work to do all the same.
             found.lag[f"{store}.wiki"] = max(head.behind[commit], int(commit != head.commit))
+        found.lag["commits_by_hand"] = int(not head.is_checked)
         if head.blocked:
             raise Unavailable(head.blocked)

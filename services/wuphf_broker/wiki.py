@@ -1,10 +1,12 @@
 """The wiki as the broker reaches it: through the wiki-writer and the projections, never on disk."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Origin
 from wuphf_bus.requests import ask, submit
+from wuphf_domain.errors import Unavailable
 from wuphf_domain.operations import Positions
 from wuphf_domain.wiki.history import Head, ReadFile, ReadHead, WikiFile
 from wuphf_domain.wiki.paths import DocumentKind, check_path
@@ -17,6 +19,7 @@ from wuphf_store.documents import read_documents
 from wuphf_store.positions import once_caught_up
 
 WRITER = "wiki-writer"
+_INDEX_LOOKS, _INDEX_PAUSE_SECONDS = 50, 0.1
 
 
 class Wiki:
@@ -34,7 +37,21 @@ class Wiki:
     async def search(self, query: SearchQuery) -> list[Hit]:
         return await search(self._index, query)
 
+    async def search_everything(self, query: SearchQuery) -> list[Hit]:
+        """For a caller that would take a miss for proof: wait until the index holds every write."""
+        holds_head = await self._check_for_head()
+        for _ in range(_INDEX_LOOKS):
+            if await holds_head(await self._index.positions(searchable=True)):
+                return await self.search(query)
+            await asyncio.sleep(_INDEX_PAUSE_SECONDS)
+        raise Unavailable("The search index is still catching up with the wiki.")
+
     async def catalog(self, kinds: Sequence[DocumentKind], under: str) -> list[Document]:
+        async with once_caught_up(self._database, await self._check_for_head()) as connection:
+            return await read_documents(connection, kinds, under)
+
+    async def _check_for_head(self) -> Callable[[Positions], Awaitable[bool]]:
+        """Tells whether a projection holds what is the head now. Later writes keep no reader waiting."""
         head = (await ask(self._bus, WRITER, ReadHead(), Head)).commit
 
         async def holds_head(positions: Positions) -> bool:
@@ -43,5 +60,4 @@ class Wiki:
             answer = await ask(self._bus, WRITER, ReadHead(since=(reached,), pinned=head), Head)
             return answer.behind[reached] == 0
 
-        async with once_caught_up(self._database, holds_head) as connection:
-            return await read_documents(connection, kinds, under)
+        return holds_head

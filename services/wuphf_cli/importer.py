@@ -11,7 +11,7 @@ from wuphf_cli.patience import persistently
 from wuphf_client import OfficeClient
 from wuphf_domain.errors import Invalid, NotFound, Refusal
 from wuphf_domain.limits import FILE_BYTES, FILES_PER_WRITE, check_size
-from wuphf_domain.text import decode, one_line
+from wuphf_domain.text import is_garbled, one_line
 from wuphf_domain.wiki.imports import Import, ImportedFile, distinct_names
 from wuphf_domain.wiki.paths import check_team_path, is_markdown
 
@@ -43,7 +43,11 @@ def copy_in(client: OfficeClient, source: Path, to: str | None, *, overwrite: bo
     if not files and not report.left_out:
         raise Invalid(f"{source} holds no files, other than hidden ones.")
     message = f"Import {one_line(source.name)}"
-    for batch in _batches(_read(folder, files, report)):
+    pages = persistently(partial(client.catalog, under=f"{destination}/"))
+    present = {page.path.removeprefix(f"{destination}/") for page in pages}
+    if others := sum(not is_markdown(file.name) for file in files):
+        report.notes.append(f"Files that are not markdown are kept, but not searched: {others:,}.")
+    for batch in _batches(_read(folder, files, present, report)):
         _send(client, Import(files=batch, overwrite=overwrite, commit_message=message), report)
     return report
 
@@ -64,9 +68,9 @@ def _walk(folder: Path, report: Report) -> Iterator[Path]:
             report.notes.append(f"Passed over {one_line(entry.path, 300)}: it is a link or a special file.")
 
 
-def _read(folder: Path, files: list[Path], report: Report) -> Iterator[ImportedFile]:
-    names = distinct_names(file.relative_to(folder).as_posix() for file in files)
-    for file, (own_name, name) in zip(files, names.items(), strict=True):
+def _read(folder: Path, files: list[Path], present: set[str], report: Report) -> Iterator[ImportedFile]:
+    for own_name, name in distinct_names((f.relative_to(folder).as_posix() for f in files), present).items():
+        file = folder / own_name
         try:
             path = check_team_path(f"{report.destination}/{name}")
             check_size("It", file.stat().st_size, FILE_BYTES)
@@ -79,7 +83,7 @@ def _read(folder: Path, files: list[Path], report: Report) -> Iterator[ImportedF
             continue
         if name != own_name:
             report.notes.append(f"{own_name} is now {name}: on macOS its name would be taken for another's.")
-        if is_markdown(path) and decode(content).count("\ufffd") > content.count("\ufffd".encode()):
+        if is_markdown(path) and is_garbled(content):
             report.notes.append(
                 f"{own_name} is not UTF-8. Its bytes are kept, but search will miss some words."
             )

@@ -1,6 +1,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import AsyncFileLock
@@ -13,7 +14,7 @@ from wuphf_bus.faults import patiently
 from wuphf_bus.requests import answer_questions
 from wuphf_bus.service import notify, run_service, together
 from wuphf_bus.settings import WikiSettings
-from wuphf_domain.errors import Invalid
+from wuphf_domain.errors import Invalid, Unavailable
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.history import Head, ReadFile, ReadHead, WikiFile
 from wuphf_domain.wiki.writes import WikiWrite
@@ -24,6 +25,7 @@ from wuphf_wiki_writer.reads import read_file, read_head
 from wuphf_wiki_writer.writer import Outcome, Submitted, Writer
 
 WRITES = Durable("wiki-writer", "wiki.write.>", WikiWrite, batch=128)
+_WATCH_SECONDS = 0.25
 _REPACK_CHECK_SECONDS = 5
 
 
@@ -45,13 +47,17 @@ async def serve(settings: WikiSettings, bus: Bus) -> None:
         async def take_writes() -> None:
             await patiently(lambda: asyncio.to_thread(writer.recover))
             await patiently(outbox.announce)
-            await together(consume(bus, WRITES, write), outbox.run(), _repack(checkout))
+            await together(
+                consume(bus, WRITES, write), outbox.run(), _watch(checkout, writer), _repack(checkout)
+            )
 
         async def file(question: ReadFile) -> WikiFile:
             return await asyncio.to_thread(read_file, repository, question)
 
         async def head(question: ReadHead) -> Head:
-            return await asyncio.to_thread(read_head, repository, question, writer.blocked)
+            return await asyncio.to_thread(
+                read_head, repository, question, writer.head, writer.blocked or checkout.obstacle()
+            )
 
         await together(
             take_writes(),
@@ -69,6 +75,17 @@ def _open(wiki: Path) -> Checkout:
         raise Invalid(
             f"The wiki at {wiki} cannot be opened: {type(error).__name__}: {one_line(str(error))}"
         ) from None
+
+
+async def _watch(checkout: Checkout, writer: Writer) -> None:
+    while checkout.is_in_place:
+        if checkout.repository.head() != writer.head:
+            with suppress(Unavailable):
+                await asyncio.to_thread(writer.check_commits_by_hand)
+        await asyncio.sleep(_WATCH_SECONDS)
+    raise Invalid(
+        f"The wiki at {checkout.repository.root} was replaced. The wiki-writer starts again on what is there."
+    )
 
 
 async def _repack(checkout: Checkout) -> None:

@@ -7,6 +7,7 @@ from wuphf_git.repository import Repository
 
 WRITE_ID = "Write-Id"
 REQUEST_DIGEST = "Request-Digest"
+RESTORES = "Restores-Write"
 CORRELATION_ID = "Correlation-Id"
 
 
@@ -27,7 +28,11 @@ class Ledger:
     def catch_up(self, head: str) -> None:
         if head == self._through:
             return
-        known = [f"^{self._through}"] if self._through and self._repository.has_commit(self._through) else []
+        if self._through and self._repository.contains(head, self._through):
+            known = [f"^{self._through}"]
+        else:
+            # History was rewritten. A write that it no longer holds is not done.
+            known, self._landed = [], {}
         self.record((logged.commit, logged.trailers) for logged in self._repository.log(head, *known))
         self._through = head
 

@@ -20,7 +20,7 @@ def read_file(repository: Repository, question: ReadFile) -> WikiFile:
     return WikiFile(path=path, content=repository.content(blob), version=blob)
 
 
-def read_head(repository: Repository, question: ReadHead, blocked: str | None) -> Head:
+def read_head(repository: Repository, question: ReadHead, checked_head: str, blocked: str | None) -> Head:
     head = question.pinned or _head(repository)
 
     def distance(commit: str) -> int:
@@ -31,7 +31,10 @@ def read_head(repository: Repository, question: ReadHead, blocked: str | None) -
         )
 
     return Head(
-        commit=head, behind={commit: distance(commit) for commit in set(question.since)}, blocked=blocked
+        commit=head,
+        behind={commit: distance(commit) for commit in set(question.since)},
+        is_checked=head == checked_head,
+        blocked=blocked,
     )
 
 

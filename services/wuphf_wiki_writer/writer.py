@@ -1,20 +1,28 @@
 """A group of writes becomes a commit each, landed together. A refused one holds back no other."""
 
+import re
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+from git import GitCommandError
+
 from wuphf_domain.errors import Conflict, KeyReused, Refusal, Unavailable
 from wuphf_domain.office.roster import SYSTEM
+from wuphf_domain.text import one_line
 from wuphf_domain.wiki.paths import check_path
-from wuphf_domain.wiki.writes import Receipt, WikiWrite, version_of
+from wuphf_domain.wiki.writes import Receipt, WikiWrite
 from wuphf_git.checkout import Checkout
 from wuphf_git.commits import Commit, File
 from wuphf_wiki_writer.authors import Authors
 from wuphf_wiki_writer.draft import Draft
 from wuphf_wiki_writer.ledger import CORRELATION_ID, REQUEST_DIGEST, WRITE_ID, Ledger
+from wuphf_wiki_writer.restoring import restorations
 
 Outcome = Receipt | Refusal
+
+_DISK_TROUBLE = re.compile("No space left|Out of diskspace|quota exceeded|Read-only file|Permission denied")
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,7 @@ class _Group:
 
 
 class Writer:
-    """Blocking, and for one thread at a time."""
+    """Its methods block, and take turns."""
 
     def __init__(self, checkout: Checkout) -> None:
         # Why the last attempt to write had to wait, until one succeeds.
@@ -61,6 +69,10 @@ class Writer:
         self._authors = Authors(self._repository)
         self._ledger = Ledger(self._repository)
         self._draft: Draft | None = None
+        self._turn = threading.RLock()
+        # The last head that the writer made or has looked over. Commits land only on top of it, so that one
+        # made by hand meanwhile fails the landing, and is looked over before the next try.
+        self.head = ""
 
     def recover(self) -> None:
         """Finish what a crash interrupted, then commit what was edited by hand while no writer ran."""
@@ -68,18 +80,39 @@ class Writer:
             if self._repository.head() is None:
                 self._checkout.land(None, [Commit(self._authors.of(SYSTEM), "Open the wiki", {})])
             self._checkout.commit_everything(self._authors.person, "human: edit by hand")
-            self._ledger.catch_up(self._head())
+            self.head = self._branch_head()
+            self._ledger.catch_up(self.head)
+
+    def check_commits_by_hand(self) -> None:
+        with self._turn:
+            head = self._branch_head()
+            # The lock would get in the person's way, so it is taken only if there is something to mend.
+            if self._undone(head):
+                with self._holding():
+                    self._follow_branch()
+            else:
+                self.head = head
 
     def write(self, batch: Sequence[Submitted]) -> list[Outcome]:
         """When this returns, all that was accepted is on disk."""
         with self._holding():
-            self._ledger.catch_up(self._head())
+            self._follow_branch()
+            self._ledger.catch_up(self.head)
             new: dict[str, Submitted] = {}
             for submitted in batch:
                 if not self._ledger.find(submitted.id):
                     new.setdefault(submitted.id, submitted)
             group = self._land(list(new.values()))
-        return [self._outcome(submitted, group) for submitted in batch]
+            return [self._outcome(submitted, group) for submitted in batch]
+
+    def _undone(self, head: str) -> list[Commit]:
+        if head == self.head:
+            return []
+        return restorations(self._repository, self._checkout.work_tree, self._authors, self.head, head)
+
+    def _follow_branch(self) -> None:
+        head = self._branch_head()
+        self.head = self._checkout.land(head, commits)[-1] if (commits := self._undone(head)) else head
 
     def _land(self, batch: list[Submitted]) -> _Group:
         group, targets = _Group(), set[str]()
@@ -89,13 +122,14 @@ class Writer:
                     self._checkout.work_tree.check_writable(check_path(change.path))
                     targets.add(change.path)
         edited = self._commit_hand_edits(targets)
-        head, draft = self._head(), self._current_draft()
+        draft = self._current_draft()
         for submitted in (each for each in batch if each.id not in group.refused):
             with group.noting_refusal(submitted):
                 self._plan(submitted, draft, edited, group)
         if group.commits:
-            ids = self._checkout.land(head, group.commits)
-            draft.landed(ids[-1])
+            ids = self._checkout.land(self.head, group.commits)
+            self.head = ids[-1]
+            draft.landed(self.head)
             self._ledger.record(zip(ids, (commit.trailers for commit in group.commits), strict=True))
         return group
 
@@ -120,17 +154,16 @@ class Writer:
         draft = self._current_draft()
         edits: dict[str, File | None] = {}
         for path in sorted(paths):
-            on_disk = self._checkout.work_tree.read(path)
-            if on_disk is None and draft.version(path):
-                edits[path] = None
-            elif on_disk is not None and version_of(on_disk) != draft.version(path):
-                # Where case is ignored, this may be another file. The write is then refused for its name.
-                with suppress(Conflict):
-                    draft.check_name(path)
-                    edits[path] = draft.file(path, on_disk)
+            if self._checkout.work_tree.holds(path, draft.version(path)):
+                continue
+            # Where case is ignored, this may be another file. The write is then refused for its name.
+            with suppress(Conflict):
+                draft.check_name(path)
+                on_disk = self._checkout.work_tree.read(path)
+                edits[path] = None if on_disk is None else draft.file(path, on_disk)
         if edits:
             subject = f"human: edit {', '.join(edits)}"
-            self._checkout.land(self._head(), [Commit(self._authors.person, subject, edits)])
+            (self.head,) = self._checkout.land(self.head, [Commit(self._authors.person, subject, edits)])
         return {path for path, file in edits.items() if file}
 
     def _outcome(self, submitted: Submitted, group: _Group) -> Outcome:
@@ -138,7 +171,7 @@ class Writer:
         if write_id in group.refused:
             return group.refused[write_id]
         if (landed := self._ledger.find(write_id)) is None:
-            return Receipt(commit=self._head(), versions=group.versions[write_id])
+            return Receipt(commit=self.head, versions=group.versions[write_id])
         if landed.request_digest != write.request_digest:
             return KeyReused()
         if write_id in group.versions:
@@ -147,11 +180,11 @@ class Writer:
         return Receipt(commit=landed.commit, versions=versions)
 
     def _current_draft(self) -> Draft:
-        if self._draft is None or self._draft.head != self._head():
-            self._draft = Draft(self._repository, self._head())
+        if self._draft is None or self._draft.head != self.head:
+            self._draft = Draft(self._repository, self.head)
         return self._draft
 
-    def _head(self) -> str:
+    def _branch_head(self) -> str:
         if (head := self._repository.head()) is None:
             raise Unavailable(f"The branch in {self._repository.root} has no commit; writes wait for one.")
         return head
@@ -159,13 +192,25 @@ class Writer:
     @contextmanager
     def _holding(self) -> Iterator[None]:
         try:
-            try:
-                with self._checkout.held():
-                    yield
-            except OSError as error:
-                # Such as a full disk, which is no fault of any write.
-                raise Unavailable(f"The wiki cannot be written: {error}") from error
+            with self._turn, _disk_faults(), self._checkout.held():
+                yield
         except Unavailable as fault:
             self.blocked = fault.message
             raise
         self.blocked = None
+
+
+@contextmanager
+def _disk_faults() -> Iterator[None]:
+    """A full disk, or a git that was killed, is no fault of any write."""
+    try:
+        yield
+    except OSError as error:
+        raise Unavailable(f"The wiki cannot be written: {error}") from error
+    except GitCommandError as error:
+        was_killed = isinstance(error.status, int) and error.status < 0
+        if was_killed or _DISK_TROUBLE.search(error.stderr):
+            raise Unavailable(
+                f"The wiki cannot be written: {one_line(error.stderr) or 'git was killed'}"
+            ) from error
+        raise

@@ -49,7 +49,7 @@ def test_repeats_under_one_key_post_once(office):
     assert contents(office, channel) == ["once"]
 
 
-@pytest.mark.parametrize("change", [{"content": "other"}, {"channel": "dm-eng"}])
+@pytest.mark.parametrize("change", [{"content": "other"}, {"channel": "dm-eng"}, {"tagged": ["eng"]}])
 def test_a_key_reused_for_another_message_is_refused(office, change):
     first, key = {"channel": office.new_channel(), "content": "first"}, unique("key")
     office.post("/messages", key, **first)

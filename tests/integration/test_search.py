@@ -43,8 +43,23 @@ def test_a_file_is_found_alike_however_it_was_saved(office, folder):
     assert [(h["title"], h["line"], h["text"]) for h in hits] == [("Café", 3, "Crème brûlée à Zürich.")] * 4
 
 
-def test_other_scripts_are_found_by_a_word(office, folder):
-    lines = {"発売": "新製品の発売は三月です。", "ЗАПУСК": "Запуск в марте.", "ΟΔΟΣ": "Η οδος είναι κλειστή."}
+def test_a_word_is_found_in_any_script_and_whatever_it_is_joined_to(office, folder):
+    lines = {
+        "発売": "新製品の発売は三月です。",
+        "ЕЛКА": "Это ёлка.",
+        "ΑΘΗΝΑ": "Στην Αθήνα.",
+        "محمد": "مُحَمَّد هنا.",
+        "שלום": "שָׁלוֹם לכם.",
+        "ไทย": "ภาษาไทยง่าย",
+        "किताब": "यह किताब है।",
+        "서울": "서울에서 만나요.",
+        "STRASSE": "Die Straße.",
+        "ecole": "À l'école.",
+        "stressed": "It is _stressed_.",
+        "launch": "Set launch_date.",
+        "yaml": "See config.yaml.",
+        "3.14": "Version 3.14, not 14.",
+    }
     office.write(f"{folder}scripts.md", "\n\n".join(lines.values()))
     office.settle()
 

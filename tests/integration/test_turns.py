@@ -105,6 +105,63 @@ def test_a_model_that_repeats_itself_posts_once_and_is_left_to_finish(office, mo
     assert [bool(request.get("tools")) for request in model.requests] == [True, True, True, False]
 
 
+def test_an_answer_that_follows_a_first_word_and_a_search_is_posted(office, model):
+    model.will(
+        Use("team_broadcast", content="Let me look."), Use("team_wiki_search", pattern="x"), Say("Found.")
+    )
+
+    assert office.ask("dm-ceo", "Go") == [("ceo", "Let me look."), ("ceo", "Found.")]
+
+
+def test_a_page_can_be_changed_back_and_forth_in_one_turn(office, model, path):
+    model.will(
+        *(Use("team_wiki_write", article_path=path, content=text, mode="replace") for text in "ABAB"),
+        Say("Done"),
+    )
+
+    office.ask("dm-ceo", "Dither")
+
+    assert (office.wiki / path).read_text() == "B"
+
+
+def test_a_long_page_can_be_replaced_only_once_all_of_it_is_read(office, model, path):
+    office.write(path, "long " * 4000)
+    replace = Use("team_wiki_write", article_path=path, content="short", mode="replace")
+    first, last = (Use("team_wiki_read", article_path=path, part=part) for part in (1, 2))
+    model.will(last, replace, first, replace, Say("Done"))
+
+    office.ask("dm-ceo", "Shorten it")
+
+    assert "Read all of it" in last_result(model.requests[2])
+    assert (office.wiki / path).read_text() == "short"
+
+
+def test_an_agents_search_waits_for_what_is_already_written(office, model, path):
+    word = unique("word")
+    model.will(search := Hold(Use("team_wiki_search", pattern=word)), Say("Done"))
+    office.say("dm-ceo", "Find it")
+    assert search.reached.wait(PATIENCE)
+    with office.paused("projector"):
+        office.write(path, word)
+        search.released.set()
+        wait_for(lambda: "still catching up" in (office.home / "logs/broker.log").read_text(), "waiting")
+    office.settle()
+
+    assert path in last_result(model.requests[1])
+
+
+def test_a_turn_goes_on_through_a_restart_of_the_broker(office, model, path):
+    model.will(write := Hold(Use("team_wiki_write", article_path=path, content="kept")), Say("Done"))
+    asked = office.say("dm-ceo", "Write it")
+    assert write.reached.wait(PATIENCE)
+
+    office.kill("broker")
+    write.released.set()
+    office.settle()
+
+    assert (office.said("dm-ceo", asked), (office.wiki / path).read_text()) == ([("ceo", "Done")], "kept")
+
+
 def test_only_those_addressed_wake_and_an_agents_mention_wakes_no_one(office, model):
     model.will(Say("@ceo @eng @gtm what do you think?"))
 

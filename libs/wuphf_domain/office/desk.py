@@ -132,7 +132,6 @@ def wake_agent(desk: Desk, wake: Wake) -> AgentWoken | None:
 def start_turn(desk: Desk, job: str, now: datetime, lease_until: datetime) -> TurnStarted | None:
     if (running := desk.running) is not None:
         if running.job != job and now < running.lease_until:
-            # Its runner takes the waiting wakes when it is done.
             return None
         turn = running.model_copy(
             update={"attempt": running.attempt + 1, "job": job, "lease_until": lease_until}

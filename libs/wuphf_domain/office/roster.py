@@ -100,9 +100,13 @@ def create_channel(roster: Roster, channel: Channel, request_id: str) -> Channel
         raise Conflict(f"The channel '{channel.slug}' already exists.")
     if strangers := [slug for slug in channel.members if slug not in roster.members]:
         raise NotFound(f"There is no member '{strangers[0]}'. Members: {', '.join(roster.members)}.")
-    # The lead is in every room, since it answers whatever names no one else.
+    return ChannelCreated(channel=as_created(roster, channel), request_id=request_id)
+
+
+def as_created(roster: Roster, channel: Channel) -> Channel:
+    """The lead is in every room, since it answers whatever names no one else."""
     members = tuple(dict.fromkeys((roster.lead, *(channel.members or roster.members))))
-    return ChannelCreated(channel=channel.model_copy(update={"members": members}), request_id=request_id)
+    return channel.model_copy(update={"members": members})
 
 
 def evolve(roster: Roster, event: RosterEvent) -> Roster:

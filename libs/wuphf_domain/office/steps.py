@@ -31,6 +31,12 @@ class TurnGrant(Value):
     tools: tuple[str, ...]
 
 
+class Seen(Value):
+    version: str
+    part: int = 1
+    parts: int = 1
+
+
 class ToolCalled(Payload):
     TYPE = "wuphf.tool.called.v1"
 
@@ -40,9 +46,9 @@ class ToolCalled(Payload):
     tool: str
     ok: bool
     summary: str
-    # The file that the call read or wrote, and the version that the agent now knows.
+    # The file that the call read or wrote, and what the agent thereby knows of it.
     path: str | None = None
-    version: str | None = None
+    seen: Seen | None = None
     posted_in: str | None = None
 
     @property
@@ -71,10 +77,19 @@ class AgentSpoke(Payload):
 
 
 def has_answered(calls: Iterable[ToolCalled]) -> bool:
-    """A post in another channel is no answer to the person who asked."""
-    return any(call.posted_in == call.channel for call in calls)
+    """A post in another channel is no answer to the person who asked, nor is "let me look that up"."""
+    answered = False
+    for call in calls:
+        answered = call.posted_in == call.channel or (answered and call.tool in (BROADCAST, WIKI_WRITE))
+    return answered
 
 
 def known_version(calls: Iterable[ToolCalled], path: str) -> str | None:
-    versions = [call.version for call in calls if call.path == path and call.version]
-    return versions[-1] if versions else None
+    """The last version of a file of which the turn has seen every part."""
+    known = None
+    parts_seen: dict[str, set[int]] = {}
+    for seen in (call.seen for call in calls if call.path == path and call.seen):
+        parts_seen.setdefault(seen.version, set()).add(seen.part)
+        if len(parts_seen[seen.version]) == seen.parts:
+            known = seen.version
+    return known

@@ -1,7 +1,7 @@
 """Files copied into the wiki as they are."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from pydantic import Field
 
@@ -45,12 +45,13 @@ def outcome(request: Import, receipt: Receipt) -> Imported:
     return Imported(commit_sha=receipt.commit, differing=differing)
 
 
-def distinct_names(paths: Iterable[str]) -> dict[str, str]:
+def distinct_names(paths: Iterable[str], present: Container[str] = ()) -> dict[str, str]:
     """For each path, one that no file system takes for another of them.
 
-    Folders that differ only in case become one. Of such files, the first keeps its name.
+    Folders that differ only in case become one. Of such files, one that is `present` in the wiki keeps
+    its name, or else the first.
     """
-    paths = list(paths)
+    paths = sorted(paths, key=lambda path: path not in present)
     wanted = {fold(path) for path in paths}
     folders: dict[str, str] = {}
     taken: set[str] = set()

@@ -12,6 +12,8 @@ from wuphf_domain.text import one_line
 from wuphf_domain.wiki.paths import stem_of
 
 PASSAGE_CHARACTERS = 700
+# In a longer file, lines are packed into full passages: one for each could make a million.
+MOST_SEPARATE_LINES = 30_000
 # No editor wraps a line that is shorter than this.
 _WRAP_WIDTH = 30
 
@@ -61,10 +63,17 @@ def title_of(path: str, text: str) -> str:
 
 
 def _blocks(text: str) -> Iterator[Passage]:
-    block, previous = None, ""
-    for number, raw in enumerate(_LINE_END.split(text), start=1):
+    block, previous, lines = None, "", _LINE_END.split(text)
+    is_packed = len(lines) > MOST_SEPARATE_LINES
+    for number, raw in enumerate(lines, start=1):
         line = raw.strip().lstrip("> ")
-        if block and _continues(previous, line) and len(block.text) + len(line) < PASSAGE_CHARACTERS:
+        if is_packed and not line:
+            continue
+        if (
+            block
+            and (is_packed or _continues(previous, line))
+            and len(block.text) + len(line) < PASSAGE_CHARACTERS
+        ):
             block = Passage(block.line, number, f"{block.text} {line}")
         else:
             if block:

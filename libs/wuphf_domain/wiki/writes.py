@@ -6,7 +6,7 @@ from typing import Literal, assert_never
 from wuphf_domain.errors import Conflict, Invalid
 from wuphf_domain.limits import FILE_BYTES, check_size
 from wuphf_domain.payloads import Binary, Payload, Value
-from wuphf_domain.text import Slug
+from wuphf_domain.text import STAND_IN, Slug, is_garbled
 from wuphf_domain.wiki.paths import check_page_path
 
 PageMode = Literal["create", "replace", "append_section"]
@@ -94,12 +94,14 @@ def _over(current: bytes, change: FileChange) -> bytes:
     match change.mode:
         case "create":
             raise Conflict(
-                f"'{change.path}' already exists. Read it and then replace it, or append a section.",
+                f"'{change.path}' already exists. Read all of it and then replace it, or append a section.",
                 current_sha=version_of(current),
             )
         case "keep":
             return current
         case "replace":
+            if change.content != current and STAND_IN.encode() in change.content and is_garbled(current):
+                raise _not_utf8(change.path)
             return change.content
         case "append_section":
             return _append(current, change)
@@ -112,8 +114,12 @@ def _append(current: bytes, change: FileChange) -> bytes:
     try:
         current.decode()
     except UnicodeDecodeError:
-        raise Invalid(f"'{change.path}' is not UTF-8, so an append would garble it. Replace it.") from None
+        raise _not_utf8(change.path) from None
     newline = b"\r\n" if b"\r\n" in current else b"\n"
     section = change.content.replace(b"\r\n", b"\n").replace(b"\n", newline)
     ends_with = 2 if not current or current.endswith(newline * 2) else int(current.endswith(newline))
     return current + newline * (2 - ends_with) + section + (b"" if section.endswith(newline) else newline)
+
+
+def _not_utf8(path: str) -> Invalid:
+    return Invalid(f"'{path}' is not UTF-8, so this edit would garble it. Save it as UTF-8 first.")

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
+from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
 from wuphf_domain.office.messages import Message
 from wuphf_domain.text import Text
@@ -13,8 +14,8 @@ from wuphf_store.messages import LAST_ID
 router = APIRouter(tags=["chat"])
 
 
-class NewMessage(BaseModel):
-    channel: Text = "general"
+class NewMessage(Body):
+    channel: Text
     content: Text
     tagged: list[Text] = Field(default=[], max_length=200, description="Members to wake, beside any @mention")
 

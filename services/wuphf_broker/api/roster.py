@@ -5,6 +5,7 @@ from functools import partial
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
 from wuphf_domain.errors import KeyReused
 from wuphf_domain.office import roster
@@ -18,7 +19,7 @@ class Channels(BaseModel):
     channels: list[Channel]
 
 
-class NewChannel(BaseModel):
+class NewChannel(Body):
     slug: Slug
     name: Text = Field(default="", max_length=80)
     description: Text = Field(default="", max_length=500)
@@ -46,8 +47,9 @@ async def create_channel(new: NewChannel, command: AsCommand, parts: WithParts) 
         slug=new.slug, name=new.name or new.slug, description=new.description, members=tuple(new.members)
     )
     decide = partial(roster.create_channel, channel=channel, request_id=command.id)
-    created = (await parts.aggregates.change_roster(decide, command.origin)).created_by_request[command.id]
-    if created.slug != channel.slug:
+    office = await parts.aggregates.change_roster(decide, command.origin)
+    created = office.created_by_request[command.id]
+    if created != roster.as_created(office, channel):
         raise KeyReused
     return created
 

@@ -7,8 +7,10 @@ from fastapi import APIRouter, Query
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
+from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, Command, WithParts
 from wuphf_broker.parts import Parts
+from wuphf_domain.dates import Date
 from wuphf_domain.ids import derive_id
 from wuphf_domain.text import Text, decode
 from wuphf_domain.wiki.artifacts import SOURCE_PATTERN, store_artifact
@@ -20,20 +22,22 @@ from wuphf_domain.wiki.writes import PageMode, Receipt, WikiWrite, Written, writ
 router = APIRouter(tags=["wiki"])
 
 
-class PageWrite(BaseModel):
+class PageWrite(Body):
     path: Text = Field(description="Under team/, ending in .md")
     content: Text
     mode: PageMode = "create"
     commit_message: Text = ""
-    expected_sha: Text | None = Field(
-        default=None, max_length=64, description="The ETag that was read, or a commit that had that version"
+    expected_sha: str | None = Field(
+        default=None,
+        pattern='^"?[0-9a-fA-F]{7,40}"?$',
+        description="The ETag that was read, or a commit that had that version",
     )
 
 
-class NewArtifact(BaseModel):
+class NewArtifact(Body):
     source: str = Field(pattern=SOURCE_PATTERN, max_length=64, examples=["meetings"])
     text: Text
-    occurred_at: datetime | None = Field(default=None, description="ISO 8601; UTC unless it says otherwise")
+    occurred_at: Date | None = Field(default=None, description="UTC unless it says otherwise")
 
 
 class Shelf(BaseModel):

@@ -1,5 +1,6 @@
 """The MCP server. It keeps no session: the token on each request says whose turn it is."""
 
+from functools import partial
 from typing import Any
 
 from mcp import types
@@ -11,12 +12,17 @@ from pydantic_core import core_schema
 
 from wuphf_broker.mcp.tools import TOOLS, Call, Result, Tool
 from wuphf_broker.parts import Parts
+from wuphf_bus.faults import patiently
 from wuphf_domain.errors import Forbidden, OfficeError, invalid
 from wuphf_domain.limits import REQUEST_BYTES
 from wuphf_domain.office.steps import ToolCalled, TurnGrant
 from wuphf_domain.text import mend, one_line
 
 Context = ServerRequestContext[Any, Any]
+
+# Told that a server is down, as OpenSearch is after every start, a model would answer from nothing.
+# Clients give a call a minute, and one try may take a third of that.
+_PATIENCE_SECONDS = 35
 
 
 class _Lean(GenerateJsonSchema):
@@ -60,7 +66,7 @@ def create_endpoint(parts: Parts) -> StreamableHTTPSessionManager:
 async def _call(parts: Parts, grant: TurnGrant, request: types.CallToolRequestParams) -> tuple[bool, str]:
     call = Call(grant, parts.aggregates, parts.chat, parts.wiki)
     try:
-        ok, result = True, await _parsed(grant, request).run(call)
+        ok, result = True, await patiently(partial(_parsed(grant, request).run, call), _PATIENCE_SECONDS)
     except OfficeError as error:
         ok, result = False, Result(error.message, error.message)
     step = ToolCalled(
@@ -71,7 +77,7 @@ async def _call(parts: Parts, grant: TurnGrant, request: types.CallToolRequestPa
         ok=ok,
         summary=one_line(result.summary, 300),
         path=result.path,
-        version=result.version,
+        seen=result.seen,
         posted_in=result.posted_in,
     )
     await parts.bus.append(step, call.origin)

@@ -15,7 +15,7 @@ from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import QUERY_CHARACTERS
 from wuphf_domain.office import steps
 from wuphf_domain.office.prompts import transcript
-from wuphf_domain.office.steps import TurnGrant, known_version
+from wuphf_domain.office.steps import Seen, TurnGrant, known_version
 from wuphf_domain.text import Text, decode
 from wuphf_domain.wiki.search import SearchQuery
 from wuphf_domain.wiki.writes import PageMode, version_of, write_page
@@ -51,7 +51,7 @@ class Result:
     # For the record, and for a retry of the turn.
     summary: str
     path: str | None = None
-    version: str | None = None
+    seen: Seen | None = None
     posted_in: str | None = None
 
 
@@ -109,7 +109,7 @@ class WikiSearch(Tool):
 
     async def run(self, call: Call) -> Result:
         # Not messages: they would show an agent the DMs of the others.
-        hits = await call.wiki.search(
+        hits = await call.wiki.search_everything(
             SearchQuery(q=self.pattern, k=_HITS, type=["page", "artifact", "notebook"])
         )
         lines = [
@@ -136,9 +136,8 @@ class WikiRead(Tool):
             raise Invalid(f"'{file.path}' ends with part {parts}.")
         piece = text[(self.part - 1) * _PART_CHARACTERS : self.part * _PART_CHARACTERS]
         quoted = {"path": file.path, "part": f"{self.part} of {parts}", "text": piece}
-        # An agent that has not seen the end of a page must not replace it.
-        version = file.version if self.part == parts else None
-        return Result(json.dumps(quoted, ensure_ascii=False), f"read {file.path}", file.path, version)
+        seen = Seen(version=file.version, part=self.part, parts=parts)
+        return Result(json.dumps(quoted, ensure_ascii=False), f"read {file.path}", file.path, seen)
 
 
 class WikiWrite(Tool):
@@ -152,20 +151,21 @@ class WikiWrite(Tool):
     commit_message: Text = ""
 
     async def run(self, call: Call) -> Result:
-        path, mode, expected = self.article_path, self.mode, None
+        path, mode, expected, earlier_writes = self.article_path, self.mode, None, 0
         if mode == "replace":
-            expected = known_version(
-                await call.aggregates.tool_calls(call.grant.agent, call.grant.turn), path
-            )
+            calls = await call.aggregates.tool_calls(call.grant.agent, call.grant.turn)
+            expected = known_version(calls, path)
             if expected == version_of(self.content.encode()):
                 return Result("The page that you last saw already says that.", f"left {path} as it was")
+            # A page can come back to a version, and the same edit of it is then another write.
+            earlier_writes = sum(each.tool == self.NAME and each.path == path for each in calls)
             # So a page that the turn has not read is refused, and one that does not exist is made.
             mode = "replace" if expected else "create"
         write = write_page(call.grant.agent, path, self.content, mode, self.commit_message, expected)
-        written = (await call.wiki.write(call.origin, self.effect_id(call, expected), write)).written(path)
+        receipt = await call.wiki.write(call.origin, self.effect_id(call, expected, earlier_writes), write)
         # After an append, the page may hold text that the agent has not seen.
-        version = None if mode == "append_section" else written.version
-        return Result(f"Committed {path}.", f"wrote {path} ({written.commit_sha[:7]})", path, version)
+        seen = None if mode == "append_section" else Seen(version=receipt.versions[path])
+        return Result(f"Committed {path}.", f"wrote {path} ({receipt.commit[:7]})", path, seen)
 
 
 TOOLS: dict[str, type[Tool]] = {

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wuphf_domain.wiki.passages import PASSAGE_CHARACTERS, passages, title_of
+from wuphf_domain.wiki.passages import MOST_SEPARATE_LINES, PASSAGE_CHARACTERS, passages, title_of
 
 WRAPPED = "This sentence is long enough that an editor"
 
@@ -37,6 +37,12 @@ def test_a_definition_of_a_link_to_another_page_is_no_passage():
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_lines_count_alike_whatever_ends_them(line_end):
     assert spans(line_end.join(["One.", "", "---", "Two\x0c\u2028."])) == [(1, 1), (4, 4)]
+
+
+def test_a_file_of_very_many_lines_is_packed_into_few_passages():
+    found = list(passages("- a\n\n" * MOST_SEPARATE_LINES))
+
+    assert (len(found) < MOST_SEPARATE_LINES / 100, found[-1].end_line) == (True, 2 * MOST_SEPARATE_LINES - 1)
 
 
 @given(st.lists(st.text("ab.:- 日", max_size=40).flatmap(lambda s: st.sampled_from([s, s * 40])), max_size=8))

@@ -51,6 +51,13 @@ def test_of_twin_files_the_first_keeps_its_name():
     assert list(chosen.values()) == ["Notes/A.md", "Notes/a (3).md", "Notes/a (2).md"]
 
 
+def test_a_twin_that_is_already_in_the_wiki_keeps_its_name():
+    assert distinct_names(["TODO.md", "todo.md"], {"todo.md"}) == {
+        "todo.md": "todo.md",
+        "TODO.md": "TODO (2).md",
+    }
+
+
 @given(st.lists(st.from_regex(r"([dD]/){0,2}[aA]( \(2\))?\.(md|MD)", fullmatch=True), unique=True))
 def test_imported_names_never_clash(paths):
     names, chosen = Names(), list(distinct_names(paths).values())

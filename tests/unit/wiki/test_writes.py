@@ -2,6 +2,7 @@ import pytest
 
 from wuphf_domain.errors import Conflict, Invalid, TooLarge
 from wuphf_domain.limits import FILE_BYTES
+from wuphf_domain.text import decode
 from wuphf_domain.wiki.writes import FileChange, apply, version_of
 
 
@@ -30,6 +31,14 @@ def test_a_section_follows_a_blank_line_with_the_files_own_line_ends(current, af
 def test_an_append_that_would_garble_the_file_is_refused():
     with pytest.raises(Invalid, match="not UTF-8"):
         apply(change("append_section"), "old".encode("utf-16"))
+
+
+def test_a_replacement_made_from_a_garbled_reading_is_refused():
+    latin_1 = "Résumé".encode("latin-1")
+
+    with pytest.raises(Invalid, match="not UTF-8"):
+        apply(change("replace", decode(latin_1).encode()), latin_1)
+    assert apply(change("replace", "Résumé".encode()), latin_1) == "Résumé".encode()
 
 
 def test_appends_cannot_grow_a_file_past_the_limit():

@@ -489,7 +489,7 @@ export interface components {
             text: string;
             /**
              * Occurred At
-             * @description ISO 8601; UTC unless it says otherwise
+             * @description UTC unless it says otherwise
              */
             occurred_at?: string | null;
         };
@@ -516,10 +516,7 @@ export interface components {
         };
         /** NewMessage */
         NewMessage: {
-            /**
-             * Channel
-             * @default general
-             */
+            /** Channel */
             channel: string;
             /** Content */
             content: string;
