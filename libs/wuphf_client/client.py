@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from wuphf_domain.errors import Failure, Unavailable
 from wuphf_domain.office.messages import Message
-from wuphf_domain.operations import Health
+from wuphf_domain.operations import Health, ModelState
 from wuphf_domain.wiki.imports import Import, Imported
 from wuphf_domain.wiki.search import Document, Hit, SearchQuery
 from wuphf_domain.wiki.writes import PageMode, Written
@@ -38,6 +38,9 @@ class OfficeClient:
 
     def status(self) -> Health:
         return Health.model_validate(self._get("/status").json())
+
+    def model(self) -> ModelState:
+        return ModelState.model_validate(self._get("/model").json())
 
     def rebuild(self) -> None:
         """Drop the projections. `status` tells when they are full again."""

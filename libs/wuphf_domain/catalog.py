@@ -4,7 +4,7 @@ from wuphf_domain.office.desk import AgentWoken, TurnDue, TurnEnded, TurnStarted
 from wuphf_domain.office.messages import MessagePosted
 from wuphf_domain.office.roster import ChannelCreated, OfficeOpened
 from wuphf_domain.office.steps import AgentSpoke, ToolCalled
-from wuphf_domain.operations import DeadLetter, Ping, Rebuild
+from wuphf_domain.operations import CheckModel, DeadLetter, Ping, Rebuild
 from wuphf_domain.payloads import Payload
 from wuphf_domain.wiki.history import ReadFile, ReadHead, WikiCommitted
 from wuphf_domain.wiki.writes import WikiWrite
@@ -13,6 +13,7 @@ _PAYLOADS: tuple[type[Payload], ...] = (
     AgentSpoke,
     AgentWoken,
     ChannelCreated,
+    CheckModel,
     DeadLetter,
     MessagePosted,
     OfficeOpened,

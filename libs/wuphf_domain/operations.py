@@ -30,6 +30,22 @@ class Rebuild(Payload):
         return "projector.rebuild"
 
 
+class CheckModel(Payload):
+    """Asked of a runner, since only it knows the settings, the PATH and the login with which turns run."""
+
+    TYPE = "wuphf.runner.check-model.v1"
+
+    @property
+    def subject(self) -> str:
+        return "runner.check-model"
+
+
+class ModelState(Value):
+    provider: str
+    # What to install or set, if anything.
+    problem: str | None
+
+
 class DeadLetter(Payload):
     """A message that a consumer gave up on, byte for byte, with the reason."""
 

@@ -12,7 +12,7 @@ from wuphf_cli.office import BROKER, SERVERS
 from wuphf_cli.ports import claim_web_port
 from wuphf_cli.servers.unprivileged import server_account
 from wuphf_domain.errors import OfficeError, Unavailable
-from wuphf_domain.operations import Health
+from wuphf_domain.operations import Health, ModelState
 from wuphf_providers import choose
 from wuphf_providers.settings import ProviderSettings
 
@@ -98,10 +98,20 @@ def health_findings(home: Home, health: Health) -> Iterator[Finding]:
 
 
 def _model(home: Home) -> Iterator[Finding]:
-    settings = ProviderSettings.load(home.path)
-    if problem := asyncio.run(choose(settings).diagnose()):
-        yield Finding("model", problem, wrong=True)
-    elif settings.provider == "none":
+    state = _model_state(home)
+    if state.problem:
+        yield Finding("model", state.problem, wrong=True)
+    elif state.provider == "none":
         yield Finding("model", "None was chosen: the wiki and search work, but agents cannot answer.")
     else:
-        yield Finding("model", f"{settings.provider} is ready.")
+        yield Finding("model", f"{state.provider} is ready.")
+
+
+def _model_state(home: Home) -> ModelState:
+    """As the running office finds it, or else as an office started from this terminal would."""
+    try:
+        with home.client() as client:
+            return client.model()
+    except Unavailable:
+        settings = ProviderSettings.load(home.path)
+        return ModelState(provider=settings.provider, problem=asyncio.run(choose(settings).diagnose()))

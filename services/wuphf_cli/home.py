@@ -44,10 +44,6 @@ class Home:
         return self.path / "token"
 
     @property
-    def wiki(self) -> Path:
-        return self.path / "wiki"
-
-    @property
     def logs(self) -> Path:
         return self.path / "logs"
 

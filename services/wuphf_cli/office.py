@@ -76,7 +76,7 @@ def _service(name: str, home: Home, settings: Mapping[str, str]) -> Program:
         # -P: a module in the user's current folder must not stand in for one of ours.
         [sys.executable, "-P", "-u", "-m", f"wuphf_{name.replace('-', '_')}"],
         {**inherited, "WUPHF_HOME": str(home.path)},
-        speaks=True,
+        is_service=True,
     )
 
 

@@ -16,7 +16,8 @@ _handed_out: set[int] = set()
 
 
 def free_port() -> int:
-    for port in random.sample(_INNER_PORTS, len(_INNER_PORTS)):
+    # Not the shared generator: two processes that seeded it alike would pick the same ports.
+    for port in random.SystemRandom().sample(_INNER_PORTS, len(_INNER_PORTS)):
         if port not in _handed_out and _bind_error(port) is None:
             _handed_out.add(port)
             return port

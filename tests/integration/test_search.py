@@ -20,7 +20,7 @@ def test_a_hit_names_its_path_and_lines(office, folder):
     office.write(f"{folder}depots.md", text)
     office.settle()
 
-    [hit] = office.search("Which depot is shipping herons?", under=folder, k=1)
+    [hit] = office.search("Who shipped a heron?", under=folder)
 
     assert (hit["type"], hit["path"], hit["line"], hit["end_line"]) == ("page", f"{folder}depots.md", 3, 4)
     assert hit["text"] == "The northern depot is the one that ships all of our herons."

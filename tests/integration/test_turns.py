@@ -1,6 +1,7 @@
 """Turns on an OpenAI-compatible server, with a scripted model behind it."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -160,6 +161,14 @@ def test_a_turn_goes_on_through_a_restart_of_the_broker(office, model, path):
     office.settle()
 
     assert (office.said("dm-ceo", asked), (office.wiki / path).read_text()) == ([("ceo", "Done")], "kept")
+
+
+def test_doctor_asks_the_office_about_its_model_and_not_its_own_terminal(office):
+    elsewhere = {name: value for name, value in office.environment.items() if "OLLAMA" not in name}
+
+    doctor = subprocess.run(office.command("doctor"), env=elsewhere, capture_output=True, text=True)
+
+    assert "ollama is ready" in doctor.stdout
 
 
 def test_only_those_addressed_wake_and_an_agents_mention_wakes_no_one(office, model):

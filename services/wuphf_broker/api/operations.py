@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from wuphf_broker.api.dependencies import WithParts
 from wuphf_bus.requests import ask
-from wuphf_domain.operations import Done, Health, Rebuild
+from wuphf_domain.operations import CheckModel, Done, Health, ModelState, Rebuild
 
 router = APIRouter(tags=["operations"])
 open_router = APIRouter(tags=["operations"])
@@ -27,6 +27,12 @@ async def health() -> Alive:
 async def status(parts: WithParts) -> Health:
     """Idle: everything is up, every accepted write is searchable, and no turn is queued or running."""
     return await parts.health.run()
+
+
+@router.get("/model")
+async def model(parts: WithParts) -> ModelState:
+    """Whether turns can run, and if not, what to install or set. It costs no tokens."""
+    return await ask(parts.bus, "agent-runner", CheckModel(), ModelState, seconds=30)
 
 
 @router.post("/rebuild")

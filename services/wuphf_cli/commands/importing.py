@@ -1,3 +1,5 @@
+"""`wuphf import`"""
+
 import sys
 from pathlib import Path
 from typing import Annotated

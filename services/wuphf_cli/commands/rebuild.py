@@ -1,3 +1,5 @@
+"""`wuphf rebuild`"""
+
 import time
 
 from wuphf_cli.home import Home, HomeOption

@@ -1,3 +1,5 @@
+"""`wuphf search`"""
+
 import json
 from typing import Annotated
 

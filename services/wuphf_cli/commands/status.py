@@ -1,3 +1,5 @@
+"""`wuphf status`"""
+
 import json
 from typing import Annotated
 

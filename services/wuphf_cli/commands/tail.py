@@ -1,3 +1,5 @@
+"""`wuphf tail`"""
+
 import asyncio
 import logging
 from contextlib import suppress

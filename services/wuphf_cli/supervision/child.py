@@ -30,8 +30,8 @@ class Program:
     env: Mapping[str, str]
     cwd: Path | None = None
     stop_signal: int = signal.SIGTERM
-    # Whether its stdout is meant for the user. Otherwise it goes to the log, as stderr always does.
-    speaks: bool = False
+    # A service is stopped before the servers, and its stdout is shown to the user, not logged.
+    is_service: bool = False
     # Runs before every start.
     prepare: Callable[[], None] | None = None
 
@@ -69,7 +69,7 @@ class Child:
                 env=program.env,
                 cwd=program.cwd,
                 stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE if program.speaks else log,
+                stdout=subprocess.PIPE if program.is_service else log,
                 stderr=log,
                 start_new_session=True,
             )

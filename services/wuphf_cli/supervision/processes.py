@@ -13,7 +13,7 @@ from typing import Self
 
 import psutil
 
-from wuphf_cli.files import write_private
+from wuphf_cli.files import make_private_folder, write_private
 
 
 @dataclass(frozen=True, order=True)
@@ -107,19 +107,27 @@ class Ledger:
             }
             for name, family in families.items()
         }
-        write_private(self._path, json.dumps(entries))
+        make_private_folder(self._path.parent)
+        write_private(self._path, json.dumps({"folder": self._folder(), "families": entries}))
 
     def read(self) -> dict[str, Family]:
         try:
-            entries = json.loads(self._path.read_bytes())
+            written = json.loads(self._path.read_bytes())
         except (FileNotFoundError, NotADirectoryError, ValueError):
             # Only a power cut leaves the file cut short, and no process survives that.
             return {}
+        if written.get("folder") != self._folder():
+            # A copy of a home names the processes of the original, which may well be running.
+            return {}
         families = {}
-        for name, entry in entries.items():
+        for name, entry in written["families"].items():
             head, *offspring = (ProcessId(*process) for process in entry["processes"])
             families[name] = Family(head, frozenset(offspring), entry["stop_signal"])
         return families
 
     def living(self) -> dict[str, int]:
         return {name: family.head.pid for name, family in self.read().items() if family.head.is_alive()}
+
+    def _folder(self) -> int:
+        """Stays the same when the home is moved, and not when it is copied."""
+        return self._path.parent.stat().st_ino

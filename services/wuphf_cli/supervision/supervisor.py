@@ -50,8 +50,8 @@ class Supervisor:
     def __exit__(self, *_: object) -> None:
         # Services go first, so that they can finish their work against servers that still answer.
         children = self._children.values()
-        self._stop([child for child in children if child.program.speaks])
-        self._stop([child for child in children if not child.program.speaks])
+        self._stop([child for child in children if child.program.is_service])
+        self._stop([child for child in children if not child.program.is_service])
 
     def ask_to_stop(self) -> None:
         """Safe to call from a signal handler."""

@@ -1,4 +1,5 @@
 import os
+import shutil
 import stat
 
 import pytest
@@ -72,3 +73,13 @@ def test_home_has_one_supervisor_at_a_time(home):
             pass
 
     assert not home.has_supervisor()
+
+
+def test_a_copy_of_a_home_does_not_claim_the_originals_processes(tmp_path):
+    Home.at(tmp_path / "home").ledger.write({"broker": Family(ProcessId.of(os.getpid()))})
+
+    shutil.copytree(tmp_path / "home", tmp_path / "copy")
+    (tmp_path / "home").rename(tmp_path / "moved")
+
+    assert Home.at(tmp_path / "copy").processes() == {}
+    assert Home.at(tmp_path / "moved").processes() == {"broker": os.getpid()}

@@ -19,8 +19,8 @@ from wuphf_domain.errors import Unavailable
 WAITS = "import signal; signal.pause()"
 
 
-def program(code: str, name: str = "worker", *, speaks: bool = True) -> Program:
-    return Program(name, [sys.executable, "-u", "-c", code], os.environ, speaks=speaks)
+def program(code: str, name: str = "worker", *, is_service: bool = True) -> Program:
+    return Program(name, [sys.executable, "-u", "-c", code], os.environ, is_service=is_service)
 
 
 def starts_a_helper(*, own_session: bool) -> Program:
@@ -111,7 +111,7 @@ def test_child_that_cannot_start_is_heard_once_and_its_log_is_named(supervisor, 
 
 def test_user_hears_of_a_dying_server_while_another_process_waits_for_it(supervisor, said):
     with supervisor:
-        supervisor.start(program(WAITS), program("raise SystemExit(1)", "nats", speaks=False))
+        supervisor.start(program(WAITS), program("raise SystemExit(1)", "nats", is_service=False))
 
         supervise_until(supervisor, lambda: any("nats process keeps stopping" in notice for notice in said))
 
@@ -128,7 +128,7 @@ def test_slow_start_is_mentioned_with_the_log_to_read(supervisor, home, said, mo
 
 def test_output_of_a_server_goes_to_its_log_and_not_to_the_user(supervisor, home, said):
     with supervisor:
-        supervisor.start(program(f"print('listening'); {WAITS}", speaks=False))
+        supervisor.start(program(f"print('listening'); {WAITS}", is_service=False))
 
         supervise_until(supervisor, lambda: "listening" in (home.logs / "worker.log").read_text())
 

@@ -222,6 +222,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Model
+         * @description Whether turns can run, and if not, what to install or set. It costs no tokens.
+         */
+        get: operations["model"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/rebuild": {
         parameters: {
             query?: never;
@@ -477,6 +497,13 @@ export interface components {
         Messages: {
             /** Messages */
             messages: components["schemas"]["Message"][];
+        };
+        /** ModelState */
+        ModelState: {
+            /** Provider */
+            provider: string;
+            /** Problem */
+            problem: string | null;
         };
         /** NewArtifact */
         NewArtifact: {
@@ -1013,6 +1040,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelState"];
                 };
             };
             /** @description What went wrong, and what to do */
