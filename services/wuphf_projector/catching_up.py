@@ -20,6 +20,9 @@ from wuphf_git.repository import Repository
 from wuphf_projector.projection import Projection
 from wuphf_projector.revisions import revisions
 
+# A step costs much the same for one file as for fifty, so a stream of writes is left to pile up this long.
+_STEP_SECONDS = 0.4
+
 
 async def keep_current(bus: Bus, wiki: Path, projection: Projection) -> None:
     async def from_its_positions() -> None:
@@ -60,7 +63,9 @@ async def _follow_wiki(bus: Bus, wiki: Path, projection: Projection) -> None:
                 # the same start to a later commit does not.
                 target = position.toward or repository.head()
                 if target and target != position.commit:
+                    pause = asyncio.create_task(asyncio.sleep(_STEP_SECONDS))
                     await _step(repository, projection, position.commit, target)
+                    await pause
                 await announcements.read()
     finally:
         repository.close()
