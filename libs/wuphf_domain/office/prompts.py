@@ -56,8 +56,10 @@ def packet(
         f"New in {place}, for you to answer:": new_lines,
         "This turn was interrupted. You already did the following; do not do it again:": deeds[-_DEEDS:],
     }
+    told = ["\n".join([title, *lines]) for title, lines in sections.items() if lines]
     return Packet(
-        text="\n\n".join("\n".join([title, *lines]) for title, lines in sections.items() if lines),
+        # Without a last word from us, a small model writes the next line of the transcript.
+        text="\n\n".join([*told, "Now do what is asked, and reply in your own words."]),
         read_through=new[len(new_lines) - 1].id if new else wake.last_message,
     )
 
@@ -70,11 +72,11 @@ def transcript(messages: Sequence[Message], *, keep_newest: bool) -> str:
 
 
 def _quote(message: Message) -> str:
-    """As JSON, no message can pass for another speaker's, or for the packet's own words."""
+    """As a JSON string, no text can pass for another message, or for the packet's own words."""
     # The owner's name in the API is "you", which a model would take for itself.
-    speaker = "owner" if message.sender == OWNER else message.sender
-    fields = {"id": message.id, "at": f"{message.timestamp:%Y-%m-%d %H:%MZ}", "from": speaker}
-    return json.dumps(fields | {"text": message.content}, ensure_ascii=False)
+    speaker = "The owner" if message.sender == OWNER else f"@{message.sender}"
+    text = json.dumps(message.content, ensure_ascii=False)
+    return f"({message.id}, {message.timestamp:%Y-%m-%d %H:%MZ}) {speaker} wrote: {text}"
 
 
 def _size(line: str) -> int:
