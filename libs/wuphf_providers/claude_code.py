@@ -28,8 +28,8 @@ _NOT_INSTALLED = (
     "`claude` once to log in, or start the office with `--provider ollama` to use a local model."
 )
 _NOT_LOGGED_IN = (
-    "Claude Code is not logged in. Run `claude` once and log in, or set ANTHROPIC_API_KEY "
-    "(or CLAUDE_CODE_OAUTH_TOKEN, from `claude setup-token`) and start the office again."
+    "Claude Code is not logged in. Run `claude` once and log in (under Compose: `docker compose exec "
+    "agent-runner claude`), or set ANTHROPIC_API_KEY and start the office again."
 )
 _SERVER = "office"
 # By prefix, all that the CLI needs to find its login and its model, and none of the office's secrets.
