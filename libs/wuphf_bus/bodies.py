@@ -17,10 +17,6 @@ BUCKET = ObjectStoreConfig(bucket="bodies", ttl=7 * 24 * 3600, max_bytes=1024**3
 _REFERENCE = re.compile(rb'\{"dataref":"([0-9a-f]{32})"\}')
 
 
-def is_reference(message: bytes) -> bool:
-    return _REFERENCE.fullmatch(message) is not None
-
-
 class Bodies:
     def __init__(self, store: ObjectStore) -> None:
         self._store = store

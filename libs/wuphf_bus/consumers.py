@@ -19,7 +19,6 @@ import nats.errors
 from nats.aio.msg import Msg
 from nats.js.api import AckPolicy, ConsumerConfig, ConsumerInfo
 
-from wuphf_bus.bodies import is_reference
 from wuphf_bus.bus import Bus
 from wuphf_bus.dead_letters import bury
 from wuphf_bus.envelope import P, Recorded, unseal
@@ -171,8 +170,7 @@ class _Consumer(Generic[P]):
             return
         for message, answer in zip(batch, answers, strict=True):
             await self._finish(message, answer)
-            if is_reference(message.data):
-                await self._release_body(message)
+            await self._release_body(message)
 
     async def _handle(self, batch: list[Msg]) -> Sequence[Answer]:
         kind, bodies = self._durable.kind, self._bus.bodies

@@ -42,6 +42,14 @@ class BusSettings(Settings):
     heartbeat_file: Path | None = None
 
 
+class ProjectionSettings(BusSettings):
+    """For the service that fills the projections and the one that reads both, which must agree."""
+
+    postgres_url: str
+    opensearch_url: str
+    search_index: str = "wuphf"
+
+
 class WikiSettings(BusSettings):
     """For the two services that open the repository."""
 

@@ -82,7 +82,3 @@ class Health(Value):
     # The parts that do not answer, each with the reason.
     down: dict[str, str]
     dead_letters: int
-
-    @property
-    def projections_are_current(self) -> bool:
-        return all(self.lag.get(part) == 0 for part in PROJECTION_PARTS)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wuphf_domain.errors import Conflict, Invalid
-from wuphf_domain.wiki.paths import folders_of
+from wuphf_domain.wiki.paths import crosses_link, folders_of
 from wuphf_domain.wiki.writes import version_of
 from wuphf_git.repository import EXECUTABLE_MODE, Difference, Repository
 
@@ -41,7 +41,7 @@ class WorkTree:
             except (FileNotFoundError, PermissionError):
                 break
             if stat.S_ISLNK(mode):
-                raise Invalid(f"'{name}' is a symbolic link, which may lead out of the wiki.")
+                raise crosses_link(name)
             if name != path and stat.S_ISDIR(mode):
                 nearest_folder = self._root / name
             elif name != path:
@@ -65,6 +65,9 @@ class WorkTree:
             on_disk = self.read(path)
         except OSError:
             return False
+        return self._is_version(path, on_disk, blob)
+
+    def _is_version(self, path: str, on_disk: bytes | None, blob: str | None) -> bool:
         if on_disk is None or blob is None:
             return on_disk is None and blob is None
         if version_of(on_disk) == blob:
@@ -90,8 +93,8 @@ class WorkTree:
     def _advance(self, difference: Difference) -> bool:
         path, old, new = difference
         file, on_disk = self._root / path, self.read(path)
-        is_untouched = self.holds(path, old.blob if old else None)
-        if not is_untouched and (new is None or self.holds(path, new.blob)):
+        is_untouched = self._is_version(path, on_disk, old.blob if old else None)
+        if not is_untouched and (new is None or self._is_version(path, on_disk, new.blob)):
             return False
         if new is None:
             file.unlink()

@@ -31,7 +31,7 @@ from wuphf_domain.office.desk import (
     worth_saying,
 )
 from wuphf_domain.office.messages import MessagePosted, chat_subject, compose, split_reply
-from wuphf_domain.office.steps import AgentSpoke, TurnGrant, has_answered, tools_for
+from wuphf_domain.office.steps import MCP_PATH, AgentSpoke, TurnGrant, has_answered, tools_for
 from wuphf_domain.text import mend, one_line
 from wuphf_providers.provider import Assignment, Finish, NoModel, Provider
 from wuphf_store.database import Database
@@ -117,7 +117,7 @@ class Runner:
             assignment = Assignment(
                 prefix=prompts.prefix(roster.members[agent], roster),
                 packet=packet,
-                mcp_url=f"{self._settings.web_url}/api/mcp",
+                mcp_url=self._settings.web_url + MCP_PATH,
                 token=token,
                 on_text=partial(self._show_live, agent, turn),
             )

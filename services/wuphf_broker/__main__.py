@@ -1,7 +1,6 @@
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp
 
 from wuphf_broker.api.app import create_app
-from wuphf_broker.api.door import MCP_PATH
 from wuphf_broker.api.server import listen, serve_http
 from wuphf_broker.authority import Authority
 from wuphf_broker.chat import Chat
@@ -19,6 +18,7 @@ from wuphf_bus.grants import Grants
 from wuphf_bus.service import notify, run_service, together
 from wuphf_domain.office.packs import opening
 from wuphf_domain.office.roster import SYSTEM
+from wuphf_domain.office.steps import MCP_PATH
 from wuphf_retrieval.server import open_index
 from wuphf_store.database import open_database
 

@@ -1,16 +1,13 @@
 from pydantic import SecretStr
 
-from wuphf_bus.settings import BusSettings
+from wuphf_bus.settings import ProjectionSettings
 from wuphf_domain.errors import Invalid
 from wuphf_domain.office.packs import DEFAULT_PACK
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-class BrokerSettings(BusSettings):
-    postgres_url: str
-    opensearch_url: str
-    search_index: str = "wuphf"
+class BrokerSettings(ProjectionSettings):
     secret_key: SecretStr
     web_host: str = "127.0.0.1"
     web_port: int = 7891

@@ -1,7 +1,7 @@
 from wuphf_bus.bus import Bus
 from wuphf_bus.requests import answer_questions
 from wuphf_bus.service import run_service, together
-from wuphf_bus.settings import WikiSettings
+from wuphf_bus.settings import ProjectionSettings, WikiSettings
 from wuphf_domain.operations import Done, Rebuild
 from wuphf_projector.catching_up import keep_current
 from wuphf_projector.projection import Passages, Projection, Rows
@@ -9,10 +9,8 @@ from wuphf_retrieval.server import open_index
 from wuphf_store.database import open_database
 
 
-class ProjectorSettings(WikiSettings):
-    postgres_url: str
-    opensearch_url: str
-    search_index: str = "wuphf"
+class ProjectorSettings(WikiSettings, ProjectionSettings):
+    pass
 
 
 async def serve(settings: ProjectorSettings, bus: Bus) -> None:

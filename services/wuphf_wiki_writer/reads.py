@@ -1,9 +1,9 @@
 """What other services ask about the wiki. Always of the last commit, so a read never waits for a write."""
 
-from wuphf_domain.errors import Invalid, NotFound, Unavailable
+from wuphf_domain.errors import NotFound, Unavailable
 from wuphf_domain.limits import FILE_BYTES, check_size
 from wuphf_domain.wiki.history import Head, ReadFile, ReadHead, WikiFile
-from wuphf_domain.wiki.paths import check_path, folders_of
+from wuphf_domain.wiki.paths import check_path, crosses_link, folders_of
 from wuphf_git.repository import SYMLINK_MODE, Repository
 
 
@@ -12,7 +12,7 @@ def read_file(repository: Repository, question: ReadFile) -> WikiFile:
     entries = repository.entries_along(_head(repository), path)
     for name in (*folders_of(path), path):
         if name in entries and entries[name].mode == SYMLINK_MODE:
-            raise Invalid(f"'{name}' is a symbolic link, which may lead out of the wiki.")
+            raise crosses_link(name)
     if path not in entries or not entries[path].is_file:
         raise NotFound(f"There is no file '{path}' in the wiki.")
     blob = entries[path].blob

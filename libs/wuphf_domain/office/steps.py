@@ -6,6 +6,8 @@ from wuphf_domain.office.desk import Turn
 from wuphf_domain.office.roster import Channel
 from wuphf_domain.payloads import Payload, Value
 
+MCP_PATH = "/api/mcp"
+
 BROADCAST = "team_broadcast"
 POLL = "team_poll"
 WIKI_SEARCH = "team_wiki_search"

@@ -59,6 +59,10 @@ def check_page_path(path: str) -> str:
     return path
 
 
+def crosses_link(name: str) -> Invalid:
+    return Invalid(f"'{name}' is a symbolic link, which may lead out of the wiki.")
+
+
 def is_hidden(path: str) -> bool:
     return path.startswith(".") or "/." in path
 

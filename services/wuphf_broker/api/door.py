@@ -10,9 +10,9 @@ from wuphf_broker.api.errors import response_for
 from wuphf_broker.parts import Parts
 from wuphf_domain.errors import Forbidden, OfficeError
 from wuphf_domain.limits import REQUEST_BYTES, check_size
+from wuphf_domain.office.steps import MCP_PATH
 from wuphf_domain.text import one_line
 
-MCP_PATH = "/api/mcp"
 _OPEN_PATHS = ("/api/health", "/api/openapi.json")
 _SAFETY_HEADERS = {
     "Content-Security-Policy": (
