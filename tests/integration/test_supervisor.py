@@ -182,6 +182,8 @@ def test_next_start_recovers_after_the_supervisor_is_killed(home: Home) -> None:
     diagnosis = wuphf("doctor", "--home", home.path)
     assert diagnosis.returncode == 1
     assert "supervisor was killed" in diagnosis.stdout
+    # What OpenSearch leaves if it is stopped at the wrong moment of its first start.
+    (home.servers / "opensearch" / "config" / "opensearch.keystore.tmp").touch()
 
     with started(home, port) as second, home.client() as client:
         assert [process for process in leftovers if process.is_alive()] == []

@@ -72,6 +72,13 @@ def configure(prefix: Path, folder: Path) -> Server:
         # A laptop's disk is often 90% full, at which a node would refuse to index.
         "cluster.routing.allocation.disk.threshold_enabled": False,
     }
+
+    def prepare() -> None:
+        # A node that is killed while it writes its keystore leaves a draft that stops every later start.
+        # The keystore holds nothing of ours, so the node may make it anew.
+        for keystore in config.glob("opensearch.keystore*"):
+            keystore.unlink()
+
     write_private(config / "opensearch.yml", json.dumps(settings, indent=2, ensure_ascii=False))
     write_private(config / "log4j2.properties", _LOGGING)
     shutil.rmtree(scratch, ignore_errors=True)
@@ -92,6 +99,7 @@ def configure(prefix: Path, folder: Path) -> Server:
         ],
         bare_environment(),
         cwd=distribution,
+        prepare=prepare,
     )
     return Server(program, f"http://{LOOPBACK}:{port}", port)
 
