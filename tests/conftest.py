@@ -1,3 +1,6 @@
+import os
+from contextlib import nullcontext
+
 import pytest
 from hypothesis import settings
 
@@ -10,8 +13,16 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def outside_servers():
-    with servers.postgres() as postgres_url, servers.opensearch() as opensearch_url:
+    with (
+        _named("WUPHF_TEST_POSTGRES_URL") or servers.postgres() as postgres_url,
+        _named("WUPHF_TEST_OPENSEARCH_URL") or servers.opensearch() as opensearch_url,
+    ):
         yield OutsideServers(postgres_url, opensearch_url)
+
+
+def _named(variable):
+    """A server that is kept running between runs saves each of them half a minute."""
+    return nullcontext(url) if (url := os.environ.get(variable)) else None
 
 
 @pytest.fixture(scope="session")

@@ -30,16 +30,20 @@ class OutsideServers:
     postgres_url: str
     opensearch_url: str
 
+    @contextmanager
     def for_one_office(self):
         """The environment that gives an office a database and an index of its own."""
         name = f"office_{uuid.uuid4().hex[:12]}"
         with psycopg.connect(self.postgres_url, autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
-        return {
-            "WUPHF_POSTGRES_URL": urlsplit(self.postgres_url)._replace(path=f"/{name}").geturl(),
-            "WUPHF_OPENSEARCH_URL": self.opensearch_url,
-            "WUPHF_SEARCH_INDEX": name,
-        }
+        try:
+            yield {
+                "WUPHF_POSTGRES_URL": urlsplit(self.postgres_url)._replace(path=f"/{name}").geturl(),
+                "WUPHF_OPENSEARCH_URL": self.opensearch_url,
+                "WUPHF_SEARCH_INDEX": name,
+            }
+        finally:
+            httpx2.delete(f"{self.opensearch_url}/{name}", trust_env=False, timeout=60)
 
 
 class Office:
@@ -141,7 +145,7 @@ def running_office(home, outside, *flags, environment=None, private_nats=False):
             "HOME": str(user_folder),
             "WUPHF_CACHE_DIR": str(cache_folder()),
         }
-        variables |= (outside.for_one_office() if outside else {}) | (environment or {})
+        variables |= (stack.enter_context(outside.for_one_office()) if outside else {}) | (environment or {})
         if private_nats:
             NATS.fetch()
         else:
