@@ -1,31 +1,15 @@
 """Every payload, by the type under which it travels."""
 
-from wuphf_domain.office.desk import AgentWoken, TurnDue, TurnEnded, TurnStarted
-from wuphf_domain.office.messages import MessagePosted
-from wuphf_domain.office.roster import ChannelCreated, OfficeOpened
-from wuphf_domain.office.steps import AgentSpoke, ToolCalled
-from wuphf_domain.operations import CheckModel, DeadLetter, Ping, Rebuild
+from wuphf_domain import operations
+from wuphf_domain.office import desk, messages, reviews, roster, steps
 from wuphf_domain.payloads import Payload
-from wuphf_domain.wiki.history import ReadFile, ReadHead, WikiCommitted
-from wuphf_domain.wiki.writes import WikiWrite
+from wuphf_domain.wiki import history, readership, writes
 
-_PAYLOADS: tuple[type[Payload], ...] = (
-    AgentSpoke,
-    AgentWoken,
-    ChannelCreated,
-    CheckModel,
-    DeadLetter,
-    MessagePosted,
-    OfficeOpened,
-    Ping,
-    ReadFile,
-    ReadHead,
-    Rebuild,
-    ToolCalled,
-    TurnDue,
-    TurnEnded,
-    TurnStarted,
-    WikiCommitted,
-    WikiWrite,
-)
-PAYLOAD_TYPES = {payload.TYPE: payload for payload in _PAYLOADS}
+_MODULES = (desk, history, messages, operations, readership, reviews, roster, steps, writes)
+
+PAYLOAD_TYPES = {
+    kind.TYPE: kind
+    for module in _MODULES
+    for kind in vars(module).values()
+    if isinstance(kind, type) and issubclass(kind, Payload) and "TYPE" in vars(kind)
+}

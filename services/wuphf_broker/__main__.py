@@ -5,6 +5,7 @@ from wuphf_broker.api.server import listen, serve_http
 from wuphf_broker.authority import Authority
 from wuphf_broker.chat import Chat
 from wuphf_broker.health import HealthCheck
+from wuphf_broker.housekeeping import keep_house
 from wuphf_broker.mcp.endpoint import create_endpoint
 from wuphf_broker.parts import Parts
 from wuphf_broker.settings import BrokerSettings
@@ -36,6 +37,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
         app = create_app(settings.hosts)
         app.state.parts = parts = Parts(
             bus=bus,
+            database=database,
             aggregates=aggregates,
             authority=Authority(token, grants, aggregates),
             chat=Chat(bus, aggregates, database),
@@ -50,7 +52,9 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             notify(f"The office is open: {settings.announce_url}/#token={token}")
         async with mcp.run():
             await together(
-                serve_http(app, listener), wake_agents(bus, aggregates, collaborative=settings.collab)
+                serve_http(app, listener),
+                wake_agents(bus, aggregates, collaborative=settings.collab),
+                keep_house(parts),
             )
 
 

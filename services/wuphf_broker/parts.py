@@ -8,11 +8,13 @@ from wuphf_broker.health import HealthCheck
 from wuphf_broker.wiki import Wiki
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
+from wuphf_store.database import Database
 
 
 @dataclass(frozen=True)
 class Parts:
     bus: Bus
+    database: Database
     aggregates: Aggregates
     authority: Authority
     chat: Chat

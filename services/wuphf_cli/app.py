@@ -8,7 +8,9 @@ import typer
 from wuphf_cli.commands.compose_setup import compose_setup
 from wuphf_cli.commands.doctor import doctor
 from wuphf_cli.commands.importing import import_folder
+from wuphf_cli.commands.ingest import ingest
 from wuphf_cli.commands.link import link
+from wuphf_cli.commands.mcp import mcp
 from wuphf_cli.commands.rebuild import rebuild
 from wuphf_cli.commands.search import search
 from wuphf_cli.commands.status import status
@@ -23,6 +25,8 @@ app.command()(link)
 app.command()(status)
 app.command()(doctor)
 app.command("import")(import_folder)
+app.command()(ingest)
+app.add_typer(mcp, name="mcp")
 app.command()(search)
 app.command()(tail)
 app.command()(rebuild)

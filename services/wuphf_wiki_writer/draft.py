@@ -24,7 +24,7 @@ class Draft:
         return entry.blob if (entry := self._entries.get(path)) else None
 
     def versions(self, write: WikiWrite) -> dict[str, str]:
-        return {change.path: self._entries[change.path].blob for change in write.changes}
+        return {change.path: self.version(change.path) or "" for change in write.changes}
 
     def file(self, path: str, content: bytes) -> File:
         entry = self._entries.get(path)
@@ -33,9 +33,9 @@ class Draft:
     def check_name(self, path: str) -> None:
         self._names.check_free(path)
 
-    def accept(self, write: WikiWrite) -> dict[str, File]:
+    def accept(self, write: WikiWrite) -> dict[str, File | None]:
         """The files that the write changes. If it is refused, the draft is as it was."""
-        contents: dict[str, bytes] = {}
+        contents: dict[str, bytes | None] = {}
         own_names = Names()
         for change in write.changes:
             path = check_path(change.path)
@@ -45,14 +45,24 @@ class Draft:
             current = contents[path] if path in contents else self._content(path)
             contents[path] = apply(self._naming_a_blob(change), current)
         changed = {
-            p: self.file(p, data) for p, data in contents.items() if version_of(data) != self.version(p)
+            path: None if content is None else self.file(path, content)
+            for path, content in contents.items()
+            if (None if content is None else version_of(content)) != self.version(path)
         }
         for path, file in changed.items():
-            self.head = None
+            self._put(path, file)
+        return changed
+
+    def _put(self, path: str, file: File | None) -> None:
+        self.head = None
+        if file is None:
+            del self._entries[path]
+            self._names.remove(path)
+            self._unlanded.pop(path, None)
+        else:
             self._entries[path] = Entry(file.mode, version_of(file.content))
             self._names.add(path)
             self._unlanded[path] = file.content
-        return changed
 
     def landed(self, head: str) -> None:
         self.head = head

@@ -136,7 +136,8 @@ class Writer:
     def _plan(self, submitted: Submitted, draft: Draft, edited: set[str], group: _Group) -> None:
         write = submitted.write
         for change in write.changes:
-            if change.mode == "replace" and change.expected_version is None and change.path in edited:
+            is_blind = change.mode in ("replace", "delete") and change.expected_version is None
+            if is_blind and change.path in edited:
                 raise Conflict(
                     f"'{change.path}' was just edited by hand. Read it again, then repeat the edit.",
                     current_sha=draft.version(change.path) or "",

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -94,17 +95,30 @@ class Names:
 
     def __init__(self, files: Iterable[str] = ()) -> None:
         self._files: set[str] = set()
-        self._folders: set[str] = set()
+        # By folder, how many files it holds at any depth.
+        self._folders: Counter[str] = Counter()
         self._spellings: dict[str, str] = {}
         for path in files:
             self.add(path)
 
     def add(self, path: str) -> None:
-        folders = [folder for folder in folders_of(path) if folder not in self._folders]
+        if path in self._files:
+            return
         self._files.add(path)
-        self._folders.update(folders)
-        for name in (*folders, path):
-            self._spellings.setdefault(fold(name), name)
+        self._spellings.setdefault(fold(path), path)
+        for folder in folders_of(path):
+            if folder not in self._folders:
+                self._spellings.setdefault(fold(folder), folder)
+            self._folders[folder] += 1
+
+    def remove(self, path: str) -> None:
+        self._files.remove(path)
+        self._spellings.pop(fold(path), None)
+        for folder in folders_of(path):
+            self._folders[folder] -= 1
+            if not self._folders[folder]:
+                del self._folders[folder]
+                self._spellings.pop(fold(folder), None)
 
     def check_free(self, path: str) -> None:
         if path in self._folders:

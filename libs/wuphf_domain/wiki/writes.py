@@ -11,12 +11,12 @@ from wuphf_domain.wiki.paths import check_page_path
 
 PageMode = Literal["create", "replace", "append_section"]
 # "keep" adds a file unless it is there, which makes artifacts and imports safe to repeat.
-Mode = Literal[PageMode, "keep"]
+Mode = Literal[PageMode, "keep", "delete"]
 
 
 class FileChange(Value):
     path: str
-    content: Binary
+    content: Binary = b""
     mode: Mode
     expected_version: str | None = None
 
@@ -47,7 +47,7 @@ class Written(Value):
 
 class Receipt(Value):
     commit: str
-    # By path, each file's version after the write.
+    # By path, each file's version after the write; empty for one that is gone.
     versions: dict[str, str]
 
     def written(self, path: str) -> Written:
@@ -70,15 +70,17 @@ def version_of(content: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
-def apply(change: FileChange, current: bytes | None) -> bytes:
-    """The file's bytes after the change."""
+def apply(change: FileChange, current: bytes | None) -> bytes | None:
+    """The file's bytes after the change, or None if it is then not there."""
     if change.expected_version is not None:
         if current is None:
             raise Conflict(f"'{change.path}' does not exist, but the write names a version of it.")
         if version_of(current) != change.expected_version:
             raise stale(change.path, current)
+    if current is None and change.mode == "delete":
+        return None
     content = change.content if current is None else _over(current, change)
-    if content != current:
+    if content is not None and content != current:
         check_size(f"'{change.path}'", len(content), FILE_BYTES)
     return content
 
@@ -90,7 +92,7 @@ def stale(path: str, current: bytes) -> Conflict:
     )
 
 
-def _over(current: bytes, change: FileChange) -> bytes:
+def _over(current: bytes, change: FileChange) -> bytes | None:
     match change.mode:
         case "create":
             raise Conflict(
@@ -99,6 +101,8 @@ def _over(current: bytes, change: FileChange) -> bytes:
             )
         case "keep":
             return current
+        case "delete":
+            return None
         case "replace":
             if change.content != current and STAND_IN.encode() in change.content and is_garbled(current):
                 raise _not_utf8(change.path)

@@ -7,7 +7,18 @@ from fastapi import FastAPI, Security
 from fastapi.security import HTTPBearer
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from wuphf_broker.api import errors, events, messages, operations, roster, wiki
+from wuphf_broker.api import (
+    clients,
+    errors,
+    events,
+    history,
+    messages,
+    notebooks,
+    operations,
+    roster,
+    sources,
+    wiki,
+)
 from wuphf_broker.api.door import Door
 from wuphf_broker.api.page import serve_page
 from wuphf_domain.errors import Failure
@@ -29,7 +40,7 @@ def create_app(hosts: Collection[str] = ()) -> FastAPI:
     )
     # This only describes the token. The door checks it.
     bearer = [Security(HTTPBearer(auto_error=False))]
-    for feature in (roster, messages, events, wiki, operations):
+    for feature in (roster, messages, events, wiki, history, sources, notebooks, clients, operations):
         app.include_router(feature.router, prefix="/api", dependencies=bearer)
     app.include_router(operations.open_router, prefix="/api")
     serve_page(app)

@@ -10,7 +10,8 @@ from pydantic import ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from wuphf_broker.mcp.tools import TOOLS, Call, Result, Tool
+from wuphf_broker.mcp.tool import Call, Result, Tool
+from wuphf_broker.mcp.tools import TOOLS
 from wuphf_broker.parts import Parts
 from wuphf_bus.faults import patiently
 from wuphf_domain.errors import Forbidden, OfficeError, invalid
@@ -64,7 +65,7 @@ def create_endpoint(parts: Parts) -> StreamableHTTPSessionManager:
 
 
 async def _call(parts: Parts, grant: TurnGrant, request: types.CallToolRequestParams) -> tuple[bool, str]:
-    call = Call(grant, parts.aggregates, parts.chat, parts.wiki)
+    call = Call(grant, parts)
     try:
         ok, result = True, await patiently(partial(_parsed(grant, request).run, call), _PATIENCE_SECONDS)
     except OfficeError as error:

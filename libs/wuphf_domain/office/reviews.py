@@ -1,0 +1,1 @@
+"""Reviews of notebook entries that their authors want in the wiki."""

@@ -1,0 +1,1 @@
+"""Who has read a page, and when."""

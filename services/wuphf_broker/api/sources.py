@@ -1,0 +1,5 @@
+"""Sources: files and chat that become artifacts."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["sources"])

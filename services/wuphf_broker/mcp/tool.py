@@ -1,0 +1,52 @@
+"""What every tool is made of. Each word of a description is paid for on every request, so they are short."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from pydantic import BaseModel
+
+from wuphf_broker.parts import Parts
+from wuphf_bus.envelope import Origin
+from wuphf_domain.ids import derive_id
+from wuphf_domain.office.steps import Seen, ToolCalled, TurnGrant
+
+
+@dataclass(frozen=True)
+class Call:
+    grant: TurnGrant
+    parts: Parts
+
+    @property
+    def actor(self) -> str:
+        return self.grant.agent
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.actor, self.grant.turn.wake.correlation_id, self.grant.turn.id)
+
+    async def earlier_calls(self) -> list[ToolCalled]:
+        return await self.parts.aggregates.tool_calls(self.actor, self.grant.turn)
+
+
+@dataclass(frozen=True)
+class Result:
+    # For the model.
+    text: str
+    # For the record, and for a retry of the turn.
+    summary: str
+    path: str | None = None
+    seen: Seen | None = None
+    posted_in: str | None = None
+
+
+class Tool(BaseModel):
+    """A call's arguments. The docstring of each tool is its description."""
+
+    NAME: ClassVar[str]
+
+    async def run(self, call: Call) -> Result:
+        raise NotImplementedError
+
+    def effect_id(self, call: Call, *more: object) -> str:
+        """The same in every attempt at the turn, so that a retry repeats nothing."""
+        return derive_id(call.grant.turn.id, self.NAME, self.model_dump(), *more)

@@ -1,0 +1,90 @@
+"""Finding, reading and writing pages."""
+
+import json
+
+from pydantic import Field
+
+from wuphf_broker.mcp.tool import Call, Result, Tool
+from wuphf_domain.errors import Invalid
+from wuphf_domain.limits import QUERY_CHARACTERS
+from wuphf_domain.office import steps
+from wuphf_domain.office.steps import Seen, known_version
+from wuphf_domain.text import Text, decode
+from wuphf_domain.wiki.search import SearchQuery
+from wuphf_domain.wiki.writes import PageMode, version_of, write_page
+
+_PART_CHARACTERS = 16_000
+_HITS = 8
+
+
+class WikiSearch(Tool):
+    """Search the wiki by keywords. Returns the best passages, each with its path and line."""
+
+    NAME = steps.WIKI_SEARCH
+
+    pattern: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
+
+    async def run(self, call: Call) -> Result:
+        # Not messages: they would show an agent the DMs of the others.
+        hits = await call.parts.wiki.search_everything(
+            SearchQuery(q=self.pattern, k=_HITS, type=["page", "artifact", "notebook"])
+        )
+        lines = [
+            json.dumps({"path": h.path, "line": h.line, "text": h.text}, ensure_ascii=False) for h in hits
+        ]
+        return Result(
+            "\n".join(lines) or "Nothing found.", f'searched for "{self.pattern}": {len(hits)} hits'
+        )
+
+
+class WikiRead(Tool):
+    """Read a wiki file. A long one comes in parts."""
+
+    NAME = steps.WIKI_READ
+
+    article_path: Text
+    part: int = Field(default=1, ge=1)
+
+    async def run(self, call: Call) -> Result:
+        file = await call.parts.wiki.read(self.article_path)
+        text = decode(file.content)
+        parts = max(1, -(-len(text) // _PART_CHARACTERS))
+        if self.part > parts:
+            raise Invalid(f"'{file.path}' ends with part {parts}.")
+        piece = text[(self.part - 1) * _PART_CHARACTERS : self.part * _PART_CHARACTERS]
+        quoted = {"path": file.path, "part": f"{self.part} of {parts}", "text": piece}
+        seen = Seen(version=file.version, part=self.part, parts=parts)
+        return Result(json.dumps(quoted, ensure_ascii=False), f"read {file.path}", file.path, seen)
+
+
+class WikiWrite(Tool):
+    """Commit a markdown page under team/. To replace a page, read it first."""
+
+    NAME = steps.WIKI_WRITE
+
+    article_path: Text
+    content: Text
+    mode: PageMode = "create"
+    commit_message: Text = ""
+
+    async def run(self, call: Call) -> Result:
+        path, mode, expected, earlier_writes = self.article_path, self.mode, None, 0
+        if mode == "replace":
+            calls = await call.earlier_calls()
+            expected = known_version(calls, path)
+            if expected == version_of(self.content.encode()):
+                return Result("The page that you last saw already says that.", f"left {path} as it was")
+            # A page can come back to a version, and the same edit of it is then another write.
+            earlier_writes = sum(each.tool == self.NAME and each.path == path for each in calls)
+            # So a page that the turn has not read is refused, and one that does not exist is made.
+            mode = "replace" if expected else "create"
+        write = write_page(call.actor, path, self.content, mode, self.commit_message, expected)
+        receipt = await call.parts.wiki.write(
+            call.origin, self.effect_id(call, expected, earlier_writes), write
+        )
+        # After an append, the page may hold text that the agent has not seen.
+        seen = None if mode == "append_section" else Seen(version=receipt.versions[path])
+        return Result(f"Committed {path}.", f"wrote {path} ({receipt.commit[:7]})", path, seen)
+
+
+TOOLS: tuple[type[Tool], ...] = (WikiSearch, WikiRead, WikiWrite)

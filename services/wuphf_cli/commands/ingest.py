@@ -1,0 +1,5 @@
+"""`wuphf ingest`"""
+
+
+def ingest() -> None:
+    pass

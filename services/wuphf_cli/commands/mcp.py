@@ -1,0 +1,5 @@
+"""`wuphf mcp`"""
+
+import typer
+
+mcp = typer.Typer()
