@@ -34,21 +34,23 @@ class Grants:
     async def token_for(self, grant: TurnGrant) -> AsyncIterator[str]:
         token = secrets.token_urlsafe(32)
         with nats_faults():
-            await self._bucket.put(_digest(token), self._cipher.encrypt(grant.model_dump_json().encode()))
+            await self._bucket.put(
+                token_digest(token), self._cipher.encrypt(grant.model_dump_json().encode())
+            )
         try:
             yield token
         finally:
             with suppress(Unavailable), nats_faults():
-                await self._bucket.delete(_digest(token))
+                await self._bucket.delete(token_digest(token))
 
     async def find(self, token: str) -> TurnGrant | None:
         with nats_faults():
             try:
-                entry = await self._bucket.get(_digest(token))
+                entry = await self._bucket.get(token_digest(token))
                 return TurnGrant.model_validate_json(self._cipher.decrypt(entry.value or b""))
             except (KeyNotFoundError, InvalidToken):
                 return None
 
 
-def _digest(token: str) -> str:
+def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

@@ -1,18 +1,17 @@
-from mcp.server.streamable_http_manager import StreamableHTTPASGIApp
-
 from wuphf_broker.api.app import create_app
 from wuphf_broker.api.server import listen, serve_http
 from wuphf_broker.authority import Authority
 from wuphf_broker.chat import Chat
 from wuphf_broker.health import HealthCheck
 from wuphf_broker.housekeeping import keep_house
-from wuphf_broker.mcp.endpoint import create_endpoint
+from wuphf_broker.mcp.endpoint import Endpoint
 from wuphf_broker.parts import Parts
 from wuphf_broker.settings import BrokerSettings
 from wuphf_broker.waking import wake_agents
 from wuphf_broker.wiki import Wiki
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
+from wuphf_bus.clients import ClientTokens, Sessions
 from wuphf_bus.envelope import Origin
 from wuphf_bus.faults import patiently
 from wuphf_bus.grants import Grants
@@ -27,6 +26,8 @@ from wuphf_store.database import open_database
 async def serve(settings: BrokerSettings, bus: Bus) -> None:
     token, aggregates, opened = settings.owner_token(), Aggregates(bus), opening(settings.pack)
     grants = await patiently(lambda: Grants.open(bus, settings.secret_key))
+    clients = await patiently(lambda: ClientTokens.open(bus, settings.secret_key))
+    sessions = await patiently(lambda: Sessions.open(bus))
     await patiently(
         lambda: aggregates.change_roster(lambda now: None if now.members else opened, Origin(SYSTEM))
     )
@@ -39,14 +40,14 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             bus=bus,
             database=database,
             aggregates=aggregates,
-            authority=Authority(token, grants, aggregates),
+            authority=Authority(token, grants, clients, aggregates),
             chat=Chat(bus, aggregates, database),
             wiki=Wiki(bus, database, index),
             health=HealthCheck(bus, aggregates, database, index),
         )
-        mcp = create_endpoint(parts)
+        mcp = Endpoint(parts, sessions)
         # Only POST: with no sessions, there is nothing to stream on a GET.
-        app.add_route(MCP_PATH, StreamableHTTPASGIApp(mcp), methods=["POST"], include_in_schema=False)  # type: ignore[arg-type]
+        app.add_route(MCP_PATH, mcp, methods=["POST"], include_in_schema=False)  # type: ignore[arg-type]
         listener = listen(settings.web_host, settings.web_port)
         if settings.announce_url:
             notify(f"The office is open: {settings.announce_url}/#token={token}")

@@ -36,7 +36,7 @@ def shown(event: Recorded[Payload]) -> tuple[str, Value] | None:
             return "activity", Activity(agent=desk.agent, channel=wake.channel, state="woken")
         case TurnStarted(desk=desk, turn=turn):
             return "activity", Activity(agent=desk.agent, channel=turn.wake.channel, state="working")
-        case ToolCalled(agent=agent, channel=channel, summary=summary):
+        case ToolCalled(agent=agent, channel=channel, summary=summary) if channel:
             return "activity", Activity(agent=agent, channel=channel, state="tool", detail=summary)
         case TurnEnded(desk=desk, turn=turn):
             return "activity", Activity(agent=desk.agent, channel=turn.wake.channel, state="idle")

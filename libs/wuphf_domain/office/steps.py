@@ -11,6 +11,7 @@ MCP_PATH = "/api/mcp"
 BROADCAST = "team_broadcast"
 POLL = "team_poll"
 WIKI_SEARCH = "team_wiki_search"
+WIKI_LIST = "team_wiki_list"
 WIKI_READ = "team_wiki_read"
 WIKI_WRITE = "team_wiki_write"
 
@@ -43,6 +44,7 @@ class ToolCalled(Payload):
     TYPE = "wuphf.tool.called.v1"
 
     agent: str
+    # For an outside client, the id of its session, and no channel.
     turn_id: str
     channel: str
     tool: str

@@ -50,7 +50,7 @@ class Door:
         parts: Parts = scope["app"].state.parts
         state, authorization = scope.setdefault("state", {}), headers.get("authorization", "")
         if path == MCP_PATH:
-            state["grant"] = await parts.authority.turn(authorization)
+            state["grant"] = await parts.authority.agent(authorization)
         elif path.startswith("/api/") and path not in _OPEN_PATHS:
             state["actor"] = parts.authority.person(authorization)
         check_size("The request", int(headers.get("content-length", 0)), REQUEST_BYTES)

@@ -1,1 +1,1 @@
-"""MCP over HTTP: how an agent acts during its turn."""
+"""MCP over HTTP: how a member acts during its turn, and how an outside client uses the memory."""

@@ -43,7 +43,7 @@ class Poll(Tool):
 
 async def _channel(call: Call, asked_for: str | None) -> str:
     """The turn's own channel, or another that the agent belongs to."""
-    own = call.grant.turn.wake.channel
+    own = call.caller.channel
     channel = (await call.parts.aggregates.roster()).channel((asked_for or own).removeprefix("#"))
     if channel.slug != own and call.actor not in channel.members:
         raise Forbidden(f"You are not a member of '{channel.slug}'.")

@@ -1,5 +1,8 @@
-"""The MCP server. It keeps no session: the token on each request says whose turn it is."""
+"""The MCP server. It keeps no connection's state: the token on each request says who calls."""
 
+import uuid
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
@@ -7,15 +10,19 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from pydantic import ValidationError
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import core_schema
+from starlette.types import Receive, Scope, Send
 
+from wuphf_broker.mcp.callers import Caller, InTurn, Outside
+from wuphf_broker.mcp.descriptions import described
 from wuphf_broker.mcp.tool import Call, Result, Tool
-from wuphf_broker.mcp.tools import TOOLS
+from wuphf_broker.mcp.tools import MEMORY_TOOLS, TOOLS
 from wuphf_broker.parts import Parts
+from wuphf_bus.clients import Sessions
 from wuphf_bus.faults import patiently
-from wuphf_domain.errors import Forbidden, OfficeError, invalid
+from wuphf_domain.errors import Forbidden, OfficeError, Unavailable, invalid
+from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import REQUEST_BYTES
+from wuphf_domain.office.clients import INSTRUCTIONS, SERVER_NAME, SESSION_HEADER, UNSETTLED, Client
 from wuphf_domain.office.steps import ToolCalled, TurnGrant
 from wuphf_domain.text import mend, one_line
 
@@ -26,76 +33,90 @@ Context = ServerRequestContext[Any, Any]
 _PATIENCE_SECONDS = 35
 
 
-class _Lean(GenerateJsonSchema):
-    """Without what costs tokens and tells a model nothing."""
+class Endpoint:
+    def __init__(self, parts: Parts, sessions: Sessions) -> None:
+        self._parts = parts
+        self._sessions = sessions
+        self._described = {name: types.Tool.model_validate(described(tool)) for name, tool in TOOLS.items()}
+        # A member has its instructions in its prompt, and would pay for these on every request.
+        self._for_members, self._for_clients = self._server(None), self._server(INSTRUCTIONS)
 
-    def field_title_should_be_set(self, schema: object) -> bool:
-        return False
+    @asynccontextmanager
+    async def run(self) -> AsyncIterator[None]:
+        async with self._for_members.run(), self._for_clients.run():
+            yield
 
-    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
-        return self.generate_inner(schema["schema"])
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        server = self._for_clients if isinstance(scope["state"]["grant"], Client) else self._for_members
+        await server.handle_request(scope, receive, send)
 
-    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
-        return self.generate_inner(schema["schema"])
+    def _server(self, instructions: str | None) -> StreamableHTTPSessionManager:
+        server = Server(
+            SERVER_NAME, instructions=instructions, on_list_tools=self._list, on_call_tool=self._answer
+        )
+        return StreamableHTTPSessionManager(
+            server, stateless=True, json_response=True, max_request_body_size=REQUEST_BYTES
+        )
 
+    async def _list(self, context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[self._described[name] for name in _tools(self._caller(context))])
 
-def _described(tool: type[Tool]) -> types.Tool:
-    schema = tool.model_json_schema(schema_generator=_Lean)
-    del schema["title"]
-    return types.Tool(name=tool.NAME, description=schema.pop("description"), input_schema=schema)
-
-
-def create_endpoint(parts: Parts) -> StreamableHTTPSessionManager:
-    descriptions = {name: _described(tool) for name, tool in TOOLS.items()}
-
-    async def list_tools(context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[descriptions[name] for name in _grant(context).tools])
-
-    async def call_tool(context: Context, request: types.CallToolRequestParams) -> types.CallToolResult:
+    async def _answer(self, context: Context, request: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            ok, text = await _call(parts, _grant(context), request)
+            text = await _run(Call(self._caller(context), self._parts), request)
         except OfficeError as error:
-            ok, text = False, error.message
-        return types.CallToolResult(content=[types.TextContent(text=mend(text))], is_error=not ok)
+            return types.CallToolResult(
+                content=[types.TextContent(text=mend(error.message))],
+                is_error=True,
+                _meta={UNSETTLED: True} if isinstance(error, Unavailable) else None,
+            )
+        return types.CallToolResult(content=[types.TextContent(text=mend(text))])
 
-    server = Server("wuphf-office", on_list_tools=list_tools, on_call_tool=call_tool)
-    return StreamableHTTPSessionManager(
-        server, stateless=True, json_response=True, max_request_body_size=REQUEST_BYTES
-    )
+    def _caller(self, context: Context) -> Caller:
+        assert context.request is not None, "MCP is served over HTTP only"
+        grant: TurnGrant | Client = context.request.state.grant
+        if isinstance(grant, TurnGrant):
+            return InTurn(grant)
+        headers = context.request.headers
+        session_id = derive_id(grant.id, headers.get(SESSION_HEADER))
+        call_id = derive_id(session_id, headers.get("Idempotency-Key") or uuid.uuid4().hex)
+        return Outside(grant.name, self._sessions, session_id, call_id)
 
 
-async def _call(parts: Parts, grant: TurnGrant, request: types.CallToolRequestParams) -> tuple[bool, str]:
-    call = Call(grant, parts)
+async def _run(call: Call, request: types.CallToolRequestParams) -> str:
     try:
-        ok, result = True, await patiently(partial(_parsed(grant, request).run, call), _PATIENCE_SECONDS)
+        result = await patiently(partial(_parsed(call.caller, request).run, call), _PATIENCE_SECONDS)
     except OfficeError as error:
-        ok, result = False, Result(error.message, error.message)
+        await _record(call, request.name, Result(error.message, error.message), ok=False)
+        raise
+    await _record(call, request.name, result, ok=True)
+    return result.text
+
+
+async def _record(call: Call, tool: str, result: Result, *, ok: bool) -> None:
     step = ToolCalled(
-        agent=grant.agent,
-        turn_id=grant.turn.id,
-        channel=grant.turn.wake.channel,
-        tool=one_line(request.name, 64),
+        agent=call.actor,
+        turn_id=call.caller.conversation_id,
+        channel=call.caller.channel,
+        tool=one_line(tool, 64),
         ok=ok,
         summary=one_line(result.summary, 300),
         path=result.path,
         seen=result.seen,
         posted_in=result.posted_in,
     )
-    await parts.bus.append(step, call.origin)
-    return ok, result.text
+    await call.caller.record(call.parts, step)
 
 
-def _parsed(grant: TurnGrant, request: types.CallToolRequestParams) -> Tool:
+def _tools(caller: Caller) -> Sequence[str]:
+    return caller.grant.tools if isinstance(caller, InTurn) else tuple(MEMORY_TOOLS)
+
+
+def _parsed(caller: Caller, request: types.CallToolRequestParams) -> Tool:
     """The MCP library checks neither that a tool was listed nor its arguments."""
-    if request.name not in grant.tools:
-        raise Forbidden(f"There is no tool '{one_line(request.name, 64)}'. Yours: {', '.join(grant.tools)}.")
+    if request.name not in (allowed := _tools(caller)):
+        raise Forbidden(f"There is no tool '{one_line(request.name, 64)}'. Yours: {', '.join(allowed)}.")
     try:
         return TOOLS[request.name].model_validate(request.arguments or {})
     except ValidationError as error:
         raise invalid(error.errors()) from None
-
-
-def _grant(context: Context) -> TurnGrant:
-    assert context.request is not None, "MCP is served over HTTP only"
-    grant: TurnGrant = context.request.state.grant
-    return grant

@@ -5,27 +5,29 @@ from typing import ClassVar
 
 from pydantic import BaseModel
 
+from wuphf_broker.mcp.callers import Caller
 from wuphf_broker.parts import Parts
 from wuphf_bus.envelope import Origin
 from wuphf_domain.ids import derive_id
-from wuphf_domain.office.steps import Seen, ToolCalled, TurnGrant
+from wuphf_domain.office.steps import Seen, ToolCalled
 
 
 @dataclass(frozen=True)
 class Call:
-    grant: TurnGrant
+    caller: Caller
     parts: Parts
 
     @property
     def actor(self) -> str:
-        return self.grant.agent
+        return self.origin.actor
 
     @property
     def origin(self) -> Origin:
-        return Origin(self.actor, self.grant.turn.wake.correlation_id, self.grant.turn.id)
+        return self.caller.origin
 
     async def earlier_calls(self) -> list[ToolCalled]:
-        return await self.parts.aggregates.tool_calls(self.actor, self.grant.turn)
+        """All of a turn's; of a client's session, the latest that read or wrote a file."""
+        return await self.caller.earlier_calls(self.parts)
 
 
 @dataclass(frozen=True)
@@ -48,5 +50,5 @@ class Tool(BaseModel):
         raise NotImplementedError
 
     def effect_id(self, call: Call, *more: object) -> str:
-        """The same in every attempt at the turn, so that a retry repeats nothing."""
-        return derive_id(call.grant.turn.id, self.NAME, self.model_dump(), *more)
+        """The same in every attempt at a turn, or at a client's call, so that a retry repeats nothing."""
+        return derive_id(call.caller.cause_id, self.NAME, self.model_dump(), *more)
