@@ -2,16 +2,20 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from git import GitCommandError
 
 from wuphf_domain.errors import Unavailable
+from wuphf_domain.text import one_line
+from wuphf_domain.wiki.hand_edits import describe_changes
 from wuphf_git.commits import STAGING_REF, Author, Commit, stage
 from wuphf_git.index_lock import index_locked, is_abandoned
 from wuphf_git.repository import Difference, Repository
+from wuphf_git.status import Status
 from wuphf_git.work_tree import WorkTree, sync_folder, write_durably
 
 OWN_FOLDER = "wuphf"
@@ -24,11 +28,9 @@ _OPERATIONS = {
 }
 _NO_COMMIT = "0" * 40
 _MOST_PACKS = 40
-# Editors' own files, which may hold a plug-in's keys.
-_NOT_KNOWLEDGE = [
-    f":(exclude,glob)**/{name}"
-    for name in (".obsidian/**", ".vscode/**", ".idea/**", ".trash/**", ".DS_Store", ".*.sw?", ".#*", "*~")
-]
+# Objects are spread evenly over 256 folders, so this many in one are about 5,000 in all.
+_MOST_LOOSE_IN_A_FOLDER = 20
+_FILES_ARE_AHEAD = "by-hand"
 
 
 class Checkout:
@@ -38,6 +40,7 @@ class Checkout:
         self.repository = repository
         self._own = repository.git_folder / OWN_FOLDER
         self.work_tree = WorkTree(repository, self._own)
+        self.status = Status(repository, self._own)
         # Holds the old and the new commit from before the branch moves until the files have followed.
         self._unfinished = self._own / "unfinished"
 
@@ -71,38 +74,57 @@ class Checkout:
     def land(self, parent: str | None, commits: Sequence[Commit]) -> list[str]:
         ids = stage(self.repository, parent, commits)
         sync_folder(self.repository.shared_folder / "objects" / "pack")
-        write_durably(self._unfinished, f"{parent or _NO_COMMIT} {ids[-1]}".encode())
-        sync_folder(self._own)
+        self._mark_unfinished(parent or _NO_COMMIT, ids[-1])
         self._move_branch(parent, ids[-1])
         self._finish(parent, ids[-1])
         return ids
 
-    def commit_everything(self, author: Author, subject: str) -> None:
-        """Commit whatever a person has left in the work tree, as `git add -A; git commit` would."""
-        repository, head = self.repository, str(self.repository.head())
-        with self._next_index() as index:
-            repository.run(
-                "add",
-                "--all",
-                "--ignore-errors",
-                "--",
-                ".",
-                *_NOT_KNOWLEDGE,
-                check=False,
-                GIT_INDEX_FILE=index,
-            )
-            tree = repository.run("write-tree", GIT_INDEX_FILE=index).decode().strip()
-            if tree != repository.line("rev-parse", f"{head}^{{tree}}"):
-                identity = ("-c", f"user.name={author.name}", "-c", f"user.email={author.email}")
-                commit = repository.line(
-                    *identity, "commit-tree", "--no-gpg-sign", "-p", head, "-m", subject, tree
-                )
-                self._move_branch(head, commit)
+    def staged(self, head: str) -> set[str]:
+        listing = self.repository.run("diff-index", "--cached", "--name-only", "-z", head, "--")
+        return set(os.fsdecode(listing).split("\0")[:-1])
+
+    def commit_files(self, parent: str, author: Author, paths: Collection[str]) -> str:
+        """Commit these files as they are on disk, and nothing that is staged. Return the head.
+
+        No file is written, so the person may go on saving meanwhile.
+        """
+        repository, tree = self.repository, self._tree_with(parent, paths)
+        if not (differences := repository.differences(parent, tree)):
+            return parent
+        changes = ((path, old and old.blob, new and new.blob) for path, old, new in differences)
+        subject = Commit(author, f"human: {describe_changes(changes)}", {}).message
+        identity = ("-c", f"user.name={one_line(author.name)}", "-c", f"user.email={one_line(author.email)}")
+        made = repository.run(
+            *identity, "commit-tree", "--no-gpg-sign", "-p", parent, tree, stdin=subject.encode()
+        )
+        commit = made.decode().strip()
+        self._mark_unfinished(parent, commit, _FILES_ARE_AHEAD)
+        self._move_branch(parent, commit)
+        self._finish_index(differences)
+        return commit
 
     def repack_if_needed(self) -> None:
-        """Each landing adds a pack. This needs no lock."""
-        if len(list((self.repository.shared_folder / "objects" / "pack").glob("*.pack"))) > _MOST_PACKS:
+        """Each landing adds a pack, and each edit by hand some loose objects. This needs no lock."""
+        objects = self.repository.shared_folder / "objects"
+        packs, loose = (len(list(objects.glob(pattern))) for pattern in ("pack/*.pack", "17/*"))
+        if packs > _MOST_PACKS or loose > _MOST_LOOSE_IN_A_FOLDER:
             self.repository.run("-c", "pack.threads=1", "repack", "-d", "-n", "--quiet", "--geometric=2")
+
+    def _tree_with(self, parent: str, paths: Collection[str]) -> str:
+        index = self._own / "index"
+        index.unlink(missing_ok=True)
+        run = partial(self.repository.run, GIT_INDEX_FILE=str(index))
+        run("read-tree", parent)
+        present = set(filter(self.work_tree.has_file, paths))
+        if gone := set(paths) - present:
+            run("update-index", "--force-remove", "-z", "--stdin", stdin=_listing(gone))
+        if present:
+            run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=_listing(present))
+        return run("write-tree").decode().strip()
+
+    def _mark_unfinished(self, *words: str) -> None:
+        write_durably(self._unfinished, " ".join(words).encode())
+        sync_folder(self._own)
 
     def _move_branch(self, old: str | None, new: str) -> None:
         """Only this success makes a commit count: fast-import prints an id even for a branch it refuses."""
@@ -116,14 +138,21 @@ class Checkout:
     def _finish_interrupted(self) -> None:
         if not self._unfinished.exists():
             return
-        old, _, new = self._unfinished.read_text().partition(" ")
+        old, _, rest = self._unfinished.read_text().partition(" ")
+        new, _, kind = rest.partition(" ")
         if (head := self.repository.head()) and new and self.repository.contains(head, new):
-            self._finish(None if old == _NO_COMMIT else old, new)
+            if kind == _FILES_ARE_AHEAD:
+                self._finish_index(self.repository.differences(old, new))
+            else:
+                self._finish(None if old == _NO_COMMIT else old, new)
         self._unfinished.unlink(missing_ok=True)
 
     def _finish(self, old: str | None, new: str) -> None:
         differences = self.repository.differences(old, new)
         self.work_tree.advance(differences)
+        self._finish_index(differences)
+
+    def _finish_index(self, differences: Iterable[Difference]) -> None:
         with self._next_index() as index:
             entries = b"".join(map(_index_entry, differences))
             self.repository.run("update-index", "-z", "--index-info", stdin=entries, GIT_INDEX_FILE=index)
@@ -153,6 +182,10 @@ class Checkout:
             with suppress(FileNotFoundError):
                 if is_abandoned(lock, self.repository):
                     lock.unlink()
+
+
+def _listing(paths: Iterable[str]) -> bytes:
+    return b"".join(os.fsencode(f"{path}\0") for path in sorted(paths))
 
 
 def _index_entry(difference: Difference) -> bytes:

@@ -16,6 +16,10 @@ from wuphf_git.repository import Repository
 _MARK = b"wuphf wiki-writer\n"
 # Programs that embed git are not found by name, but none of them holds the lock for this long.
 _ABANDONED_AFTER_SECONDS = 5
+_CHANGING_COMMANDS = {
+    *("add", "am", "apply", "checkout", "cherry-pick", "clean", "commit", "merge", "mv", "pull", "rebase"),
+    *("reset", "restore", "revert", "rm", "stash", "switch"),
+}
 
 
 @contextmanager
@@ -41,14 +45,19 @@ def index_locked(repository: Repository) -> Iterator[None]:
 def is_abandoned(lock: Path, repository: Repository) -> bool:
     """Another's lock may stand for a commit whose editor is still open."""
     is_old = time.time() - lock.stat().st_mtime > _ABANDONED_AFTER_SECONDS
-    return is_old and not any(_may_hold_locks(process, repository.root) for process in psutil.process_iter())
+    return is_old and all("cat-file" in command for command in _git_commands(repository.root))
 
 
-def _may_hold_locks(process: psutil.Process, root: Path) -> bool:
-    try:
-        if process.name() != "git" or "cat-file" in (arguments := process.cmdline()):
-            return False
-        return Path(process.cwd()).is_relative_to(root) or any(str(root) in each for each in arguments)
-    except psutil.Error:
-        # It has ended, or is another user's.
-        return False
+def is_being_changed(repository: Repository) -> bool:
+    """Whether a person's git is at work. It holds no lock between steps, or while its editor is open."""
+    return any(_CHANGING_COMMANDS.intersection(command) for command in _git_commands(repository.root))
+
+
+def _git_commands(root: Path) -> Iterator[list[str]]:
+    for process in psutil.process_iter():
+        # It may have ended, or be another user's.
+        with suppress(psutil.Error):
+            if process.name() == "git":
+                arguments = process.cmdline()
+                if Path(process.cwd()).is_relative_to(root) or any(str(root) in each for each in arguments):
+                    yield arguments

@@ -3,13 +3,28 @@
 import os
 import stat
 import tempfile
-from collections.abc import Iterable
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from wuphf_domain.errors import Conflict, Invalid
 from wuphf_domain.wiki.paths import crosses_link, folders_of
 from wuphf_domain.wiki.writes import version_of
 from wuphf_git.repository import EXECUTABLE_MODE, Difference, Repository
+
+Stamp = tuple[int, ...]
+
+
+def stamp_of(file: Path) -> Stamp | None:
+    """Differs once a file has been changed, or a folder replaced. None if there is neither."""
+    try:
+        found = file.lstat()
+    except OSError:
+        return None
+    if stat.S_ISDIR(found.st_mode):
+        return (found.st_ino,)
+    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 
 def sync_folder(folder: Path) -> None:
@@ -32,6 +47,21 @@ class WorkTree:
         self._repository = repository
         self._root = repository.root
         self._scratch = scratch
+        # How the office left what it changed, to tell its own changes from a person's without reading them.
+        self._stamps: dict[str, Stamp | None] = {}
+        self._stamping = threading.Lock()
+
+    def is_as_left(self, path: str) -> bool:
+        """Whether the last change at this path was the office's own. Safe from any thread."""
+        with self._stamping:
+            if path in self._stamps and self._stamps[path] != stamp_of(self._root / path):
+                del self._stamps[path]
+            return path in self._stamps
+
+    def has_file(self, path: str) -> bool:
+        """As git sees it: a symbolic link is a file, and there is nothing behind one."""
+        file = self._root / path
+        return file.parent.resolve() == file.parent and (file.is_symlink() or file.is_file())
 
     def check_writable(self, path: str) -> None:
         nearest_folder = self._root
@@ -88,7 +118,7 @@ class WorkTree:
             if self._advance(difference):
                 changed_folders.add((self._root / difference.path).parent)
         for folder in changed_folders:
-            sync_folder(folder)
+            sync_folder(next(each for each in (folder, *folder.parents) if each.exists()))
 
     def _advance(self, difference: Difference) -> bool:
         path, old, new = difference
@@ -97,7 +127,7 @@ class WorkTree:
         if not is_untouched and (new is None or self._is_version(path, on_disk, new.blob)):
             return False
         if new is None:
-            file.unlink()
+            self._remove(path)
             return True
         content = self._repository.content(new.blob)
         if on_disk is not None and not is_untouched:
@@ -111,9 +141,29 @@ class WorkTree:
             replacement.chmod(stat.S_IMODE(file.stat().st_mode))
         elif new.mode == EXECUTABLE_MODE:
             replacement.chmod(0o755)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        replacement.replace(file)
+        for folder in folders_of(path):
+            if not (self._root / folder).exists():
+                with self._as_own(folder):
+                    (self._root / folder).mkdir(exist_ok=True)
+        # A merged file holds a person's edit, which has yet to be committed.
+        with self._as_own(path) if is_untouched else nullcontext():
+            replacement.replace(file)
         return True
+
+    def _remove(self, path: str) -> None:
+        """With the folders that it leaves empty, as git does: a file may want their name."""
+        with self._as_own(path):
+            (self._root / path).unlink()
+        with suppress(OSError):
+            for folder in reversed(list(folders_of(path))):
+                with self._as_own(folder):
+                    (self._root / folder).rmdir()
+
+    @contextmanager
+    def _as_own(self, path: str) -> Iterator[None]:
+        with self._stamping:
+            yield
+            self._stamps[path] = stamp_of(self._root / path)
 
     def _merge(self, by_hand: bytes, base: bytes, committed: bytes) -> bytes:
         """Both edits, between conflict markers where they clash. Empty if git takes the file for binary."""

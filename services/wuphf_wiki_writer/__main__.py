@@ -1,7 +1,6 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from filelock import AsyncFileLock
@@ -14,18 +13,18 @@ from wuphf_bus.faults import patiently
 from wuphf_bus.requests import answer_questions
 from wuphf_bus.service import notify, run_service, together
 from wuphf_bus.settings import WikiSettings
-from wuphf_domain.errors import Invalid, Unavailable
+from wuphf_domain.errors import Invalid
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.history import Head, ReadFile, ReadHead, WikiFile
 from wuphf_domain.wiki.writes import WikiWrite
 from wuphf_git.adoption import adopt, keep_copy
 from wuphf_git.checkout import Checkout
+from wuphf_wiki_writer.by_hand import ByHand
 from wuphf_wiki_writer.outbox import Outbox
 from wuphf_wiki_writer.reads import read_file, read_head
 from wuphf_wiki_writer.writer import Outcome, Submitted, Writer
 
 WRITES = Durable("wiki-writer", "wiki.write.>", WikiWrite, batch=128)
-_WATCH_SECONDS = 0.25
 _REPACK_CHECK_SECONDS = 5
 
 
@@ -36,7 +35,7 @@ async def serve(settings: WikiSettings, bus: Bus) -> None:
     async with AsyncFileLock(wiki.with_name(f".{wiki.name}.writer-lock")):
         checkout = await asyncio.to_thread(_open, wiki)
         repository, writer = checkout.repository, Writer(checkout)
-        outbox = Outbox(bus, repository)
+        outbox, by_hand = Outbox(bus, repository), ByHand(checkout, writer)
 
         async def write(batch: Sequence[Recorded[WikiWrite]]) -> list[Outcome]:
             submitted = [Submitted(r.envelope.id, r.envelope.correlationid, r.payload) for r in batch]
@@ -48,16 +47,15 @@ async def serve(settings: WikiSettings, bus: Bus) -> None:
             await patiently(lambda: asyncio.to_thread(writer.recover))
             await patiently(outbox.announce)
             await together(
-                consume(bus, WRITES, write), outbox.run(), _watch(checkout, writer), _repack(checkout)
+                consume(bus, WRITES, write), outbox.run(), by_hand.run(outbox.ring), _repack(checkout)
             )
 
         async def file(question: ReadFile) -> WikiFile:
             return await asyncio.to_thread(read_file, repository, question)
 
         async def head(question: ReadHead) -> Head:
-            return await asyncio.to_thread(
-                read_head, repository, question, writer.head, writer.blocked or checkout.obstacle()
-            )
+            blocked = writer.blocked or checkout.obstacle()
+            return await asyncio.to_thread(read_head, repository, question, by_hand.checked_head, blocked)
 
         await together(
             take_writes(),
@@ -75,17 +73,6 @@ def _open(wiki: Path) -> Checkout:
         raise Invalid(
             f"The wiki at {wiki} cannot be opened: {type(error).__name__}: {one_line(str(error))}"
         ) from None
-
-
-async def _watch(checkout: Checkout, writer: Writer) -> None:
-    while checkout.is_in_place:
-        if checkout.repository.head() != writer.head:
-            with suppress(Unavailable):
-                await asyncio.to_thread(writer.check_commits_by_hand)
-        await asyncio.sleep(_WATCH_SECONDS)
-    raise Invalid(
-        f"The wiki at {checkout.repository.root} was replaced. The wiki-writer starts again on what is there."
-    )
 
 
 async def _repack(checkout: Checkout) -> None:

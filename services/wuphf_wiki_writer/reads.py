@@ -20,7 +20,9 @@ def read_file(repository: Repository, question: ReadFile) -> WikiFile:
     return WikiFile(path=path, content=repository.content(blob), version=blob)
 
 
-def read_head(repository: Repository, question: ReadHead, checked_head: str, blocked: str | None) -> Head:
+def read_head(
+    repository: Repository, question: ReadHead, checked_head: str | None, blocked: str | None
+) -> Head:
     head = question.pinned or _head(repository)
 
     def distance(commit: str) -> int:

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -14,7 +14,7 @@ from wuphf_domain.text import one_line
 from wuphf_domain.wiki.paths import check_path
 from wuphf_domain.wiki.writes import Receipt, WikiWrite
 from wuphf_git.checkout import Checkout
-from wuphf_git.commits import Commit, File
+from wuphf_git.commits import Commit
 from wuphf_wiki_writer.authors import Authors
 from wuphf_wiki_writer.draft import Draft
 from wuphf_wiki_writer.ledger import CORRELATION_ID, REQUEST_DIGEST, WRITE_ID, Ledger
@@ -77,15 +77,23 @@ class Writer:
     def recover(self) -> None:
         """Finish what a crash interrupted, then commit what was edited by hand while no writer ran."""
         with self._holding():
-            if self._repository.head() is None:
+            if is_new := self._repository.head() is None:
                 self._checkout.land(None, [Commit(self._authors.of(SYSTEM), "Open the wiki", {})])
-            self._checkout.commit_everything(self._authors.person, "human: edit by hand")
             self.head = self._branch_head()
+            edited, staged = self._checkout.status.look()
+            self._commit_as_persons(edited | staged if is_new else edited)
             self._ledger.catch_up(self.head)
 
-    def check_commits_by_hand(self) -> None:
+    def commit_edits(self, paths: set[str]) -> None:
+        """Commit those of these files that differ on disk, except what the person has staged."""
+        with self._holding():
+            self._follow_branch()
+            self._commit_as_persons(paths - self._checkout.staged(self.head))
+
+    def check_commits_by_hand(self, if_any: Callable[[], None] = lambda: None) -> None:
         with self._turn:
-            head = self._branch_head()
+            if (head := self._branch_head()) != self.head:
+                if_any()
             # The lock would get in the person's way, so it is taken only if there is something to mend.
             if self._undone(head):
                 with self._holding():
@@ -153,19 +161,20 @@ class Writer:
     def _commit_hand_edits(self, paths: set[str]) -> set[str]:
         """Commit, as the person's, those files that differ on disk. Return the ones that still exist."""
         draft = self._current_draft()
-        edits: dict[str, File | None] = {}
-        for path in sorted(paths):
+        edited = set()
+        for path in paths:
             if self._checkout.work_tree.holds(path, draft.version(path)):
                 continue
             # Where case is ignored, this may be another file. The write is then refused for its name.
             with suppress(Conflict):
                 draft.check_name(path)
-                on_disk = self._checkout.work_tree.read(path)
-                edits[path] = None if on_disk is None else draft.file(path, on_disk)
-        if edits:
-            subject = f"human: edit {', '.join(edits)}"
-            (self.head,) = self._checkout.land(self.head, [Commit(self._authors.person, subject, edits)])
-        return {path for path, file in edits.items() if file}
+                edited.add(path)
+        self._commit_as_persons(edited)
+        return set(filter(self._checkout.work_tree.has_file, edited))
+
+    def _commit_as_persons(self, paths: set[str]) -> None:
+        if paths:
+            self.head = self._checkout.commit_files(self.head, self._authors.person, paths)
 
     def _outcome(self, submitted: Submitted, group: _Group) -> Outcome:
         write_id, write = submitted.id, submitted.write

@@ -29,4 +29,5 @@ def commit_by_hand(folder, files):
     if not (folder / ".git").exists():
         git(folder, "init", "--quiet", "--initial-branch=main")
     git(folder, "add", "--all")
-    git(folder, "commit", "--quiet", "--message=By hand")
+    # On a slow machine, a running office may have committed the files by now.
+    git(folder, "commit", "--quiet", "--allow-empty", "--message=By hand")

@@ -60,7 +60,7 @@ class ReadHead(Payload):
 class Head(Value):
     commit: str
     behind: dict[str, int]
-    # False until the writer has looked over a commit that was made by hand.
+    # False until the writer has looked over a commit that was made by hand, and committed such an edit.
     is_checked: bool = True
     # Why writes cannot land at the moment, such as a rebase by hand.
     blocked: str | None = None

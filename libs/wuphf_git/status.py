@@ -1,0 +1,63 @@
+"""What a person has changed and not committed. Looking takes no lock, so it is in nobody's way."""
+
+import logging
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from wuphf_domain.wiki.hand_edits import is_editors_own
+from wuphf_git.repository import Repository
+from wuphf_git.work_tree import Stamp, stamp_of
+
+log = logging.getLogger(__name__)
+
+_STATUS = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")
+_UNSTAGED = ("??", " M", " D", " T")
+
+
+class Uncommitted(NamedTuple):
+    unstaged: set[str]
+    # Staged, in conflict or announced with `git add -N`: the person is making a commit of these.
+    staged: set[str]
+
+
+class Status:
+    def __init__(self, repository: Repository, scratch: Path) -> None:
+        self._repository = repository
+        # Git notes in the index which files it need not read again. In a copy, it can do so with no lock.
+        self._index = scratch / "status-index"
+        self._copied: Stamp | None = None
+        self._reported: set[str] = set()
+
+    def look(self) -> Uncommitted:
+        self._copy_index()
+        output = self._repository.run(*_STATUS, GIT_INDEX_FILE=str(self._index))
+        rows = [(row[:2], row[3:]) for row in os.fsdecode(output).split("\0")[:-1]]
+        rows = [(state, path) for state, path in rows if not is_editors_own(path)]
+        staged = {path for state, path in rows if state not in _UNSTAGED}
+        return Uncommitted({p for _, p in rows if p not in staged and self._can_commit(p)}, staged)
+
+    def _copy_index(self) -> None:
+        index = self._repository.git_folder / "index"
+        if (stamp := stamp_of(index)) and stamp == self._copied:
+            return
+        for stale in (self._index, self._index.with_suffix(".lock")):
+            stale.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            shutil.copy2(index, self._index)
+        self._copied = stamp
+
+    def _can_commit(self, path: str) -> bool:
+        file = self._repository.root / path
+        if path.endswith("/"):
+            reason = "it is a git repository of its own"
+        elif file.is_file() and not file.is_symlink() and not os.access(file, os.R_OK):
+            reason = "the office has no permission to read it"
+        else:
+            return True
+        if path not in self._reported:
+            self._reported.add(path)
+            log.warning("Not committed, since %s: %r", reason, path)
+        return False
