@@ -47,6 +47,10 @@ class Entry(NamedTuple):
         """Not a symbolic link or a submodule."""
         return self.mode in (REGULAR_MODE, EXECUTABLE_MODE)
 
+    @property
+    def is_folder(self) -> bool:
+        return stat.S_ISDIR(int(self.mode, 8))
+
 
 class Difference(NamedTuple):
     path: str
@@ -146,7 +150,9 @@ class Repository:
         if old is None:
             return [Difference(path, None, entry) for path, entry in self.files(new).items()]
         fields = os.fsdecode(self.run("diff-tree", "-r", "-z", "--no-renames", old, new)).split("\0")
-        return [_difference(details, path) for details, path in zip(fields[0::2], fields[1::2], strict=False)]
+        return [
+            parse_difference(details, path) for details, path in zip(fields[0::2], fields[1::2], strict=False)
+        ]
 
     def distance(self, old: str | None, new: str) -> int:
         """How many commits lead to `new` and not to `old`."""
@@ -189,7 +195,7 @@ class Repository:
                 raise
 
 
-def _difference(details: str, path: str) -> Difference:
+def parse_difference(details: str, path: str) -> Difference:
     old_mode, new_mode, old_blob, new_blob, status = details.lstrip(":").split()
     old, new = Entry(old_mode, old_blob), Entry(new_mode, new_blob)
     return Difference(path, None if status == "A" else old, None if status == "D" else new)

@@ -8,7 +8,21 @@ from wuphf_bus.envelope import Origin
 from wuphf_bus.requests import ask, submit
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.operations import Positions
-from wuphf_domain.wiki.history import Head, ReadFile, ReadHead, WikiFile
+from wuphf_domain.wiki.history import (
+    Audit,
+    Diff,
+    FileHistory,
+    FileVersions,
+    Head,
+    ListFiles,
+    ReadAudit,
+    ReadDiff,
+    ReadFile,
+    ReadHead,
+    ReadHistory,
+    ReadVersion,
+    WikiFile,
+)
 from wuphf_domain.wiki.paths import DocumentKind, check_path
 from wuphf_domain.wiki.search import Document, Hit, SearchQuery
 from wuphf_domain.wiki.writes import Receipt, WikiWrite
@@ -33,6 +47,23 @@ class Wiki:
 
     async def read(self, path: str) -> WikiFile:
         return await ask(self._bus, WRITER, ReadFile(path=check_path(path)), WikiFile)
+
+    async def read_version(self, path: str, version: str) -> WikiFile:
+        return await ask(self._bus, WRITER, ReadVersion(path=check_path(path), version=version), WikiFile)
+
+    async def files(self, folder: str) -> FileVersions:
+        return await ask(self._bus, WRITER, ListFiles(folder=check_path(folder)), FileVersions)
+
+    async def history(self, path: str, limit: int = 50) -> FileHistory:
+        """The commits that changed a file, newest first, through renames."""
+        return await ask(self._bus, WRITER, ReadHistory(path=check_path(path), limit=limit), FileHistory)
+
+    async def audit(self, question: ReadAudit) -> Audit:
+        return await ask(self._bus, WRITER, question, Audit)
+
+    async def diff(self, question: ReadDiff) -> Diff:
+        check_path(question.path)
+        return await ask(self._bus, WRITER, question, Diff)
 
     async def search(self, query: SearchQuery) -> list[Hit]:
         return await search(self._index, query)

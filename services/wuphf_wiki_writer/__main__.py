@@ -21,6 +21,7 @@ from wuphf_git.adoption import adopt, keep_copy
 from wuphf_git.checkout import Checkout
 from wuphf_wiki_writer.by_hand import ByHand
 from wuphf_wiki_writer.outbox import Outbox
+from wuphf_wiki_writer.past import answer_about_the_past
 from wuphf_wiki_writer.reads import read_file, read_head
 from wuphf_wiki_writer.writer import Outcome, Submitted, Writer
 
@@ -61,6 +62,7 @@ async def serve(settings: WikiSettings, bus: Bus) -> None:
             take_writes(),
             answer_questions(bus, "wiki.read.file", ReadFile, file),
             answer_questions(bus, "wiki.read.head", ReadHead, head),
+            answer_about_the_past(bus, repository),
         )
 
 

@@ -9,13 +9,16 @@ from wuphf_git.repository import SYMLINK_MODE, Repository
 
 def read_file(repository: Repository, question: ReadFile) -> WikiFile:
     path = check_path(question.path)
-    entries = repository.entries_along(_head(repository), path)
+    entries = repository.entries_along(head_of(repository), path)
     for name in (*folders_of(path), path):
         if name in entries and entries[name].mode == SYMLINK_MODE:
             raise crosses_link(name)
     if path not in entries or not entries[path].is_file:
         raise NotFound(f"There is no file '{path}' in the wiki.")
-    blob = entries[path].blob
+    return file_of(repository, path, entries[path].blob)
+
+
+def file_of(repository: Repository, path: str, blob: str) -> WikiFile:
     check_size(f"'{path}'", repository.size(blob), FILE_BYTES)
     return WikiFile(path=path, content=repository.content(blob), version=blob)
 
@@ -23,7 +26,7 @@ def read_file(repository: Repository, question: ReadFile) -> WikiFile:
 def read_head(
     repository: Repository, question: ReadHead, checked_head: str | None, blocked: str | None
 ) -> Head:
-    head = question.pinned or _head(repository)
+    head = question.pinned or head_of(repository)
 
     def distance(commit: str) -> int:
         return (
@@ -40,7 +43,7 @@ def read_head(
     )
 
 
-def _head(repository: Repository) -> str:
+def head_of(repository: Repository) -> str:
     if (head := repository.head()) is None:
         raise Unavailable("The wiki has no commit yet.")
     return head

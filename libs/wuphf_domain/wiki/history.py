@@ -1,9 +1,23 @@
 """What the wiki's writer tells others, and what they can ask it."""
 
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, StringConstraints
+
 from wuphf_domain.payloads import Binary, Payload, Value
-from wuphf_domain.text import Slug
+from wuphf_domain.text import Slug, Text
 
 LISTED_PATHS = 100
+LISTED_COMMITS = 500
+DIFF_CHARACTERS = 200_000
+
+# A commit, or a file's version, with or without an ETag's quotes. Git can take it for nothing else.
+ObjectId = Annotated[
+    str,
+    StringConstraints(pattern='^"?[0-9a-fA-F]{7,40}"?$'),
+    AfterValidator(lambda given: given.strip('"').lower()),
+]
 
 
 class WikiCommitted(Payload):
@@ -42,6 +56,103 @@ class WikiFile(Value):
     path: str
     content: Binary
     version: str
+
+
+class ReadVersion(Payload):
+    TYPE = "wuphf.wiki.read-version.v1"
+
+    path: Text
+    version: ObjectId = Field(description="A version of the file, or a commit")
+
+    @property
+    def subject(self) -> str:
+        return "wiki.read.version"
+
+
+class ListFiles(Payload):
+    TYPE = "wuphf.wiki.list-files.v1"
+
+    folder: Text
+
+    @property
+    def subject(self) -> str:
+        return "wiki.read.files"
+
+
+class FileVersions(Value):
+    versions: dict[str, str] = Field(description="By path from the folder")
+
+
+class CommitSummary(Value):
+    commit: str
+    author: str = Field(description="The name in git")
+    actor: str = Field(description="An agent's slug, or `you` for a person")
+    time: datetime
+    subject: str
+
+
+class ReadHistory(Payload):
+    TYPE = "wuphf.wiki.read-history.v1"
+
+    path: Text
+    limit: int = Field(default=50, ge=1, le=LISTED_COMMITS)
+
+    @property
+    def subject(self) -> str:
+        return "wiki.read.history"
+
+
+class Revision(CommitSummary):
+    path: str = Field(description="Where the file was then")
+    version: str | None = Field(description="Null for a commit that deleted it")
+
+
+class FileHistory(Value):
+    path: str
+    revisions: list[Revision]
+    has_more: bool
+
+
+class ReadAudit(Payload):
+    TYPE = "wuphf.wiki.read-audit.v1"
+
+    before: ObjectId | None = Field(default=None, description="The `next_before` of the page before")
+    limit: int = Field(default=50, ge=1, le=LISTED_COMMITS)
+
+    @property
+    def subject(self) -> str:
+        return "wiki.read.audit"
+
+
+class AuditEntry(CommitSummary):
+    paths: list[str] = Field(description=f"The first {LISTED_PATHS} of `path_count`")
+    path_count: int
+
+
+class Audit(Value):
+    entries: list[AuditEntry]
+    next_before: str | None = Field(description="Null on the last page")
+
+
+class ReadDiff(Payload):
+    TYPE = "wuphf.wiki.read-diff.v1"
+
+    path: Text
+    old: ObjectId | None = Field(default=None, description="A version or a commit; else the one before `new`")
+    new: ObjectId | None = Field(default=None, description="A version or a commit; else the latest")
+
+    @property
+    def subject(self) -> str:
+        return "wiki.read.diff"
+
+
+class Diff(Value):
+    path: str
+    old_version: str | None = Field(description="Null where there was no file")
+    new_version: str | None
+    diff: str = Field(description="The hunks of a unified diff")
+    is_cut_short: bool
+    is_binary: bool
 
 
 class ReadHead(Payload):
