@@ -3,6 +3,7 @@
 import re
 
 from wuphf_domain.errors import Conflict
+from wuphf_domain.wiki.copies import check_outside_copies
 from wuphf_domain.wiki.paths import Names, check_path
 from wuphf_domain.wiki.writes import FileChange, WikiWrite, apply, version_of
 from wuphf_git.commits import File
@@ -37,6 +38,7 @@ class Draft:
         """The files that the write changes. If it is refused, the draft is as it was."""
         contents: dict[str, bytes | None] = {}
         own_names = Names()
+        check_outside_copies(write, self._content)
         for change in write.changes:
             path = check_path(change.path)
             self.check_name(path)

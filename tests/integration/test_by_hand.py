@@ -286,10 +286,12 @@ def test_search_follows_the_folder_and_the_office_is_idle_only_when_it_has(offic
         wait_for(lambda: [hit["path"] for hit in office.search(word)] == wanted, f"hits in {wanted}")
 
     (office.wiki / ".git/MERGE_HEAD").write_text(office.git("rev-parse", "HEAD"))
-    put_files(folder, {"deep/page.md.tmp": word})
-    (folder / "deep/page.md.tmp").replace(folder / "deep/page.md")
-    wait_for(lambda: office.get("/status")["lag"].get("commits_by_hand"), "noticed edit")
-    (office.wiki / ".git/MERGE_HEAD").unlink()
+    try:
+        put_files(folder, {"deep/page.md.tmp": word})
+        (folder / "deep/page.md.tmp").replace(folder / "deep/page.md")
+        wait_for(lambda: office.get("/status")["lag"].get("commits_by_hand"), "noticed edit")
+    finally:
+        (office.wiki / ".git/MERGE_HEAD").unlink()
     office.settle()
     assert office.git("status", "--porcelain", str(folder)) == ""
     expect(f"{folder.name}/deep/page.md")

@@ -3,25 +3,31 @@
 from collections import Counter
 from collections.abc import Container, Iterable
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from wuphf_domain.errors import Invalid
 from wuphf_domain.limits import FILE_BYTES, FILES_PER_WRITE, check_size
 from wuphf_domain.payloads import Binary, Value
 from wuphf_domain.text import Text
+from wuphf_domain.wiki.copies import Following
 from wuphf_domain.wiki.paths import check_team_path, fold
 from wuphf_domain.wiki.writes import FileChange, Mode, Receipt, WikiWrite, version_of
 
 
 class ImportedFile(Value):
+    model_config = ConfigDict(extra="forbid")
+
     path: Text
     content: Binary
 
 
 class Import(Value):
-    files: list[ImportedFile] = Field(min_length=1, max_length=FILES_PER_WRITE)
+    model_config = ConfigDict(extra="forbid")
+
+    files: list[ImportedFile] = Field(default=[], max_length=FILES_PER_WRITE)
     overwrite: bool = Field(default=False, description="Replace a file that is there with other bytes")
     commit_message: Text = "Import files"
+    follow: Following | None = Field(default=None, description="Set by `wuphf import --follow`")
 
 
 class Imported(Value):
@@ -30,14 +36,19 @@ class Imported(Value):
 
 
 def import_write(request: Import, author: str) -> WikiWrite:
+    follow = request.follow
+    if not request.files and not follow:
+        raise Invalid("files: There are none to import.")
+    changes = follow.changes() if follow else []
+    mode: Mode = "replace" if request.overwrite else "keep"
     for file in request.files:
-        check_size(f"'{check_team_path(file.path)}'", len(file.content), FILE_BYTES)
-    path, count = Counter(file.path for file in request.files).most_common(1)[0]
+        path = follow.check_inside(file.path) if follow else check_team_path(file.path)
+        check_size(f"'{path}'", len(file.content), FILE_BYTES)
+        changes.append(FileChange(path=path, content=file.content, mode=mode))
+    path, count = Counter(change.path for change in changes).most_common(1)[0]
     if count > 1:
         raise Invalid(f"The path '{path}' is given {count} times.")
-    mode: Mode = "replace" if request.overwrite else "keep"
-    changes = tuple(FileChange(path=file.path, content=file.content, mode=mode) for file in request.files)
-    return WikiWrite(author=author, message=request.commit_message, changes=changes)
+    return WikiWrite(author=author, message=request.commit_message, changes=tuple(changes))
 
 
 def outcome(request: Import, receipt: Receipt) -> Imported:
