@@ -22,6 +22,7 @@ from wuphf_bus.faults import patiently
 from wuphf_domain.errors import Forbidden, OfficeError, Unavailable, invalid
 from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import REQUEST_BYTES
+from wuphf_domain.masking import mask
 from wuphf_domain.office.clients import INSTRUCTIONS, SERVER_NAME, SESSION_HEADER, UNSETTLED, Client
 from wuphf_domain.office.steps import ToolCalled, TurnGrant
 from wuphf_domain.text import mend, one_line
@@ -100,7 +101,7 @@ async def _record(call: Call, tool: str, result: Result, *, ok: bool) -> None:
         channel=call.caller.channel,
         tool=one_line(tool, 64),
         ok=ok,
-        summary=one_line(result.summary, 300),
+        summary=one_line(mask(result.summary).text, 300),
         path=result.path,
         seen=result.seen,
         posted_in=result.posted_in,

@@ -1,15 +1,21 @@
 """Finding, reading and writing pages."""
 
+import asyncio
 import json
+from dataclasses import replace
 
 from pydantic import Field
 
+from wuphf_broker.mcp.callers import InTurn
 from wuphf_broker.mcp.tool import Call, Result, Tool
 from wuphf_domain.errors import Invalid
-from wuphf_domain.limits import QUERY_CHARACTERS
+from wuphf_domain.limits import FILE_BYTES, PATH_BYTES, QUERY_CHARACTERS, check_size
+from wuphf_domain.masking import mask
 from wuphf_domain.office import steps
 from wuphf_domain.office.steps import Seen, known_version
 from wuphf_domain.text import Text, decode
+from wuphf_domain.wiki.listing import LINES_A_PART, listing
+from wuphf_domain.wiki.paths import check_page_path
 from wuphf_domain.wiki.search import SearchQuery
 from wuphf_domain.wiki.writes import PageMode, version_of, write_page
 
@@ -35,6 +41,28 @@ class WikiSearch(Tool):
         return Result(
             "\n".join(lines) or "Nothing found.", f'searched for "{self.pattern}": {len(hits)} hits'
         )
+
+
+class WikiList(Tool):
+    """List the wiki's pages. Many come by folder, and in parts."""
+
+    NAME = steps.WIKI_LIST
+
+    folder: Text = Field(default="", max_length=PATH_BYTES, description="Such as team/people")
+    part: int = Field(default=1, ge=1)
+
+    async def run(self, call: Call) -> Result:
+        under = f"{self.folder.strip('/')}/".lstrip("/")
+        pages = await call.parts.wiki.catalog(["page"], under)
+        entries = listing(pages, under)
+        parts = max(1, -(-len(entries) // LINES_A_PART))
+        if self.part > parts:
+            raise Invalid(f"The list ends with part {parts}.")
+        shown = entries[(self.part - 1) * LINES_A_PART : self.part * LINES_A_PART]
+        lines = [json.dumps(entry, ensure_ascii=False) for entry in shown]
+        if parts > 1:
+            lines.append(f"Part {self.part} of {parts}.")
+        return Result("\n".join(lines) or "No pages.", f"listed {under or 'the wiki'}: {len(pages)} pages")
 
 
 class WikiRead(Tool):
@@ -68,15 +96,28 @@ class WikiWrite(Tool):
     commit_message: Text = ""
 
     async def run(self, call: Call) -> Result:
+        path = check_page_path(self.article_path)
+        if mask(path).notice:
+            raise Invalid("The path holds what looks like a secret. Give the page another name.")
+        check_size(f"'{path}'", len(self.content.encode()), FILE_BYTES)
+        content, message = await asyncio.to_thread(lambda: (mask(self.content), mask(self.commit_message)))
+        # Everything follows from the masked call, also the id that the commit carries.
+        masked = self.model_copy(update={"content": content.text, "commit_message": message.text})
+        result = await masked._commit(call)
+        notices = (content.notice, message.notice and f"In the commit message: {message.notice}")
+        return replace(result, text=" ".join(filter(None, (result.text, *notices))))
+
+    async def _commit(self, call: Call) -> Result:
         path, mode, expected, earlier_writes = self.article_path, self.mode, None, 0
         if mode == "replace":
             calls = await call.earlier_calls()
             expected = known_version(calls, path)
-            if expected == version_of(self.content.encode()):
+            # A turn that starts again repeats its edits. A client means it, and the page may have moved on.
+            if isinstance(call.caller, InTurn) and expected == version_of(self.content.encode()):
                 return Result("The page that you last saw already says that.", f"left {path} as it was")
             # A page can come back to a version, and the same edit of it is then another write.
             earlier_writes = sum(each.tool == self.NAME and each.path == path for each in calls)
-            # So a page that the turn has not read is refused, and one that does not exist is made.
+            # So a page that the agent has not read is refused, and one that does not exist is made.
             mode = "replace" if expected else "create"
         write = write_page(call.actor, path, self.content, mode, self.commit_message, expected)
         receipt = await call.parts.wiki.write(
@@ -87,4 +128,4 @@ class WikiWrite(Tool):
         return Result(f"Committed {path}.", f"wrote {path} ({receipt.commit[:7]})", path, seen)
 
 
-TOOLS: tuple[type[Tool], ...] = (WikiSearch, WikiRead, WikiWrite)
+TOOLS: tuple[type[Tool], ...] = (WikiSearch, WikiList, WikiRead, WikiWrite)
