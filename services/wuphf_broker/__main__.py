@@ -1,5 +1,6 @@
 from wuphf_broker.api.app import create_app
 from wuphf_broker.api.server import listen, serve_http
+from wuphf_broker.api.use import NoteUse
 from wuphf_broker.authority import Authority
 from wuphf_broker.chat import Chat
 from wuphf_broker.health import HealthCheck
@@ -16,7 +17,7 @@ from wuphf_bus.envelope import Origin
 from wuphf_bus.faults import patiently
 from wuphf_bus.grants import Grants
 from wuphf_bus.service import notify, run_service, together
-from wuphf_domain.office.packs import opening
+from wuphf_domain.office.packs import NO_PACK, opening
 from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.office.steps import MCP_PATH
 from wuphf_retrieval.server import open_index
@@ -24,7 +25,8 @@ from wuphf_store.database import open_database
 
 
 async def serve(settings: BrokerSettings, bus: Bus) -> None:
-    token, aggregates, opened = settings.owner_token(), Aggregates(bus), opening(settings.pack)
+    token, aggregates = settings.owner_token(), Aggregates(bus)
+    opened = None if settings.pack == NO_PACK else opening(settings.pack)
     grants = await patiently(lambda: Grants.open(bus, settings.secret_key))
     clients = await patiently(lambda: ClientTokens.open(bus, settings.secret_key))
     sessions = await patiently(lambda: Sessions.open(bus))
@@ -36,6 +38,8 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
         open_index(settings.opensearch_url, settings.search_index) as index,
     ):
         app = create_app(settings.hosts)
+        if settings.use_file:
+            app.add_middleware(NoteUse, file=settings.use_file)
         app.state.parts = parts = Parts(
             bus=bus,
             database=database,

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from pydantic import SecretStr
 
 from wuphf_bus.settings import ProjectionSettings
@@ -17,6 +19,8 @@ class BrokerSettings(ProjectionSettings):
     announce_url: str | None = None
     pack: str = DEFAULT_PACK
     collab: bool = False
+    # Touched at each request.
+    use_file: Path | None = None
 
     @property
     def hosts(self) -> frozenset[str]:

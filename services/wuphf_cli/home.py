@@ -1,7 +1,9 @@
 """The folder that holds one office."""
 
+import os
+import signal
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Self
@@ -11,16 +13,23 @@ from filelock import FileLock, Timeout
 
 from wuphf_bus.settings import SETTINGS_FOLDER, Settings, default_home
 from wuphf_cli.files import make_private_folder, write_private
-from wuphf_cli.supervision.processes import Ledger
+from wuphf_cli.supervision.processes import Family, Ledger, ProcessId, end_all
+from wuphf_cli.supervision.supervisor import SUPERVISOR_PATIENCE
 from wuphf_domain.errors import Conflict, Unavailable
 
 if TYPE_CHECKING:
     from wuphf_client import OfficeClient
 
+_SUPERVISOR = "supervisor"
+
 HomeOption = Annotated[
     Path | None,
     typer.Option("--home", envvar="WUPHF_HOME", show_default="~/.wuphf", help="The office's folder."),
 ]
+
+
+class AlreadyRunning(Conflict):
+    pass
 
 
 class Address(Settings):
@@ -55,6 +64,16 @@ class Home:
     def ledger(self) -> Ledger:
         return Ledger(self.path / "run" / "processes.json")
 
+    @property
+    def use_file(self) -> Path:
+        """Touched by the broker at each request, so that a shared office can tell when it is unused."""
+        return self.path / "run" / "used"
+
+    @property
+    def failure_file(self) -> Path:
+        """Why a shared office could not start. It has no terminal to say so."""
+        return self.path / "run" / "failure"
+
     def setting_file(self, name: str) -> Path:
         return self.path / SETTINGS_FOLDER / f"wuphf_{name}"
 
@@ -63,25 +82,46 @@ class Home:
             write_private(self.setting_file(name), value)
 
     @contextmanager
-    def supervised(self) -> Iterator[None]:
-        """Be this home's only supervisor. The system releases the lock however the process ends."""
+    def supervised(self, *, shared: bool = False) -> Iterator[None]:
+        """Be this home's only supervisor. A shared one gives way to one that is not.
+
+        The system releases the lock however the process ends.
+        """
         make_private_folder(self._lock_file.parent)
-        try:
-            # The short wait outlasts a look by `has_supervisor`.
-            held = FileLock(self._lock_file).acquire(timeout=0.2)
-        except Timeout:
-            raise Conflict(
-                f"An office is already running in {self.path}: "
-                "open it with `wuphf link`, or choose another --home."
-            ) from None
-        with held:
+        with ExitStack() as held:
+            with self._gate():
+                if not shared:
+                    self.stop_shared()
+                try:
+                    held.enter_context(FileLock(self._lock_file, blocking=False))
+                except Timeout:
+                    raise AlreadyRunning(
+                        f"An office is already running in {self.path}: "
+                        "open it with `wuphf link`, or choose another --home."
+                    ) from None
+                if shared and (own := ProcessId.of(os.getpid())):
+                    self._shared_ledger.write({_SUPERVISOR: Family(own)})
             yield
+
+    def shared_supervisor(self) -> ProcessId | None:
+        family = self._shared_ledger.read().get(_SUPERVISOR)
+        return family.head if family and family.head.is_alive() else None
+
+    def stop_shared(self) -> bool:
+        """Returns once it has stopped, with whether one ran."""
+        if supervisor := self.shared_supervisor():
+            end_all({supervisor: signal.SIGTERM}, SUPERVISOR_PATIENCE)
+        return supervisor is not None
+
+    def is_run_elsewhere(self) -> bool:
+        """As under Compose: the office has an address, though no supervisor has ever run here."""
+        return Address.load(self.path).web_url is not None and not self._lock_file.exists()
 
     def has_supervisor(self) -> bool:
         if not self._lock_file.exists():
             return False
         try:
-            with FileLock(self._lock_file, blocking=False):
+            with self._gate(seconds=0.2), FileLock(self._lock_file, blocking=False):
                 return False
         except Timeout:
             return True
@@ -93,13 +133,22 @@ class Home:
     def client(self) -> "OfficeClient":
         from wuphf_client import OfficeClient
 
-        token = self._token()
+        token = self.owner_token()
+        return OfficeClient(self.web_url(), token)
+
+    def web_url(self) -> str:
         if (url := Address.load(self.path).web_url) is None:
             raise self._never_started()
-        return OfficeClient(url, token)
+        return url
+
+    def owner_token(self) -> str:
+        try:
+            return self.token_file.read_text(encoding="utf-8").strip()
+        except (FileNotFoundError, NotADirectoryError):
+            raise self._never_started() from None
 
     def sign_in_link(self) -> str:
-        token, address = self._token(), Address.load(self.path)
+        token, address = self.owner_token(), Address.load(self.path)
         if address.web_port is None:
             raise self._never_started()
         page = address.announce_url or f"http://localhost:{address.web_port}"
@@ -110,11 +159,13 @@ class Home:
     def _lock_file(self) -> Path:
         return self.path / "run" / "supervisor.lock"
 
-    def _token(self) -> str:
-        try:
-            return self.token_file.read_text(encoding="utf-8").strip()
-        except (FileNotFoundError, NotADirectoryError):
-            raise self._never_started() from None
+    @property
+    def _shared_ledger(self) -> Ledger:
+        return Ledger(self.path / "run" / "shared.json")
+
+    def _gate(self, seconds: float = -1) -> FileLock:
+        """Held to take or to try the supervisor's lock, so that no one slips in while it changes hands."""
+        return FileLock(self.path / "run" / "gate.lock", timeout=seconds)
 
     def _never_started(self) -> Unavailable:
         return Unavailable(f"No office has been started in {self.path}: run `wuphf up` first.")

@@ -24,7 +24,7 @@ WORKERS = ("wiki-writer", "projector", "agent-runner")
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-def run_office(home: Home, choices: Choices, on_open: Callable[[], None]) -> None:
+def run_office(home: Home, choices: Choices, on_open: Callable[[], None], *, shared: bool = False) -> None:
     """Run until a signal asks to stop. `on_open` is called once the web page answers."""
     if (os.environ.get("WUPHF_WEB_HOST") or LOOPBACK) not in (LOOPBACK, "0.0.0.0"):
         raise Invalid(
@@ -32,7 +32,9 @@ def run_office(home: Home, choices: Choices, on_open: Callable[[], None]) -> Non
         )
     # Until there are children to stop, each of these signals unwinds as Ctrl-C does.
     _on_stop_signal(_interrupt)
-    with home.supervised():
+    if not shared and home.shared_supervisor():
+        say("Taking over from the shared office. Its clients carry on with this one.")
+    with home.supervised(shared=shared):
         if end_leftovers(home.ledger):
             say("Stopped the processes that the last run left behind.")
         claim_web_port(choices.web_port)
@@ -45,6 +47,7 @@ def run_office(home: Home, choices: Choices, on_open: Callable[[], None]) -> Non
             **choices.as_settings(),
             **{kind.setting: kind.outside_url or servers[kind.name].url for kind in SERVERS},
             "web_url": f"http://{LOOPBACK}:{choices.web_port}",
+            "use_file": str(home.use_file),
         }
         provide_office_secrets(home)
         home.write_settings(settings)

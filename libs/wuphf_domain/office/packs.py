@@ -4,6 +4,8 @@ from wuphf_domain.errors import Invalid
 from wuphf_domain.office.roster import Channel, Member, OfficeOpened
 
 DEFAULT_PACK = "starter"
+# In place of a pack, for an office that is only a memory so far.
+NO_PACK = "none"
 
 # The first member of a pack leads it.
 PACKS = {

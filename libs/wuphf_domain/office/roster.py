@@ -85,7 +85,8 @@ class Roster:
         return self.rooms | {dm.slug: dm for dm in dms}
 
     def channel(self, slug: str) -> Channel:
-        channels = self.channels
+        if not (channels := self.channels):
+            raise NotFound("This office has no channels yet. `wuphf up` opens it with a team.")
         if slug not in channels:
             raise NotFound(f"There is no channel '{one_line(slug, 64)}'. Channels: {', '.join(channels)}.")
         return channels[slug]
@@ -94,6 +95,8 @@ class Roster:
 def create_channel(roster: Roster, channel: Channel, request_id: str) -> ChannelCreated | None:
     if request_id in roster.created_by_request:
         return None
+    if not roster.members:
+        raise Conflict("This office has no team yet. `wuphf up` opens it with one.")
     if channel.slug.startswith(_DM_PREFIX):
         raise Invalid(f"Names that start with '{_DM_PREFIX}' are kept for DMs.")
     if channel.slug in roster.rooms:

@@ -16,6 +16,8 @@ TICK = 0.05
 HOUSEKEEPING_EVERY = 2.0
 SLOW_START = 30.0
 STOP_PATIENCE = 20.0
+# A supervisor stops its services, and then its servers.
+SUPERVISOR_PATIENCE = 3 * STOP_PATIENCE
 
 
 def end_leftovers(ledger: Ledger) -> int:

@@ -1,0 +1,1 @@
+"""The shared office: it runs in the background for whoever needs the memory, and stops when unused."""
