@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-QUIET_SECONDS = 0.7
+QUIET_SECONDS = 0.5
 LONGEST_BURST_SECONDS = 5
 _NAMED_CHANGES = 3
 # Editors' and file managers' state, which may hold a plug-in's keys, and the files by which they save.
