@@ -1,6 +1,5 @@
 import uuid
 from collections.abc import Mapping
-from datetime import datetime
 from types import TracebackType
 from typing import Any, Self
 
@@ -9,8 +8,11 @@ from pydantic import ValidationError
 
 from wuphf_domain.errors import Failure, Unavailable
 from wuphf_domain.office.messages import Message
+from wuphf_domain.office.remembering import RECENT_MESSAGES
 from wuphf_domain.operations import Health, ModelState
+from wuphf_domain.wiki.artifacts import Kept, Source
 from wuphf_domain.wiki.imports import Import, Imported
+from wuphf_domain.wiki.ingestion import Ingested, Upload
 from wuphf_domain.wiki.search import Document, Hit, SearchQuery
 from wuphf_domain.wiki.writes import PageMode, Written
 
@@ -71,9 +73,19 @@ class OfficeClient:
         body = {"path": path, "content": content, "mode": mode, "commit_message": commit_message}
         return Written.model_validate(self._post("/wiki/write", body | {"expected_sha": expected_sha}, key))
 
-    def add_artifact(self, source: str, text: str, occurred_at: datetime | None = None) -> Written:
-        body = {"source": source, "text": text, "occurred_at": occurred_at and occurred_at.isoformat()}
-        return Written.model_validate(self._post("/artifacts", body))
+    def add_artifact(self, source: Source, *, key: str | None = None) -> Kept:
+        return Kept.model_validate(self._post("/artifacts", source.model_dump(mode="json"), key))
+
+    def ingest(self, upload: Upload, content: bytes, *, key: str | None = None) -> Ingested:
+        """Have the office read a file."""
+        query = upload.model_dump(mode="json", exclude_none=True)
+        request = self._http.build_request(
+            "POST", "/ingest", params=query, content=content, headers=_once(key)
+        )
+        return Ingested.model_validate(self._send(request).json())
+
+    def remember(self, channel: str, *, last: int = RECENT_MESSAGES, key: str | None = None) -> Kept:
+        return Kept.model_validate(self._post("/remember", {"channel": channel, "last": last}, key))
 
     def import_files(self, files: Import, *, key: str | None = None) -> Imported:
         return Imported.model_validate(self._post("/wiki/import", files.model_dump(mode="json"), key))
@@ -91,8 +103,7 @@ class OfficeClient:
         return self._send(self._http.build_request("GET", route, params=given))
 
     def _post(self, route: str, body: Mapping[str, Any], key: str | None = None) -> Any:
-        headers = {"Idempotency-Key": key or uuid.uuid4().hex}
-        return self._send(self._http.build_request("POST", route, json=body, headers=headers)).json()
+        return self._send(self._http.build_request("POST", route, json=body, headers=_once(key))).json()
 
     def _send(self, request: httpx2.Request) -> httpx2.Response:
         try:
@@ -105,3 +116,7 @@ class OfficeClient:
             raise Failure.model_validate_json(response.content).as_error()
         except ValidationError:
             raise Unavailable(f"What answers at {self._base_url} is not an office.") from None
+
+
+def _once(key: str | None) -> dict[str, str]:
+    return {"Idempotency-Key": key or uuid.uuid4().hex}

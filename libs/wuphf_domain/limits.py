@@ -1,4 +1,4 @@
-"""The stated limits on input. docs/api.md lists them for users."""
+"""The stated limits on input. docs/api.md and docs/sources.md list them for users."""
 
 from wuphf_domain.errors import TooLarge
 
@@ -10,6 +10,14 @@ MESSAGE_BYTES = 16_000
 PATH_BYTES = 512
 NAME_BYTES = 255
 QUERY_CHARACTERS = 500
+# What a reader takes in at once: a document, a mail with its attachments, a file in an archive.
+SOURCE_BYTES = 64 * 1024 * 1024
+PDF_PAGES = 2_000
+REMEMBERED_MESSAGES = 500
+# For one file sent to the API. `wuphf ingest` reads files itself, and has none of these three.
+UPLOAD_ARTIFACTS = 1_000
+UPLOAD_TEXT_BYTES = 32 * 1024 * 1024
+UPLOAD_SECONDS = 30
 
 
 def check_size(what: str, size: int, limit: int) -> None:

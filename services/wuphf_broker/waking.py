@@ -9,6 +9,7 @@ from wuphf_bus.envelope import Recorded
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.desk import TurnDue, Wake, wake_agent
 from wuphf_domain.office.messages import MessagePosted
+from wuphf_domain.office.remembering import is_command
 from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.office.wake import who_wakes
 
@@ -18,6 +19,8 @@ WAKES = Durable("waker", "office.chat.*", MessagePosted, strict_order=True)
 
 async def wake_agents(bus: Bus, aggregates: Aggregates, *, collaborative: bool) -> None:
     async def on_message(event: Recorded[MessagePosted]) -> None:
+        if is_command(event.payload):
+            return
         origin = event.envelope.effect_by(SYSTEM)
         woken = who_wakes(event.payload, await aggregates.roster(), collaborative=collaborative)
         for agent, reason in woken.items():

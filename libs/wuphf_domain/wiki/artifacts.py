@@ -1,17 +1,37 @@
-"""Artifacts: sources, kept as they came, under a name that follows from what they are."""
+"""Artifacts: sources, kept line for line, under a name that follows from what they are."""
 
 import hashlib
+import unicodedata
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Annotated, Literal
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from wuphf_domain.errors import Invalid
+from wuphf_domain.limits import FILE_BYTES, NAME_BYTES, check_size
+from wuphf_domain.masking import mask
 from wuphf_domain.payloads import Value
+from wuphf_domain.text import one_line
 from wuphf_domain.wiki.paths import ARTIFACTS
-from wuphf_domain.wiki.writes import FileChange, WikiWrite
+from wuphf_domain.wiki.writes import FileChange, WikiWrite, Written
 
 SOURCE_PATTERN = r"^[a-z][a-z0-9_-]*$"
+SourceName = Annotated[str, Field(pattern=SOURCE_PATTERN, max_length=64, examples=["meetings"])]
+SourceType = Literal["chat", "meeting", "email", "manual", "document"]
 _RECORD_SUFFIX = ".meta.json"
+
+
+class Source(Value):
+    """A text that is to be kept, as it was handed over."""
+
+    # The folder that it goes in.
+    source: SourceName
+    text: str
+    occurred_at: datetime | None = None
+    title: str | None = None
+    file_name: str | None = None
+    source_type: SourceType | None = None
 
 
 class ArtifactRecord(Value):
@@ -21,6 +41,26 @@ class ArtifactRecord(Value):
     occurred_at: datetime | None
     recorded_at: datetime
     recorded_by: str
+    title: str | None = None
+    file_name: str | None = None
+    source_type: SourceType | None = None
+    write_id: str | None = None
+
+
+@dataclass(frozen=True)
+class ArtifactWrite:
+    write: WikiWrite
+    path: str
+    record: ArtifactRecord
+    masked: str | None
+
+
+class Kept(Written):
+    """What whoever handed over a source is told."""
+
+    is_new: bool = Field(description="False if the wiki had this text with this date already")
+    occurred_at: datetime | None
+    masked: str | None = Field(description="Which secrets were taken out, if any")
 
 
 def record_path(artifact_path: str) -> str:
@@ -33,32 +73,58 @@ def artifact_of(path: str) -> str | None:
     return path.removesuffix(_RECORD_SUFFIX) + ".md" if is_record else None
 
 
-def date_in(record: str) -> datetime | None:
+def read_record(record: str) -> ArtifactRecord | None:
     try:
-        parsed = ArtifactRecord.model_validate_json(record)
+        return ArtifactRecord.model_validate_json(record)
     except ValidationError:
         return None
-    return parsed.occurred_at or parsed.recorded_at
 
 
-def store_artifact(
-    source: str, text: str, occurred_at: datetime | None, author: str, now: datetime
-) -> WikiWrite:
+def date_in(record: str) -> datetime | None:
+    return (parsed.occurred_at or parsed.recorded_at) if (parsed := read_record(record)) else None
+
+
+def spoken_line(speaker: str, words: str) -> str:
+    """A message in a transcript. It has no second line, which could pass for another speaker's."""
+    return f"{speaker}: {' '.join(words.split())}\n"
+
+
+def normalise(text: str) -> str:
+    """The same for a text, whichever system or editor saved it."""
+    return unicodedata.normalize("NFC", text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def store_artifact(new: Source, author: str, now: datetime, write_id: str | None = None) -> ArtifactWrite:
+    """The one door for every source."""
+    text = normalise(new.text)
     if not text.strip():
         raise Invalid("The artifact's text is empty.")
-    when = _in_utc(occurred_at) if occurred_at else None
+    check_size("The artifact's text", len(text.encode()), FILE_BYTES)
+    masked = mask(text)
+    when = _in_utc(new.occurred_at) if new.occurred_at else None
     # The same words on another date are another source: "no news" is said on many days.
-    identity = f"{text}\0{when.isoformat()}" if when else text
-    path = f"{ARTIFACTS}{source}/{hashlib.sha256(identity.encode()).hexdigest()[:16]}.md"
-    record = ArtifactRecord(source=source, occurred_at=when, recorded_at=now, recorded_by=author)
-    return WikiWrite(
-        author=author,
-        message=f"Add an artifact from {source}",
-        changes=(
-            FileChange(path=path, content=text.encode(), mode="keep"),
-            FileChange(path=record_path(path), content=f"{record.model_dump_json()}\n".encode(), mode="keep"),
-        ),
+    identity = f"{masked.text}\0{when.isoformat()}" if when else masked.text
+    path = f"{ARTIFACTS}{new.source}/{hashlib.sha256(identity.encode()).hexdigest()[:16]}.md"
+    record = ArtifactRecord(
+        source=new.source,
+        occurred_at=when,
+        recorded_at=now,
+        recorded_by=author,
+        title=_label(new.title),
+        file_name=_label(new.file_name),
+        source_type=new.source_type,
+        write_id=write_id,
     )
+    changes = (
+        FileChange(path=path, content=masked.text.encode(), mode="keep"),
+        FileChange(path=record_path(path), content=f"{record.model_dump_json()}\n".encode(), mode="keep"),
+    )
+    write = WikiWrite(author=author, message=f"Add an artifact from {new.source}", changes=changes)
+    return ArtifactWrite(write, path, record, masked.notice)
+
+
+def _label(text: str | None) -> str | None:
+    return one_line(mask(normalise(text or "")).text, NAME_BYTES) or None
 
 
 def _in_utc(moment: datetime) -> datetime:

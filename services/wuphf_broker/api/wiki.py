@@ -1,6 +1,5 @@
-"""Pages, artifacts and search."""
+"""Pages and search."""
 
-from datetime import UTC, datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -10,10 +9,8 @@ from pydantic import BaseModel, Field
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, Command, WithParts
 from wuphf_broker.parts import Parts
-from wuphf_domain.dates import Date
 from wuphf_domain.ids import derive_id
 from wuphf_domain.text import Text, decode
-from wuphf_domain.wiki.artifacts import SOURCE_PATTERN, store_artifact
 from wuphf_domain.wiki.imports import Import, Imported, import_write, outcome
 from wuphf_domain.wiki.paths import DocumentKind, is_markdown
 from wuphf_domain.wiki.search import Document, Hit, SearchQuery
@@ -32,12 +29,6 @@ class PageWrite(Body):
         pattern='^"?[0-9a-fA-F]{7,40}"?$',
         description="The ETag that was read, or a commit that had that version",
     )
-
-
-class NewArtifact(Body):
-    source: str = Field(pattern=SOURCE_PATTERN, max_length=64, examples=["meetings"])
-    text: Text
-    occurred_at: Date | None = Field(default=None, description="UTC unless it says otherwise")
 
 
 class Shelf(BaseModel):
@@ -78,13 +69,6 @@ async def catalog(shelf: Annotated[Shelf, Query()], parts: WithParts) -> Catalog
 async def import_files(files: Import, command: AsCommand, parts: WithParts) -> Imported:
     """Add files byte for byte, in one commit."""
     return outcome(files, await _submit(import_write(files, command.actor), files, command, parts))
-
-
-@router.post("/artifacts")
-async def add_artifact(new: NewArtifact, command: AsCommand, parts: WithParts) -> Written:
-    """Keep a source. The same text with the same date is kept once."""
-    change = store_artifact(new.source, new.text, new.occurred_at, command.actor, datetime.now(UTC))
-    return (await _submit(change, new, command, parts)).written(change.changes[0].path)
 
 
 @router.get("/search")
