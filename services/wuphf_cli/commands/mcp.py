@@ -70,6 +70,8 @@ def install(
     if provider:
         command += ["--provider", provider.value]
     print(install(HOSTS[client], command))
+    # So that the first session finds the list ready.
+    start_describing()()
 
 
 @mcp.command()

@@ -19,6 +19,8 @@ from wuphf_domain.errors import Invalid, OfficeError
 from wuphf_domain.office.clients import SERVER_NAME
 from wuphf_domain.text import one_line
 
+Entry = dict[str, Any]
+
 _ADD_SECONDS = 60
 
 
@@ -27,12 +29,15 @@ class Host:
     """A program that runs MCP servers."""
 
     title: str
-    # Its own command for adding a server.
+    # Its own command for adding a server, and what that takes after the name.
     add: tuple[str, ...]
+    add_arguments: Callable[[Entry], list[str]]
     config_file: Callable[[], Path]
     parse: Callable[[str], Any]
     dump: Callable[[Any], str]
     servers_key: str
+    # For a new entry, beside the command.
+    options: Entry
 
 
 def _folder(variable: str, usual: str) -> Path:
@@ -41,20 +46,25 @@ def _folder(variable: str, usual: str) -> Path:
 
 HOSTS = {
     "claude": Host(
-        "Claude Code",
-        ("claude", "mcp", "add", "--scope", "user"),
-        lambda: _folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json",
-        lambda text: json.loads(text.strip() or "{}"),
-        partial(json.dumps, indent=2, ensure_ascii=False),
-        "mcpServers",
+        title="Claude Code",
+        add=("claude", "mcp", "add-json", "--scope", "user"),
+        add_arguments=lambda entry: [json.dumps(entry)],
+        config_file=lambda: _folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json",
+        parse=lambda text: json.loads(text.strip() or "{}"),
+        dump=partial(json.dumps, indent=2, ensure_ascii=False),
+        servers_key="mcpServers",
+        # Else it hides the tools behind a search, and waits only two seconds for them.
+        options={"alwaysLoad": True},
     ),
     "codex": Host(
-        "Codex",
-        ("codex", "mcp", "add"),
-        lambda: _folder("CODEX_HOME", "~/.codex") / "config.toml",
-        tomlkit.parse,
-        tomlkit.dumps,
-        "mcp_servers",
+        title="Codex",
+        add=("codex", "mcp", "add"),
+        add_arguments=lambda entry: ["--", entry["command"], *entry["args"]],
+        config_file=lambda: _folder("CODEX_HOME", "~/.codex") / "config.toml",
+        parse=tomlkit.parse,
+        dump=tomlkit.dumps,
+        servers_key="mcp_servers",
+        options={},
     ),
 }
 
@@ -75,7 +85,7 @@ def install(host: Host, command: Sequence[str]) -> str:
         )
     # Over an entry that exists, their own commands refuse, or drop what the user has added to it.
     if entry is None and shutil.which(host.add[0]):
-        _add(host, command)
+        _add(host, wanted | host.options)
         how = f"`{shlex.join(host.add)}` added it to {file}"
     else:
         _edit(host, file, config, wanted)
@@ -97,11 +107,11 @@ def _read(host: Host, file: Path) -> Any:
     return config
 
 
-def _add(host: Host, command: Sequence[str]) -> None:
+def _add(host: Host, entry: Entry) -> None:
     shown = f"`{shlex.join(host.add)}`"
     try:
         subprocess.run(
-            [*host.add, SERVER_NAME, "--", *command],
+            [*host.add, SERVER_NAME, *host.add_arguments(entry)],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             errors="replace",
@@ -116,11 +126,11 @@ def _add(host: Host, command: Sequence[str]) -> None:
         raise OfficeError(f"{shown} did not end within {_ADD_SECONDS} seconds.") from None
 
 
-def _edit(host: Host, file: Path, config: Any, wanted: dict[str, Any]) -> None:
+def _edit(host: Host, file: Path, config: Any, wanted: Entry) -> None:
     if host.servers_key not in config:
-        config[host.servers_key] = {SERVER_NAME: wanted}
+        config[host.servers_key] = {SERVER_NAME: wanted | host.options}
     elif SERVER_NAME not in config[host.servers_key]:
-        config[host.servers_key][SERVER_NAME] = wanted
+        config[host.servers_key][SERVER_NAME] = wanted | host.options
     else:
         config[host.servers_key][SERVER_NAME].update(wanted)
     # tomlkit can put a new table above keys that then belong to it.

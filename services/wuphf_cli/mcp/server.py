@@ -23,11 +23,11 @@ _CALL_SECONDS = 90
 
 
 async def serve(
-    home: Home, starter: Starter, name: str | None, wait_seconds: float, described: Callable[[], bytes]
+    home: Home, starter: Starter, name: str | None, wait_seconds: float, described: Callable[[], str]
 ) -> None:
     """Until the client closes stdin. `described` waits for the list of tools, as JSON."""
 
-    async def tools_then_office() -> bytes:
+    async def tools_then_office() -> str:
         tools = await asyncio.to_thread(described)
         # Only now, since a client gives the list a few seconds, and an office that starts takes every core.
         # If it cannot start, the first call says why.

@@ -8,12 +8,13 @@ import pytest
 
 from tests.support.office import WUPHF
 from tests.support.repositories import put_files
+from wuphf_cli.fetching.cache import cache_folder
 
 CODEX = ".codex/config.toml"
 
 
 def wuphf_mcp(user, *arguments):
-    environment = {"HOME": str(user), "PATH": str(user)}
+    environment = {"HOME": str(user), "PATH": str(user), "WUPHF_CACHE_DIR": str(cache_folder())}
     return subprocess.run([WUPHF, "mcp", *arguments], env=environment, capture_output=True, text=True)
 
 
@@ -27,7 +28,7 @@ def test_claudes_other_settings_stay_and_a_repeat_changes_nothing(tmp_path):
 
     assert f"added to {file}" in wuphf_mcp(tmp_path, "install", "claude").stdout
 
-    own["mcpServers"]["wuphf-office"] = entry_for(tmp_path)
+    own["mcpServers"]["wuphf-office"] = entry_for(tmp_path) | {"alwaysLoad": True}
     assert json.loads(written := file.read_bytes()) == own
     assert "Nothing was changed" in wuphf_mcp(tmp_path, "install", "claude").stdout
     assert file.read_bytes() == written
