@@ -76,7 +76,9 @@ def test_a_token_is_made_once_listed_without_its_secret_and_revoked_for_good(off
 async def test_a_client_has_the_memory_and_no_chat(office, made, page):
     async with over_http(office, made["token"]) as client:
         assert client.instructions == INSTRUCTIONS
-        assert [tool.name for tool in (await client.list_tools()).tools] == list(MEMORY_TOOLS)
+        hints = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
+        assert list(hints) == list(MEMORY_TOOLS)
+        assert (hints[READ].read_only_hint, hints[WRITE]) == (True, None)
         assert "no tool" in await refusal(client, "team_broadcast", content="Hello", channel="general")
         await answer(client, WRITE, article_path=page, content="The quokka is fed at noon.\n")
         assert page in await answer(client, "team_wiki_search", pattern="quokka")

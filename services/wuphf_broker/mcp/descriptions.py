@@ -26,7 +26,8 @@ class _Lean(GenerateJsonSchema):
 def described(tool: type[Tool]) -> dict[str, Any]:
     schema = tool.model_json_schema(schema_generator=_Lean)
     del schema["title"]
-    return {"name": tool.NAME, "description": schema.pop("description"), "inputSchema": schema}
+    hints = {"annotations": {"readOnlyHint": True}} if tool.ONLY_READS else {}
+    return {"name": tool.NAME, "description": schema.pop("description"), "inputSchema": schema, **hints}
 
 
 if __name__ == "__main__":

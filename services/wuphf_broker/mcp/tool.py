@@ -45,6 +45,8 @@ class Tool(BaseModel):
     """A call's arguments. The docstring of each tool is its description."""
 
     NAME: ClassVar[str]
+    # A client may then call it without asking its user.
+    ONLY_READS: ClassVar[bool] = False
 
     async def run(self, call: Call) -> Result:
         raise NotImplementedError

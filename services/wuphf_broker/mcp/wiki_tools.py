@@ -27,6 +27,7 @@ class WikiSearch(Tool):
     """Search the wiki by keywords. Returns the best passages, each with its path and line."""
 
     NAME = steps.WIKI_SEARCH
+    ONLY_READS = True
 
     pattern: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
 
@@ -47,6 +48,7 @@ class WikiList(Tool):
     """List the wiki's pages. Many come by folder, and in parts."""
 
     NAME = steps.WIKI_LIST
+    ONLY_READS = True
 
     folder: Text = Field(default="", max_length=PATH_BYTES, description="Such as team/people")
     part: int = Field(default=1, ge=1)
@@ -69,6 +71,7 @@ class WikiRead(Tool):
     """Read a wiki file. A long one comes in parts."""
 
     NAME = steps.WIKI_READ
+    ONLY_READS = True
 
     article_path: Text
     part: int = Field(default=1, ge=1)

@@ -64,7 +64,8 @@ HOSTS = {
         parse=tomlkit.parse,
         dump=tomlkit.dumps,
         servers_key="mcp_servers",
-        options={},
+        # Else it waits only a second for the tools, and starts the turn without them.
+        options={"required": True},
     ),
 }
 
@@ -73,23 +74,26 @@ def install(host: Host, command: Sequence[str]) -> str:
     """Returns what was done."""
     file = host.config_file()
     config = _read(host, file)
-    entry = config.get(host.servers_key, {}).get(SERVER_NAME)
+    entry = _entry_in(host, config)
     wanted = {"command": command[0], "args": list(command[1:])}
     runs = f"runs `{shlex.join(command)}` as '{SERVER_NAME}'"
-    if entry and all(entry.get(key) == value for key, value in wanted.items()):
+    if all(entry.get(key) == value for key, value in wanted.items()):
         return f"{host.title} already {runs}. Nothing was changed in {file}."
-    if entry and "url" in entry:
+    if "url" in entry:
         raise Invalid(
             f"In {file}, '{SERVER_NAME}' is a server at a URL. "
             f"Remove it first: `{host.add[0]} mcp remove {SERVER_NAME}`."
         )
     # Over an entry that exists, their own commands refuse, or drop what the user has added to it.
-    if entry is None and shutil.which(host.add[0]):
+    if not entry and shutil.which(host.add[0]):
         _add(host, wanted | host.options)
+        # Codex's command has no flag for an option.
+        if not host.options.keys() <= _entry_in(host, config := _read(host, file)).keys():
+            _edit(host, file, config, wanted | host.options)
         how = f"`{shlex.join(host.add)}` added it to {file}"
     else:
         _edit(host, file, config, wanted)
-        how = f"It was {'added to' if entry is None else 'updated in'} {file}"
+        how = f"It was {'updated in' if entry else 'added to'} {file}"
     return f"{host.title} {runs} from its next session on. {how}."
 
 
@@ -105,6 +109,10 @@ def _read(host: Host, file: Path) -> Any:
             raise Invalid(f"{file} does not hold its servers as {host.title} does, and was left as it is.")
         table = table.get(key, {})
     return config
+
+
+def _entry_in(host: Host, config: Any) -> Entry:
+    return dict(config.get(host.servers_key, {}).get(SERVER_NAME, {}))
 
 
 def _add(host: Host, entry: Entry) -> None:

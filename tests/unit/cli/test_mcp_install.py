@@ -49,7 +49,7 @@ def test_codex_keeps_its_settings_however_they_are_written(tmp_path, own):
     assert wuphf_mcp(tmp_path, "install", "codex").returncode == 0
 
     expected = tomllib.loads(own)
-    expected.setdefault("mcp_servers", {})["wuphf-office"] = entry_for(tmp_path)
+    expected.setdefault("mcp_servers", {})["wuphf-office"] = entry_for(tmp_path) | {"required": True}
     assert tomllib.loads(file.read_text()) == expected
     assert ("# Mine" in file.read_text()) == ("# Mine" in own)
 
