@@ -3,7 +3,7 @@
 from typing import Literal
 
 from wuphf_domain.office.messages import EVERYONE, MessagePosted
-from wuphf_domain.office.roster import Roster, is_person
+from wuphf_domain.office.roster import SYSTEM, Roster, is_person
 
 WakeReason = Literal["dm", "mention", "lead"]
 
@@ -11,6 +11,8 @@ WakeReason = Literal["dm", "mention", "lead"]
 def who_wakes(
     message: MessagePosted, roster: Roster, *, collaborative: bool = False
 ) -> dict[str, WakeReason]:
+    if message.sender == SYSTEM:
+        return {slug: "mention" for slug in message.tagged if slug in roster.members}
     if not is_person(message.sender):
         return {}
     channel = roster.channel(message.channel)
