@@ -3,6 +3,7 @@ from wuphf_bus.requests import answer_questions
 from wuphf_bus.service import run_service, together
 from wuphf_bus.settings import ProjectionSettings, WikiSettings
 from wuphf_domain.operations import Done, Rebuild
+from wuphf_projector.authorship import answer_about_authors
 from wuphf_projector.catching_up import keep_current
 from wuphf_projector.projection import Passages, Projection, Rows
 from wuphf_retrieval.server import open_index
@@ -27,6 +28,7 @@ async def serve(settings: ProjectorSettings, bus: Bus) -> None:
 
         await together(
             answer_questions(bus, Rebuild().subject, Rebuild, rebuild),
+            answer_about_authors(bus, settings.wiki),
             *(keep_current(bus, settings.wiki, projection) for projection in projections),
         )
 

@@ -13,7 +13,6 @@ from wuphf_bus.following import follow
 from wuphf_bus.service import together
 from wuphf_bus.streams import OFFICE, WIKI
 from wuphf_domain.errors import Unavailable
-from wuphf_domain.office.messages import MessagePosted
 from wuphf_domain.wiki.history import WikiPosition
 from wuphf_git.adoption import is_ours
 from wuphf_git.repository import Repository
@@ -44,12 +43,7 @@ async def _follow_office(bus: Bus, projection: Projection) -> None:
             for message, reason in stretch.unreadable:
                 await bury(bus, "projector", message, reason)
             if stretch.through > position:
-                messages = [
-                    event.payload.recorded(event.sequence, event.envelope.time)
-                    for event in stretch.events
-                    if isinstance(event.payload, MessagePosted)
-                ]
-                await projection.add_messages(messages, position := stretch.through)
+                await projection.add_events(stretch.events, position := stretch.through)
 
 
 async def _follow_wiki(bus: Bus, wiki: Path, projection: Projection) -> None:

@@ -4,9 +4,12 @@ import asyncio
 from collections.abc import Sequence
 from typing import Protocol
 
-from wuphf_domain.office.messages import Message
+from wuphf_bus.envelope import Recorded
+from wuphf_domain.office.messages import Message, MessagePosted
 from wuphf_domain.operations import Positions
+from wuphf_domain.payloads import Payload
 from wuphf_domain.wiki.history import WikiPosition
+from wuphf_projector.office_rows import add_office_rows
 from wuphf_projector.revisions import Revision
 from wuphf_retrieval import indexing
 from wuphf_retrieval.indexing import IndexWriter
@@ -25,7 +28,7 @@ class Projection(Protocol):
     async def prepare(self) -> None: ...
     async def drop(self) -> None: ...
     async def positions(self) -> Positions: ...
-    async def add_messages(self, messages: Sequence[Message], through: int) -> None: ...
+    async def add_events(self, events: Sequence[Recorded[Payload]], through: int) -> None: ...
     async def revise(self, revisions: Sequence[Revision]) -> None: ...
     async def save_wiki_position(self, position: WikiPosition) -> None: ...
 
@@ -45,10 +48,11 @@ class Rows:
         async with self._database.transaction() as connection:
             return await read_positions(connection)
 
-    async def add_messages(self, messages: Sequence[Message], through: int) -> None:
+    async def add_events(self, events: Sequence[Recorded[Payload]], through: int) -> None:
         async with self._database.transaction() as connection:
             await save_office_position(connection, through)
-            await add_messages(connection, messages)
+            await add_messages(connection, _messages(events))
+            await add_office_rows(connection, events)
 
     async def revise(self, revisions: Sequence[Revision]) -> None:
         documents = [document for revision in revisions if (document := revision.document)]
@@ -75,7 +79,8 @@ class Passages:
     async def positions(self) -> Positions:
         return await self._index.positions(searchable=False)
 
-    async def add_messages(self, messages: Sequence[Message], through: int) -> None:
+    async def add_events(self, events: Sequence[Recorded[Payload]], through: int) -> None:
+        messages = _messages(events)
         await self._writer.change({key: entry for m in messages for key, entry in message_entries(m).items()})
         await self._writer.save_office_position(through)
 
@@ -84,6 +89,14 @@ class Passages:
 
     async def save_wiki_position(self, position: WikiPosition) -> None:
         await self._writer.save_wiki_position(position)
+
+
+def _messages(events: Sequence[Recorded[Payload]]) -> list[Message]:
+    return [
+        event.payload.recorded(event.sequence, event.envelope.time)
+        for event in events
+        if isinstance(event.payload, MessagePosted)
+    ]
 
 
 def _changed_entries(revisions: Sequence[Revision]) -> tuple[Entries, set[str]]:
