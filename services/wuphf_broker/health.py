@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from wuphf_broker.review_log import REVIEW_EVENTS
 from wuphf_broker.waking import WAKES
 from wuphf_broker.wiki import WRITER
 from wuphf_bus.aggregates import Aggregates
@@ -54,6 +55,7 @@ class HealthCheck:
         )
         # Causes before their effects: work that moves on while it is counted is then met further along.
         with found.asking("nats"):
+            found.lag["reviews"] = await backlog(self._bus, REVIEW_EVENTS)
             found.lag["wakes"] = await backlog(self._bus, WAKES)
             found.lag["work"] = await self._bus.count(WORK)
             found.lag["turns"] = await self._turns_owed()
