@@ -119,7 +119,10 @@ class Checkout:
         if gone := set(paths) - present:
             run("update-index", "--force-remove", "-z", "--stdin", stdin=_listing(gone))
         if present:
-            run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=_listing(present))
+            # As "big" files they share one pack. Loose, each would be synced by itself.
+            adding = ("-c", "core.bigFileThreshold=1", "update-index", "--add", "--remove", "--replace")
+            run(*adding, "-z", "--stdin", stdin=_listing(present))
+            sync_folder(self.repository.shared_folder / "objects" / "pack")
         return run("write-tree").decode().strip()
 
     def _mark_unfinished(self, *words: str) -> None:

@@ -7,14 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from wuphf_domain.limits import FILE_BYTES
 from wuphf_domain.wiki.hand_edits import is_editors_own
+from wuphf_domain.wiki.writes import version_of
 from wuphf_git.repository import Repository
 from wuphf_git.work_tree import Stamp, stamp_of
 
 log = logging.getLogger(__name__)
 
-_STATUS = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")
-_UNSTAGED = ("??", " M", " D", " T")
+_STATUS = ("status", "--porcelain=v2", "-z", "--no-renames", "-uall", "--ignore-submodules=all")
+_FIELDS_BEFORE_PATH = {"?": 1, "1": 8, "u": 10}
 
 
 class Uncommitted(NamedTuple):
@@ -34,10 +36,28 @@ class Status:
     def look(self) -> Uncommitted:
         self._copy_index()
         output = self._repository.run(*_STATUS, GIT_INDEX_FILE=str(self._index))
-        rows = [(row[:2], row[3:]) for row in os.fsdecode(output).split("\0")[:-1]]
-        rows = [(state, path) for state, path in rows if not is_editors_own(path)]
-        staged = {path for state, path in rows if state not in _UNSTAGED}
-        return Uncommitted({p for _, p in rows if p not in staged and self._can_commit(p)}, staged)
+        unstaged, staged = set(), set()
+        for row in os.fsdecode(output).split("\0"):
+            match row.split(" ", _FIELDS_BEFORE_PATH.get(row[:1], 0)):
+                case ["?", path]:
+                    unstaged.add(path)
+                case ["1", ".M" | ".D" | ".T", _, _, mode, mode_on_disk, _, blob, path]:
+                    if mode != mode_on_disk or not self._has_same_bytes(path, blob):
+                        unstaged.add(path)
+                case ["1" | "u", *_, path]:
+                    staged.add(path)
+        return Uncommitted(
+            {path for path in unstaged - staged if not is_editors_own(path) and self._can_commit(path)},
+            {path for path in staged if not is_editors_own(path)},
+        )
+
+    def _has_same_bytes(self, path: str, blob: str) -> bool:
+        """Git calls a file changed if .gitattributes wants other line ends than the office stored."""
+        file = self._repository.root / path
+        with suppress(OSError):
+            is_small = file.is_file() and file.stat().st_size <= FILE_BYTES
+            return is_small and version_of(file.read_bytes()) == blob
+        return False
 
     def _copy_index(self) -> None:
         index = self._repository.git_folder / "index"

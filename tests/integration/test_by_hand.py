@@ -92,6 +92,14 @@ def test_what_is_not_knowledge_takes_no_lock_and_holds_up_nothing(wiki, by_hand,
     assert subjects(wiki) == ["By hand"]
 
 
+def test_line_ends_that_the_office_stored_are_no_edit_whatever_git_would_make_of_them(wiki, writer, by_hand):
+    commit_by_hand(wiki, {".gitattributes": "*.md text\n"})
+    writer.write([change("ours\r\n", path="team/two words.md")])
+
+    assert by_hand.commit_edits()
+    assert authors(wiki, "team/two words.md") == ["ceo"]
+
+
 def test_the_logs_that_the_original_leaves_uncommitted_survive_adoption(wiki):
     commit_by_hand(wiki, {".reviews/reviews.jsonl": "one\n"})
     logs = {".reviews/reviews.jsonl": "one\ntwo", ".reads/reads.jsonl": "read", ".dlq/extractions.jsonl": "x"}
