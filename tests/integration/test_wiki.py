@@ -89,7 +89,7 @@ def test_an_artifact_is_kept_once_line_for_line_with_its_date(office):
     again = office.post("/artifacts", source=source, text=text, occurred_at="2025-03-04T08:00:00Z")
 
     assert first["path"] == again["path"]
-    assert (office.wiki / first["path"]).read_bytes() == text.encode()
+    assert (office.wiki / first["path"]).read_bytes() == b"Ana: hello\n\nBo: bye"
     record = json.loads(office.git("show", f"HEAD:{first['path'].removesuffix('.md')}.meta.json"))
     [listed] = office.get("/wiki/catalog", type="artifact", under=f"wiki/artifacts/{source}/")["articles"]
     assert record["occurred_at"] == listed["occurred_at"] == "2025-03-04T08:00:00Z"
