@@ -1,11 +1,26 @@
 """Every payload, by the type under which it travels."""
 
 from wuphf_domain import operations
+from wuphf_domain.memory import (
+    briefs,
+    dossiers,
+    extracted,
+    lint,
+    merging,
+    models,
+    recording,
+    retiring,
+    synthesis,
+)
 from wuphf_domain.office import desk, messages, reviews, roster, steps
 from wuphf_domain.payloads import Payload
 from wuphf_domain.wiki import history, readership, writes
 
-_MODULES = (desk, history, messages, operations, readership, reviews, roster, steps, writes)
+_MODULES = (
+    *(desk, messages, operations, reviews, roster, steps),
+    *(history, readership, writes),
+    *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),
+)
 
 PAYLOAD_TYPES = {
     kind.TYPE: kind

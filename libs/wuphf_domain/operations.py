@@ -1,5 +1,10 @@
 """What the office says about itself, and what an operator can ask of it."""
 
+from datetime import datetime
+
+from pydantic import Field
+
+from wuphf_domain.ids import derive_id
 from wuphf_domain.payloads import Binary, Payload, Value
 from wuphf_domain.wiki.history import WikiPosition
 
@@ -46,6 +51,17 @@ class ModelState(Value):
     problem: str | None
 
 
+class FailedJob(Value):
+    """A dead letter, as a person is shown it."""
+
+    id: int
+    consumer: str
+    about: str
+    reason: str
+    failed_at: datetime
+    can_be_retried: bool
+
+
 class DeadLetter(Payload):
     """A message that a consumer gave up on, byte for byte, with the reason."""
 
@@ -57,13 +73,59 @@ class DeadLetter(Payload):
     original_subject: str
     reason: str
     body: Binary
+    # For work that was owed and never queued, and so has no sequence.
+    chore: str | None = None
 
     @property
     def subject(self) -> str:
-        return f"dead.{self.consumer}.{self.stream}.{self.sequence}"
+        return f"dead.{self.consumer}.{self.stream}.{derive_id(self.chore) if self.chore else self.sequence}"
+
+    @property
+    def can_be_retried(self) -> bool:
+        return self.stream == "WORK"
+
+    def shown(self, number: int, failed_at: datetime) -> FailedJob:
+        return FailedJob(
+            id=number,
+            consumer=self.consumer,
+            about=self.chore or self.original_subject,
+            reason=self.reason,
+            failed_at=failed_at,
+            can_be_retried=self.can_be_retried,
+        )
 
     def describe(self) -> str:
-        return f"{self.consumer} gave up on {self.original_subject}: {self.reason}"
+        return f"{self.consumer} gave up on {self.chore or self.original_subject}: {self.reason}"
+
+
+class ChoreDue(Payload):
+    """A chore that had become a dead letter is to be tried again, or else marked as given up."""
+
+    TYPE = "wuphf.chore.due.v1"
+
+    worker: str
+    chore: str
+    give_up: bool = False
+
+    @property
+    def subject(self) -> str:
+        return f"jobs.retry.{self.worker}.chore"
+
+
+class AskBacklog(Payload):
+    TYPE = "wuphf.chore.ask-backlog.v1"
+
+    worker: str
+
+    @property
+    def subject(self) -> str:
+        return f"service.backlog.{self.worker}"
+
+
+class Backlog(Value):
+    owed: int
+    # What to install, set or wait for, if the work cannot go on.
+    waiting_for: str
 
 
 class Positions(Value):
@@ -82,3 +144,5 @@ class Health(Value):
     # The parts that do not answer, each with the reason.
     down: dict[str, str]
     dead_letters: int
+    # Work that waits for a model, by who owes it. It does not count against `idle`.
+    waiting: dict[str, Backlog] = Field(default_factory=dict)

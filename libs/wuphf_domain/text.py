@@ -1,6 +1,8 @@
 """What counts as text. NUL and lone surrogates do not: Postgres can store neither."""
 
 import re
+import unicodedata
+from collections.abc import Iterable
 from typing import Annotated
 
 import webencodings
@@ -31,6 +33,23 @@ def mend(text: str) -> str:
 def decode(data: bytes) -> str:
     """A file's text: UTF-8, or what its byte-order mark says."""
     return mend(webencodings.decode(data, "utf-8")[0])
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def lines_of(text: str) -> list[str]:
+    """As editors and git hosts count them, which `str.splitlines` does not."""
+    return re.split(r"\r\n|\r|\n", text)
+
+
+def with_lines(file: bytes, lines: Iterable[str]) -> bytes:
+    """A file with more lines at its end, in its own encoding and with its own line ends."""
+    text, encoding = webencodings.decode(file, "utf-8")
+    newline = "\r\n" if "\r\n" in text else "\n"
+    start = "" if not text or text.endswith(("\n", "\r")) else newline
+    return file + (start + "".join(line + newline for line in lines)).encode(encoding.codec_info.name)
 
 
 def is_garbled(data: bytes) -> bool:

@@ -14,12 +14,14 @@ WIKI_SEARCH = "team_wiki_search"
 WIKI_LIST = "team_wiki_list"
 WIKI_READ = "team_wiki_read"
 WIKI_WRITE = "team_wiki_write"
+FACT_RECORD = "entity_fact_record"
+FACTS = "entity_facts"
 
 
 def tools_for(channel: Channel) -> tuple[str, ...]:
     """Each tool's schema is paid for on every request, so a DM gets only the four that it needs."""
     essentials = (BROADCAST, WIKI_SEARCH, WIKI_READ, WIKI_WRITE)
-    return essentials if channel.dm_agent else (*essentials, POLL)
+    return essentials if channel.dm_agent else (*essentials, POLL, FACT_RECORD, FACTS)
 
 
 def tool_subject(agent: str) -> str:

@@ -21,6 +21,7 @@ class SearchQuery(Value):
     type: list[HitType] = Field(default=[], description="Only these types; may be repeated")
     under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
     group: Literal["page"] | None = Field(default=None, description="`page`: only the best hit of each file")
+    history: bool = Field(default=False, description="Retired facts too")
 
 
 class Hit(Value):
@@ -34,6 +35,8 @@ class Hit(Value):
     score: float
     channel: str | None = None
     message_id: int | None = None
+    fact_id: str | None = None
+    valid_until: datetime | None = None
 
 
 class Document(Value):

@@ -3,6 +3,8 @@
 import hashlib
 from typing import Literal, assert_never
 
+from pydantic import Field
+
 from wuphf_domain.errors import Conflict, Invalid
 from wuphf_domain.limits import FILE_BYTES, check_size
 from wuphf_domain.payloads import Binary, Payload, Value
@@ -21,20 +23,23 @@ class FileChange(Value):
     expected_version: str | None = None
 
 
-class WikiWrite(Payload):
-    """The id of its envelope is the write's id, which its commit carries in a trailer."""
-
-    TYPE = "wuphf.wiki.write.v1"
+class WikiWork(Payload):
+    """What becomes a commit. The id of its envelope is the write's id, which goes into a trailer."""
 
     author: Slug
-    message: str
-    changes: tuple[FileChange, ...]
     # Tells a repeat of the request from another request that reuses its id.
     request_digest: str = ""
 
     @property
     def subject(self) -> str:
         return f"wiki.write.{self.author}"
+
+
+class WikiWrite(WikiWork):
+    TYPE = "wuphf.wiki.write.v1"
+
+    message: str
+    changes: tuple[FileChange, ...]
 
 
 class Written(Value):
@@ -49,6 +54,8 @@ class Receipt(Value):
     commit: str
     # By path, each file's version after the write; empty for one that is gone.
     versions: dict[str, str]
+    # What a command on the memory has to tell.
+    result: dict[str, str] = Field(default_factory=dict)
 
     def written(self, path: str) -> Written:
         return Written(path=path, commit_sha=self.commit, version=self.versions[path])

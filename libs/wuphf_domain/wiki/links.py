@@ -1,0 +1,120 @@
+"""The links in a page, and where each leads: as in Obsidian, and by the Go program's bare slugs."""
+
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+
+from wuphf_domain.limits import PATH_BYTES
+from wuphf_domain.text import lines_of
+from wuphf_domain.wiki.front_matter import body_of
+
+# Only to tell code from prose, which takes the rules for blocks and none of the slower ones for spans.
+_BLOCKS = MarkdownIt("commonmark", {"html": False}).disable(["inline", "text_join"])
+_NOT_PROSE = re.compile(
+    r"(?<!`)(`{1,5})(?!`)(?:(?!\n\n).){1,2000}?(?<!`)\1(?!`)|%%.{0,2000}?%%|<!--.{0,2000}?-->", re.DOTALL
+)
+_LINK = re.compile(
+    r"""
+      (?<!\\) \[\[ (?P<name> [^\[\]\n]{1,600} ) \]\]
+    | (?<!\\) \]\( [ ]*
+      (?: <(?P<spaced> [^<>\n]{1,600} )> | (?P<href> (?: [^\s()] | \([^\s()]{0,99}\) ){1,600} ) )
+      (?: [ ]+ ["'][^\n]{0,300}?["'] )? [ ]* \)
+    """,
+    re.VERBOSE,
+)
+_ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//|www\.")
+_PLACEHOLDER = re.compile(r"\{\{|<%|\$\{|\$[A-Z_]{2}")
+_SUFFIX = re.compile(r"\.(md|markdown)$")
+_FOLDER_PAGES = ("index", "readme")
+# Where a bare slug leads first, if several pages are as near.
+_FOLDERS = tuple(f"team/{name}" for name in ("people", "companies", "playbooks", "decisions", "projects"))
+
+
+class Link(NamedTuple):
+    line: int
+    # With no heading, block or label.
+    target: str
+    is_wikilink: bool
+
+
+def links_in(text: str) -> Iterator[Link]:
+    """Those to the wiki's own files, in prose and in front matter. One in code or a comment is no link."""
+    if "[[" not in text and "](" not in text:
+        return
+    prose = prose_of(text)
+    line, counted = 1, 0
+    for found in _LINK.finditer(prose):
+        line, counted = line + prose.count("\n", counted, found.start()), found.start()
+        if found["name"]:
+            target = re.split(r"\\?\||#|\^", found["name"])[0].strip()
+        else:
+            href = re.split(r"[#?]", found["spaced"] or found["href"])[0]
+            # With no suffix it may be a folder, or a route of the site that the pages were written for.
+            target = unquote(href) if posixpath.splitext(href)[1] and not _ELSEWHERE.match(href) else ""
+        if target and len(target) <= PATH_BYTES and "\0" not in target and not _PLACEHOLDER.search(target):
+            yield Link(line, target, bool(found["name"]))
+
+
+def prose_of(text: str) -> str:
+    lines = lines_of(text)
+    body = lines_of(body_of(text))
+    start = len(lines) - len(body)
+    for token in _BLOCKS.parse("\n".join(body)):
+        if token.type in ("fence", "code_block") and token.map:
+            first, last = token.map
+            lines[start + first : start + last] = [""] * (last - first)
+    return _NOT_PROSE.sub(lambda code: "\n" * code[0].count("\n") or " ", "\n".join(lines))
+
+
+def loosely(path: str) -> str:
+    return _SUFFIX.sub("", unicodedata.normalize("NFC", path).casefold()).replace(" ", "-")
+
+
+def link_name(target: str) -> str:
+    """What a link and its file must have in common, and so what both are looked up by."""
+    return loosely(target).rstrip("/").rpartition("/")[2]
+
+
+def names_of(path: str, aliases: Iterable[str] = ()) -> set[str]:
+    folder, _, name = loosely(path).rpartition("/")
+    return {name, *map(link_name, aliases), *([link_name(folder)] if name in _FOLDER_PAGES else [])}
+
+
+class Resolver:
+    """It needs only the files that bear the names which it will be asked for."""
+
+    def __init__(self, names: Iterable[tuple[str, str]]) -> None:
+        self._paths: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for name, path in names:
+            self._paths[name].append((f"/{loosely(path)}", path))
+
+    def resolve(self, target: str, page: str, *, is_wikilink: bool = True) -> str | None:
+        candidates = self._paths.get(link_name(target), ())
+        beside = "/" + loosely(posixpath.normpath(posixpath.join(posixpath.dirname(page), target)))
+        ending = "/" + loosely(posixpath.normpath(target)).lstrip("/")
+        is_relative = target.startswith(("./", "../"))
+        ranked = []
+        for loose, path in candidates:
+            # A link may name a folder for its index page.
+            spellings = (loose, loose.rpartition("/")[0])
+            if (is_relative or not is_wikilink) and beside in spellings:
+                rank = 0
+            elif is_relative:
+                continue
+            elif loose.endswith(ending):
+                rank = 1
+            elif spellings[1].endswith(ending) or (is_wikilink and "/" not in target):
+                rank = 2
+            else:
+                continue
+            folder = posixpath.dirname(path)
+            nearness = len(posixpath.commonpath([folder, posixpath.dirname(page)]))
+            habit = _FOLDERS.index(folder) if folder in _FOLDERS else len(_FOLDERS)
+            ranked.append((rank, loose != ending, -nearness, habit, len(path), path))
+        return min(ranked)[-1] if ranked else None

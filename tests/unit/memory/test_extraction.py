@@ -1,0 +1,146 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.memory import Wiki, answer, day, proposal, whole
+from wuphf_domain.errors import Invalid
+from wuphf_domain.memory.extraction import split, vet
+from wuphf_domain.memory.grounding import Span
+from wuphf_domain.memory.models import ModelAnswer
+from wuphf_domain.memory.relative_dates import date_meant
+
+NOTE = "# Café notes\n\n- Bo was late. Ana Silva is now “Head of Design”\n  at Globex. She no longer works at Acme.\n"
+GOOD = proposal('ana silva is now "Head of Design" at Globex', "Ana Silva", "role_at", "Globex", "company")
+
+
+def vetted(text, note=NOTE):
+    return vet(ModelAnswer(text=text), whole(note))
+
+
+def test_the_place_of_a_quote_is_worked_out_and_the_source_s_own_words_are_kept():
+    (found,), _ = vetted(answer(GOOD | {"sentence_offset": 3}))
+
+    assert found.excerpt == "Ana Silva is now “Head of Design”\n  at Globex."
+    assert NOTE.encode()[found.offset :].startswith(found.excerpt.encode())
+    assert found.line == 3
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"quote": "Ana Silva founded Globex."}, "quote not in the source"),
+        ({"quote": "Silva is now Head of Des"}, "quote not in the source"),
+        ({"subject": "Ana Costa"}, "subject not named in the source"),
+        ({"subject": "She"}, "subject not named in the source"),
+        ({"object": "Initech"}, "object not in the quote"),
+        ({"object": "Acme"}, "object not in the quote"),
+        ({"text": "Ana Silva is at Globex. " * 1000}, "too long or looping"),
+        ({"text": "Ana Silva is at Globex. " * 20}, "too long or looping"),
+        ({"predicate": None}, "bad or missing predicate"),
+        ({}, "said twice"),
+    ],
+)
+def test_what_the_source_does_not_bear_out_is_refused_and_counted(change, reason):
+    kept, refused = vetted(answer(GOOD, GOOD | change))
+
+    assert (len(kept), refused) == (1, {reason: 1})
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Ana Silva no longer works at Acme.", "Ana Silva no longer works at Acme."),
+        ("Ana Silva works at Acme.", "She no longer works at Acme."),
+        ("Ana Silva no longer works at Acme, which fired her.", "She no longer works at Acme."),
+    ],
+)
+def test_a_model_s_sentence_stands_only_if_it_adds_and_drops_nothing(text, kept):
+    (found,), _ = vetted(answer(proposal("works at Acme", "Ana Silva", "role_at", "Acme", text=text)))
+
+    assert found.text == kept
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"```json\n{answer(GOOD)}\n```",
+        json.dumps([GOOD]),
+        answer(GOOD | {"text": "BACKSLASH"}).replace("BACKSLASH", r"\d"),
+        answer(GOOD, GOOD)[:-90],
+    ],
+    ids=["fenced", "bare list", "bad escape", "truncated"],
+)
+def test_an_answer_that_is_nearly_json_is_repaired(text):
+    assert [found.object for found in vetted(text)[0]] == ["Globex"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Sorry, I cannot.", "{}", "[" * 5000, answer({"quote": "Bo was late."}), "[1]"], ids=range(5)
+)
+def test_an_answer_of_no_use_is_a_failure_and_not_an_empty_success(text):
+    with pytest.raises(Invalid):
+        vetted(text)
+
+
+def test_a_source_may_hold_no_facts():
+    assert vetted(answer()) == ([], {})
+
+
+def test_facts_in_other_scripts_and_facts_that_differ_by_a_sign_are_all_kept():
+    wiki, cjk, signs = Wiki(), "昨日、田中太郎は東京に引っ越した。", "Ana uses C++ and C#."
+
+    wiki.extract(
+        "2026-03-11", cjk, proposal("田中太郎は東京に引っ越", "田中太郎", "lives_in", "東京", since="昨日")
+    )
+    wiki.extract("2026-03-11", signs, *(proposal(signs, "Ana", "uses", each) for each in ("C++", "C#")))
+
+    assert [(f.sources[0].quote, f.valid_from) for f in wiki.facts("田中太郎")] == [(cjk, day("2026-03-10"))]
+    assert [fact.triplet.object for fact in wiki.facts()] == ["C++", "C#"]
+
+
+def test_a_first_name_is_the_one_person_in_the_answer_who_has_it():
+    note = "Ana Silva leads Atlas. Ana uses Vim."
+    facts = proposal(note[:22], "Ana Silva", "leads", "Atlas"), proposal(note[23:], "Ana", "uses", "Vim")
+
+    assert {found.subject for found in vetted(answer(*facts), note)[0]} == {"Ana Silva"}
+
+
+@pytest.mark.parametrize(
+    ("phrase", "sentence", "meant"),
+    [
+        ("last Monday", "", "2026-03-09"),
+        ("on Monday", "She began on Monday", "2026-03-09"),
+        ("on Monday", "She starts on Monday", "2026-03-16"),
+        ("two weeks ago", "", "2026-02-25"),
+        ("since December", "", "2025-12-01"),
+        ("1 June", "", "2026-06-01"),
+        ("vor zwei Wochen", "", "2026-02-25"),
+        ("2026-04-03", "", "2026-04-03"),
+        ("03/04/2026", "", None),
+        ("12", "", None),
+    ],
+)
+def test_a_relative_date_counts_from_the_source_s_date(phrase, sentence, meant):
+    assert date_meant(phrase, sentence, day("2026-03-11")) == (meant and day(meant))
+
+
+def test_a_relative_deadline_is_written_out():
+    note = "Atlas is due next Friday."
+
+    (found,), _ = vetted(answer(proposal(note, "Atlas", "due", "next Friday", since="next Friday")), note)
+
+    assert (found.object, found.text, found.valid_from) == (
+        "2026-03-13",
+        f"{note} (2026-03-13)",
+        day("2026-03-11"),
+    )
+
+
+@given(st.text("ab .\n。", max_size=300), st.integers(3, 50))
+def test_chunks_cover_a_source_once_and_keep_to_their_size(text, size):
+    spans = list(split(text, Span(0, len(text)), size))
+
+    assert "".join(text[start:end] for start, end in spans) == text
+    assert all(end - start <= size for start, end in spans)

@@ -1,0 +1,71 @@
+import pytest
+
+from wuphf_domain.wiki.links import Resolver, links_in, names_of
+
+FILES = {
+    "team/people/ana-silva.md": ["Nita"],
+    "team/projects/ana-silva.md": [],
+    "team/vault/Daily/Note.md": [],
+    "team/vault/Café.md": [],
+    "team/vault/v1.2.md": [],
+    "team/vault/guides/index.md": [],
+    "team/vault/pics/map.png": [],
+    "team/other/Note.md": [],
+}
+RESOLVER = Resolver((name, path) for path, aliases in FILES.items() for name in names_of(path, aliases))
+
+
+@pytest.mark.parametrize(
+    ("written", "leads_to"),
+    [
+        ("[[note]]", "team/vault/Daily/Note.md"),
+        ("[[other/Note.md#Part|label]]", "team/other/Note.md"),
+        ("| [[Note\\|label]] |", "team/vault/Daily/Note.md"),
+        ("[[Note^block]]", "team/vault/Daily/Note.md"),
+        ("[[ cafe\u0301 ]]", "team/vault/Café.md"),
+        ("[[v1.2]]", "team/vault/v1.2.md"),
+        ("[[guides]]", "team/vault/guides/index.md"),
+        ("![[map.png|300]]", "team/vault/pics/map.png"),
+        ("[[Ana Silva]]", "team/people/ana-silva.md"),
+        ("[[projects/ana-silva]]", "team/projects/ana-silva.md"),
+        ("[[Nita]]", "team/people/ana-silva.md"),
+        ("[[../other/Note]]", "team/other/Note.md"),
+        ("[a](Caf%C3%A9.md#part)", "team/vault/Café.md"),
+        ('[a](<Daily/Note.md> "title")', "team/vault/Daily/Note.md"),
+        ("[a](/pics/map.png)", "team/vault/pics/map.png"),
+        ('---\nlinks:\n  - "[[Café]]"\n---\n', "team/vault/Café.md"),
+        ("- one\n\n    - [[Café]]", "team/vault/Café.md"),
+        ("[[Nowhere]]", None),
+        ("[[ote]]", None),
+        ("[[wrong/Note]]", None),
+        ("[[./Note]]", None),
+        ("[a](../../../Café.md)", None),
+    ],
+)
+def test_a_link_leads_where_obsidian_would_take_it(written, leads_to):
+    (link,) = links_in(written)
+
+    assert RESOLVER.resolve(link.target, "team/vault/Home.md", is_wikilink=link.is_wikilink) == leads_to
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`[[a]]` and ``[[b]] ` ``",
+        "```\n[[a]]\n```",
+        "> ~~~\n> [[a]]",
+        "Code:\n\n    [[a]]",
+        "%% [[a]] %% <!-- [[b]] -->",
+        "[[#Heading]] [[]] \\[[a]] [[{{date}}]]",
+        "[a](https://example.com/a.md) [b](mailto:a@example.com) [c](#part) [d](folder/)",
+    ],
+)
+def test_what_only_looks_like_a_link_is_none(text):
+    assert list(links_in(text)) == []
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_link_knows_its_line(newline):
+    text = "# Title\n```\ncode\n```\n`a\nb` [[one]]\n\n[[two]]".replace("\n", newline)
+
+    assert [(link.line, link.target) for link in links_in(text)] == [(6, "one"), (8, "two")]
