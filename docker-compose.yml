@@ -18,6 +18,9 @@ x-settings: &settings
   WUPHF_PACK: ${WUPHF_PACK:-starter}
   WUPHF_PROVIDER: ${WUPHF_PROVIDER:-claude-code}
   WUPHF_COLLAB: ${WUPHF_COLLAB:-false}
+  WUPHF_ENTITY_BRIEF_THRESHOLD:
+  WUPHF_EXTRACTION_CHUNK:
+  WUPHF_LINT_CRON:
   WUPHF_HEARTBEAT_FILE: /tmp/heartbeat
 
 # A variable without a value is passed on only if it is set.
@@ -30,6 +33,7 @@ x-model: &model
   WUPHF_OLLAMA_API_KEY:
   WUPHF_CLAUDE_MODEL:
   WUPHF_MAX_CONCURRENT_AGENTS:
+  WUPHF_MAX_CONCURRENT_JOBS:
   WUPHF_MAX_STEPS:
   WUPHF_TURN_TIMEOUT:
 
@@ -119,6 +123,18 @@ services:
   projector:
     <<: *service
     command: python -m wuphf_projector
+
+  extractor:
+    <<: *service
+    command: python -m wuphf_extractor
+
+  synthesizer:
+    <<: *service
+    command: python -m wuphf_synthesizer
+
+  linter:
+    <<: *service
+    command: python -m wuphf_linter
 
   agent-runner:
     <<: [*with-model, *service]

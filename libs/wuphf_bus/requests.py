@@ -18,8 +18,6 @@ from wuphf_domain.payloads import Payload, Value
 
 log = logging.getLogger(__name__)
 
-_WORK_SECONDS = 20
-
 
 async def ask(bus: Bus, service: str, question: Payload, kind: type[V], seconds: float = 10) -> V:
     body = seal(question, Origin(SYSTEM), bus.name)
@@ -31,13 +29,15 @@ async def ask(bus: Bus, service: str, question: Payload, kind: type[V], seconds:
     return await _open(bus, reply.data, kind)
 
 
-async def submit(bus: Bus, work: Payload, origin: Origin, work_id: str, kind: type[V]) -> V:
+async def submit(
+    bus: Bus, work: Payload, origin: Origin, work_id: str | None, kind: type[V], seconds: float = 20
+) -> V:
     """Queue work and wait for its result. It has no `Nats-Msg-Id`, since a repeat needs an answer too."""
     body = await bus.bodies.pack(seal(work, origin, bus.name, work_id))
     with bus.replies.expecting() as (reply_subject, answer):
         with nats_faults():
             await bus.jetstream.publish(work.subject, body, headers={REPLY_HEADER: reply_subject})
-        await asyncio.wait([answer], timeout=_WORK_SECONDS)
+        await asyncio.wait([answer], timeout=seconds)
     if not answer.done() or (reply := answer.result()) is None:
         raise Unavailable(
             "The request is queued but not yet done, and may still take effect. "

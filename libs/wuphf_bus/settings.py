@@ -8,7 +8,7 @@ import os
 from pathlib import Path
 from typing import Self
 
-from pydantic import ValidationError
+from pydantic import PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from wuphf_domain.errors import Invalid
@@ -50,11 +50,19 @@ class ProjectionSettings(BusSettings):
     search_index: str = "wuphf"
 
 
-class WikiSettings(BusSettings):
-    """For the two services that open the repository."""
+class BriefSettings(BusSettings):
+    """For the service that writes briefs, and the one that says when one is due."""
 
+    entity_brief_threshold: PositiveInt = 5
+
+
+class WikiPlace(Settings):
     wiki_dir: Path | None = None
 
     @property
     def wiki(self) -> Path:
         return self.wiki_dir or self.home / "wiki"
+
+
+class WikiSettings(BusSettings, WikiPlace):
+    """For the two services that open the repository."""

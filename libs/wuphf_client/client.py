@@ -1,5 +1,5 @@
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import TracebackType
 from typing import Any, Self
 
@@ -7,9 +7,13 @@ import httpx2
 from pydantic import ValidationError
 
 from wuphf_domain.errors import Failure, Unavailable
+from wuphf_domain.memory.facts import ShownFact
+from wuphf_domain.memory.graph import BriefSummary
+from wuphf_domain.memory.lint import LintReport
+from wuphf_domain.memory.recording import Claim, FactRecorded
 from wuphf_domain.office.messages import Message
 from wuphf_domain.office.remembering import RECENT_MESSAGES
-from wuphf_domain.operations import Health, ModelState
+from wuphf_domain.operations import FailedJob, Health, ModelState
 from wuphf_domain.wiki.artifacts import Kept, Source
 from wuphf_domain.wiki.imports import Import, Imported
 from wuphf_domain.wiki.ingestion import Ingested, Upload
@@ -97,6 +101,35 @@ class OfficeClient:
 
     def search(self, query: SearchQuery) -> list[Hit]:
         return [Hit.model_validate(hit) for hit in self._get("/search", query.model_dump()).json()["hits"]]
+
+    def record_fact(self, claim: Claim, *, key: str | None = None) -> FactRecorded:
+        return FactRecorded.model_validate(self._post("/entity/fact", claim.model_dump(mode="json"), key))
+
+    def facts(
+        self, kind: str, name: str, *, history: bool = False, as_of: str | None = None
+    ) -> list[ShownFact]:
+        found = self._get("/entity/facts", {"kind": kind, "slug": name, "history": history, "as_of": as_of})
+        return [ShownFact.model_validate(fact) for fact in found.json()["facts"]]
+
+    def briefs(self) -> list[BriefSummary]:
+        return [BriefSummary.model_validate(brief) for brief in self._get("/entity/briefs").json()["briefs"]]
+
+    def ask_for_brief(self, kind: str, name: str) -> None:
+        self._post("/entity/brief/synthesize", {"entity_kind": kind, "entity_slug": name})
+
+    def lint(self) -> LintReport:
+        """The office limits how long its model may take."""
+        request = self._http.build_request("POST", "/wiki/lint/run", timeout=None)
+        return LintReport.model_validate(self._send(request).json())
+
+    def dead_letters(self) -> list[FailedJob]:
+        return [FailedJob.model_validate(each) for each in self._get("/dead-letters").json()["dead_letters"]]
+
+    def retry_dead_letters(self, ids: Sequence[int]) -> None:
+        self._post("/dead-letters/retry", {"ids": ids})
+
+    def drop_dead_letters(self, ids: Sequence[int]) -> None:
+        self._post("/dead-letters/drop", {"ids": ids})
 
     def _get(self, route: str, query: Mapping[str, Any] | None = None) -> httpx2.Response:
         given = {name: value for name, value in (query or {}).items() if value is not None}

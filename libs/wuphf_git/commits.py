@@ -40,7 +40,9 @@ class Commit:
     def message(self) -> str:
         # On one line, no subject can pass for a trailer.
         subject = one_line(self.subject, _SUBJECT_CHARACTERS) or "Update the wiki"
-        trailers = "".join(f"{key}: {one_line(value)}\n" for key, value in self.trailers.items())
+        trailers = "".join(
+            f"{key}: {one_line(value, _SUBJECT_CHARACTERS)}\n" for key, value in self.trailers.items()
+        )
         return f"{subject}\n\n{trailers}" if trailers else f"{subject}\n"
 
 

@@ -17,9 +17,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from wuphf_domain.errors import Unavailable
+from wuphf_domain.memory.models import AskModel, ModelAnswer
 from wuphf_domain.office.desk import Usage
-from wuphf_domain.text import decode
-from wuphf_providers.provider import Assignment, Finish, NoModel
+from wuphf_domain.text import decode, one_line
+from wuphf_providers.provider import BUSY_STATUSES, Assignment, Finish, NoModel, OnText
 from wuphf_providers.settings import ProviderSettings
 from wuphf_providers.subprocesses import running
 
@@ -32,6 +33,13 @@ _NOT_LOGGED_IN = (
     "agent-runner claude`), or set ANTHROPIC_API_KEY and start the office again."
 )
 _SERVER = "office"
+_ALWAYS = (
+    *("--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence"),
+    *("--setting-sources", "", "--disable-slash-commands", "--strict-mcp-config"),
+    *("--tools", "", "--permission-mode", "dontAsk"),
+)
+# The CLI takes a schema as a tool, and has the model call it again if its arguments do not fit.
+_STEPS_TO_ANSWER = 3
 # By prefix, all that the CLI needs to find its login and its model, and none of the office's secrets.
 _INHERITED = (
     *("PATH", "HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "LANG", "LC_", "TZ", "XDG_"),
@@ -71,43 +79,62 @@ class ClaudeCode:
             return f"`{program} auth status` gives no answer. Reinstall or update Claude Code."
 
     async def run(self, assignment: Assignment) -> Finish:
-        # Looked up each turn, so that installing it needs no restart.
-        if (program := shutil.which("claude")) is None:
-            raise NoModel(_NOT_INSTALLED)
-        with tempfile.TemporaryFile() as prompt, tempfile.TemporaryFile() as stderr:
-            prompt.write(assignment.packet.encode())
-            prompt.seek(0)
-            async with running(
-                [program, *self._arguments(assignment)],
-                stdin=prompt,
-                stderr=stderr,
-                # It is named in the prompt, so it must be the same each turn for the cache to hit.
-                folder=Path("/"),
-                environment=_environment(assignment),
-            ) as process:
-                finish = await _follow(_events(process), assignment)
-                # Left to end by itself, it saves a login that it has refreshed.
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(process.wait(), 5)
-            stderr.seek(0)
-            complaint = decode(stderr.read()[-500:]).strip()
-        return finish or Finish(problem=f"Claude Code ended with status {process.returncode}. {complaint}")
-
-    def _arguments(self, assignment: Assignment) -> list[str]:
         # The CLI fills the token in from its environment; an argument would show in `ps`.
         server = {
             "type": "http",
             "url": assignment.mcp_url,
             "headers": {"Authorization": "Bearer ${OFFICE_TOKEN}"},
         }
-        return [
-            *("--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence"),
-            *("--model", self._settings.claude_model, "--max-turns", str(self._settings.max_steps)),
-            *("--system-prompt", assignment.prefix),
-            *("--setting-sources", "", "--disable-slash-commands"),
-            *("--tools", "", "--permission-mode", "dontAsk", "--allowedTools", f"mcp__{_SERVER}"),
-            *("--strict-mcp-config", "--mcp-config", json.dumps({"mcpServers": {_SERVER: server}})),
+        arguments = [
+            *("--max-turns", str(self._settings.max_steps), "--system-prompt", assignment.prefix),
+            *("--allowedTools", f"mcp__{_SERVER}"),
+            *("--mcp-config", json.dumps({"mcpServers": {_SERVER: server}})),
         ]
+        return _finish(
+            await self._session(arguments, assignment.packet, _environment(assignment), assignment.on_text)
+        )
+
+    async def answer(self, question: AskModel) -> ModelAnswer:
+        arguments = [
+            *("--max-turns", str(_STEPS_TO_ANSWER), "--system-prompt", question.instructions),
+            *("--json-schema", json.dumps(question.answer_schema)),
+        ]
+        result = await self._session(arguments, question.data, _environment())
+        finish = _finish(result)
+        if result.get("api_error_status") in BUSY_STATUSES:
+            raise NoModel(one_line(finish.problem))
+        structured = result.get("structured_output")
+        text = finish.text if structured is None else json.dumps(structured)
+        return ModelAnswer(text=text, problem=finish.problem, usage=finish.usage)
+
+    async def _session(
+        self, arguments: list[str], text: str, environment: dict[str, str], on_text: OnText | None = None
+    ) -> dict[str, Any]:
+        """The event with which the run ended."""
+        # Looked up each time, so that installing it needs no restart.
+        if (program := shutil.which("claude")) is None:
+            raise NoModel(_NOT_INSTALLED)
+        with tempfile.TemporaryFile() as prompt, tempfile.TemporaryFile() as stderr:
+            prompt.write(text.encode())
+            prompt.seek(0)
+            async with running(
+                [program, *_ALWAYS, "--model", self._settings.claude_model, *arguments],
+                stdin=prompt,
+                stderr=stderr,
+                # It is named in the prompt, so it must be the same each turn for the cache to hit.
+                folder=Path("/"),
+                environment=environment,
+            ) as process:
+                result = await _follow(_events(process), on_text)
+                # Left to end by itself, it saves a login that it has refreshed.
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(process.wait(), 5)
+            stderr.seek(0)
+            complaint = decode(stderr.read()[-500:]).strip()
+        return result or {
+            "is_error": True,
+            "result": f"It ended with status {process.returncode}. {complaint}",
+        }
 
 
 def _environment(assignment: Assignment | None = None) -> dict[str, str]:
@@ -135,7 +162,7 @@ async def _events(process: asyncio.subprocess.Process) -> AsyncIterator[dict[str
                 yield event
 
 
-async def _follow(events: AsyncIterator[dict[str, Any]], assignment: Assignment) -> Finish | None:
+async def _follow(events: AsyncIterator[dict[str, Any]], on_text: OnText | None) -> dict[str, Any] | None:
     async for event in events:
         match event:
             case {"type": "system", "subtype": "init", "mcp_servers": servers}:
@@ -148,10 +175,10 @@ async def _follow(events: AsyncIterator[dict[str, Any]], assignment: Assignment)
                 raise NoModel(_NOT_LOGGED_IN)
             case {"type": "assistant", "message": {"content": blocks}}:
                 for block in blocks:
-                    if block["type"] == "text":
-                        await assignment.on_text(block["text"])
+                    if on_text and block["type"] == "text":
+                        await on_text(block["text"])
             case {"type": "result"}:
-                return _finish(event)
+                return event
     return None
 
 

@@ -23,8 +23,10 @@ from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
 from wuphf_domain.errors import Unavailable
+from wuphf_domain.memory.models import AskModel, ModelAnswer
 from wuphf_domain.office.desk import Usage
-from wuphf_providers.provider import Assignment, Finish, NoModel
+from wuphf_domain.text import one_line
+from wuphf_providers.provider import BUSY_STATUSES, Assignment, Finish, NoModel
 from wuphf_providers.settings import ProviderSettings
 
 pydantic_ai.BANNER_ENABLED = False
@@ -106,6 +108,50 @@ class OpenAICompatible:
         except exceptions.AgentRunError as error:
             problem = f"The model's answer could not be used: {error.message}"
         return Finish(problem=problem, usage=_usage(spent))
+
+    async def answer(self, question: AskModel) -> ModelAnswer:
+        try:
+            completion = await self._client.chat.completions.create(
+                model=self._settings.ollama_model,
+                messages=[
+                    {"role": "system", "content": question.instructions},
+                    {"role": "user", "content": question.data},
+                ],
+                response_format={
+                    "type": "json_schema",
+                    "json_schema": {"name": question.asker, "schema": question.answer_schema},
+                },
+                # Ollama knows no `max_completion_tokens`.
+                max_tokens=question.max_tokens,
+                temperature=0.2,
+            )
+        except openai.APIConnectionError:
+            raise NoModel(self._unreachable) from None
+        except openai.AuthenticationError:
+            raise NoModel(self._refused) from None
+        except openai.NotFoundError:
+            raise NoModel(self._unknown_model) from None
+        except openai.APIStatusError as error:
+            problem = f"The model server answered {error.status_code}: {error.body}"
+            if error.status_code in BUSY_STATUSES:
+                raise NoModel(one_line(problem)) from None
+            return ModelAnswer(problem=problem)
+        if not completion.choices:
+            return ModelAnswer(problem="The model server's reply holds no answer.")
+        choice = completion.choices[0]
+        spent = RunUsage()
+        if tokens := completion.usage:
+            cached = tokens.prompt_tokens_details and tokens.prompt_tokens_details.cached_tokens
+            spent = RunUsage(
+                input_tokens=tokens.prompt_tokens,
+                output_tokens=tokens.completion_tokens,
+                cache_read_tokens=cached or 0,
+            )
+        return ModelAnswer(
+            text=choice.message.content or "",
+            is_cut_short=choice.finish_reason == "length",
+            usage=_usage(spent),
+        )
 
     async def _converse(self, assignment: Assignment, spent: RunUsage) -> str:
         http = httpx2.AsyncClient(

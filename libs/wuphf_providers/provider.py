@@ -4,7 +4,13 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+from wuphf_domain.memory.models import AskModel, ModelAnswer
 from wuphf_domain.office.desk import Usage
+
+# Statuses that say nothing against the question: out of credit, rate limit, gateway, overload.
+BUSY_STATUSES = (402, 429, 502, 503, 504, 529)
+
+OnText = Callable[[str], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -14,7 +20,7 @@ class Assignment:
     mcp_url: str
     token: str
     # Told each piece of text as the model says it.
-    on_text: Callable[[str], Awaitable[None]]
+    on_text: OnText
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,9 @@ class Provider(Protocol):
     async def run(self, assignment: Assignment) -> Finish:
         """Raises `NoModel`, or `Unavailable` if the office's tools are out of reach. Cancelling ends it."""
 
+    async def answer(self, question: AskModel) -> ModelAnswer:
+        """Raises `NoModel`, also for a model that is overloaded. Cancelling ends it."""
+
     async def diagnose(self) -> str | None:
         """What to install or set, if anything. It costs no tokens, and no turn waits for it."""
 
@@ -44,6 +53,9 @@ class NoProvider:
     )
 
     async def run(self, assignment: Assignment) -> Finish:
+        raise NoModel(self._ADVICE)
+
+    async def answer(self, question: AskModel) -> ModelAnswer:
         raise NoModel(self._ADVICE)
 
     async def diagnose(self) -> str | None:

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from wuphf_domain.ids import derive_id
+from wuphf_domain.memory.brief_page import for_search
+from wuphf_domain.memory.facts import Fact
 from wuphf_domain.office.messages import Message
 from wuphf_domain.wiki.passages import Passage, passages, title_of
 from wuphf_domain.wiki.paths import DocumentKind, stem_of
@@ -12,7 +15,7 @@ from wuphf_domain.wiki.words import comparable
 
 # Raise it with any change to this file, to passages or to words: the index is then rebuilt. Entries are
 # deleted by ids that are worked out again from the old text, so the old and the new code must agree on them.
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 
 Entries = dict[str, dict[str, Any]]
 
@@ -44,6 +47,9 @@ MAPPINGS = {
         "type": {"type": "keyword"},
         "path": {"type": "keyword"},
         "line": {"type": "integer"},
+        "fact_type": {"type": "keyword"},
+        "confirmed_at": {"type": "date"},
+        "valid_until": {"type": "date"},
         "words": _TEXT,
         "name": _TEXT,
     },
@@ -54,8 +60,31 @@ def file_entries(path: str, kind: DocumentKind, text: str) -> Entries:
     title = title_of(path, text)
     # An artifact's file is named by a hash. Another's name finds its first passage, and only that.
     name = "" if kind == "artifact" else comparable(f"{title} {stem_of(path)}")
-    found = list(passages(text)) or [Passage(1, 1, title)]
-    return _entries(found, {"type": kind, "path": path, "title": title}, name)
+    found = [replace(each, text=kept) for each in passages(text) if (kept := for_search(each.text))]
+    return _entries(found or [Passage(1, 1, title)], {"type": kind, "path": path, "title": title}, name)
+
+
+def fact_entries(facts: Iterable[Fact]) -> Entries:
+    return {derive_id(entry): entry for entry in map(_fact_entry, facts)}
+
+
+def _fact_entry(fact: Fact) -> dict[str, Any]:
+    # One that was never true has ended, even if its start is yet to come.
+    until = fact.valid_until and (fact.valid_until if fact.valid_until > fact.valid_from else fact.created_at)
+    return {
+        "type": "fact",
+        "path": fact.path,
+        "title": str(fact.entity),
+        "line": fact.line,
+        "end_line": fact.line,
+        "text": fact.text,
+        "fact_id": fact.id,
+        "fact_type": fact.type,
+        "confirmed_at": fact.confirmed_at.isoformat(),
+        "valid_until": until and until.isoformat(),
+        # "Prefers email" must be found by the name of whom it is about.
+        "words": comparable(f"{fact.slug} {fact.text}"),
+    }
 
 
 def message_entries(message: Message) -> Entries:

@@ -2,9 +2,24 @@
 
 from typing import Any
 
+from wuphf_domain.memory.facts import HALF_LIFE_DAYS
 from wuphf_domain.wiki.search import Hit, SearchQuery
 from wuphf_domain.wiki.words import comparable
 from wuphf_retrieval.server import Index, opensearch_faults
+
+# A fact keeps half its score however old it is, and the other half fades with its confidence. By the day, so
+# that a search gives the same order twice.
+_FADING = [
+    {"filter": {"term": {"type": "fact"}}, "weight": 0.5},
+    *(
+        {
+            "filter": {"term": {"fact_type": kind}},
+            "exp": {"confirmed_at": {"origin": "now/d", "offset": "1d", "scale": f"{days}d", "decay": 0.5}},
+            "weight": 0.5,
+        }
+        for kind, days in HALF_LIFE_DAYS.items()
+    ),
+]
 
 
 async def search(index: Index, query: SearchQuery) -> list[Hit]:
@@ -23,10 +38,12 @@ def _request(query: SearchQuery) -> dict[str, Any]:
         filters.append({"terms": {"type": query.type}})
     if query.under:
         filters.append({"prefix": {"path": query.under}})
+    retired = [] if query.history else [{"range": {"valid_until": {"lte": "now"}}}]
     matches = [{"match": {field: words}} for field in ("words", "name")]
+    found = {"bool": {"should": matches, "minimum_should_match": 1, "filter": filters, "must_not": retired}}
     return {
         "size": query.k,
-        "query": {"bool": {"should": matches, "minimum_should_match": 1, "filter": filters}},
+        "query": {"function_score": {"query": found, "functions": _FADING, "score_mode": "sum"}},
         # Ties fall the same way after a rebuild.
         "sort": ["_score", "path", "line"],
         "track_total_hits": False,

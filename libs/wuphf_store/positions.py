@@ -46,6 +46,11 @@ async def once_caught_up(
     raise Unavailable("The rows in Postgres have not caught up yet. Try again shortly.")
 
 
+async def catch_up(database: Database, is_far_enough: Callable[[Positions], Awaitable[bool]]) -> None:
+    async with once_caught_up(database, is_far_enough):
+        return
+
+
 async def _is_migrated(connection: Connection) -> bool:
     (row,) = await (await connection.execute("SELECT to_regclass('positions') AS found")).fetchall()
     return row["found"] is not None

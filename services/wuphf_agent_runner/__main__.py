@@ -1,3 +1,4 @@
+from wuphf_agent_runner.questions import Questions
 from wuphf_agent_runner.settings import RunnerSettings
 from wuphf_agent_runner.turns import Runner
 from wuphf_bus.bus import Bus
@@ -6,6 +7,7 @@ from wuphf_bus.faults import patiently
 from wuphf_bus.grants import Grants
 from wuphf_bus.requests import answer_questions
 from wuphf_bus.service import run_service, together
+from wuphf_domain.memory.models import AskModel
 from wuphf_domain.office.desk import TurnDue
 from wuphf_domain.operations import CheckModel, ModelState
 from wuphf_providers import choose
@@ -14,6 +16,7 @@ from wuphf_store.database import open_database
 
 async def serve(settings: RunnerSettings, bus: Bus) -> None:
     turns = Durable("agent-runner", "turns.>", TurnDue, concurrency=settings.max_concurrent_agents)
+    questions = Durable("questions", "jobs.model.>", AskModel, concurrency=settings.max_concurrent_jobs)
     provider = choose(settings)
     grants = await patiently(lambda: Grants.open(bus, settings.secret_key))
 
@@ -24,6 +27,7 @@ async def serve(settings: RunnerSettings, bus: Bus) -> None:
         runner = Runner(settings, bus, database, grants, provider)
         await together(
             consume(bus, turns, singly(runner.clear_desk)),
+            consume(bus, questions, Questions(bus, provider, settings.turn_timeout).answer),
             answer_questions(bus, CheckModel().subject, CheckModel, check_model),
         )
 

@@ -6,7 +6,9 @@ from wuphf_broker.chat import Chat
 from wuphf_broker.health import HealthCheck
 from wuphf_broker.housekeeping import keep_house
 from wuphf_broker.mcp.endpoint import Endpoint
+from wuphf_broker.memory import OfficeMemory
 from wuphf_broker.parts import Parts
+from wuphf_broker.remembering import remember_when_asked
 from wuphf_broker.settings import BrokerSettings
 from wuphf_broker.waking import wake_agents
 from wuphf_broker.wiki import Wiki
@@ -37,7 +39,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
         open_database(settings.postgres_url) as database,
         open_index(settings.opensearch_url, settings.search_index) as index,
     ):
-        app = create_app(settings.hosts)
+        app, wiki = create_app(settings.hosts), Wiki(bus, database, index)
         if settings.use_file:
             app.add_middleware(NoteUse, file=settings.use_file)
         app.state.parts = parts = Parts(
@@ -46,7 +48,8 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             aggregates=aggregates,
             authority=Authority(token, grants, clients, aggregates),
             chat=Chat(bus, aggregates, database),
-            wiki=Wiki(bus, database, index),
+            wiki=wiki,
+            memory=OfficeMemory(bus, wiki, settings.entity_brief_threshold),
             health=HealthCheck(bus, aggregates, database, index),
         )
         mcp = Endpoint(parts, sessions)
@@ -59,6 +62,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             await together(
                 serve_http(app, listener),
                 wake_agents(bus, aggregates, collaborative=settings.collab),
+                remember_when_asked(parts),
                 keep_house(parts),
             )
 

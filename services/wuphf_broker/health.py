@@ -5,22 +5,27 @@ from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from wuphf_broker.remembering import REQUESTS_TO_REMEMBER
 from wuphf_broker.review_log import REVIEW_EVENTS
 from wuphf_broker.waking import WAKES
-from wuphf_broker.wiki import WRITER
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
 from wuphf_bus.consumers import backlog
 from wuphf_bus.requests import ask
 from wuphf_bus.streams import DEAD, OFFICE, WORK
+from wuphf_bus.wiki import WRITER
 from wuphf_domain.errors import Unavailable
-from wuphf_domain.operations import Done, Health, Ping, Positions
+from wuphf_domain.memory.extraction import EXTRACTOR
+from wuphf_domain.memory.lint import LINTER
+from wuphf_domain.memory.synthesis import SYNTHESIZER
+from wuphf_domain.operations import AskBacklog, Backlog, Done, Health, Ping, Positions
 from wuphf_domain.wiki.history import Head, ReadHead
 from wuphf_retrieval.server import Index
 from wuphf_store.database import Database
 from wuphf_store.positions import read_positions
 
-_PINGED = ("projector", "agent-runner")
+_PINGED = ("projector", "agent-runner", LINTER)
+_WITH_CHORES = (EXTRACTOR, SYNTHESIZER)
 _ANSWER_SECONDS = 3
 
 
@@ -29,6 +34,7 @@ class _Findings:
     lag: dict[str, int] = field(default_factory=dict)
     down: dict[str, str] = field(default_factory=dict)
     positions: dict[str, Positions] = field(default_factory=dict)
+    waiting: dict[str, Backlog] = field(default_factory=dict)
     dead_letters: int = 0
 
     @contextmanager
@@ -57,10 +63,15 @@ class HealthCheck:
         with found.asking("nats"):
             found.lag["reviews"] = await backlog(self._bus, REVIEW_EVENTS)
             found.lag["wakes"] = await backlog(self._bus, WAKES)
+            found.lag["remembering"] = await backlog(self._bus, REQUESTS_TO_REMEMBER)
             found.lag["work"] = await self._bus.count(WORK)
             found.lag["turns"] = await self._turns_owed()
             head = await self._bus.head(OFFICE)
             found.lag |= {f"{store}.office": abs(head - at.office) for store, at in found.positions.items()}
+        # They go by the rows, so while those are out of reach there is nothing to ask.
+        if "postgres" in found.positions:
+            await asyncio.gather(*(self._note_backlog(found, worker) for worker in _WITH_CHORES))
+        with found.asking("nats"):
             found.dead_letters = await self._bus.count(DEAD)
         with found.asking(WRITER):
             await self._note_wiki_lag(found)
@@ -69,6 +80,7 @@ class HealthCheck:
             lag=found.lag,
             down=found.down,
             dead_letters=found.dead_letters,
+            waiting=found.waiting,
         )
 
     async def _turns_owed(self) -> int:
@@ -86,6 +98,13 @@ class HealthCheck:
     async def _ping(self, found: _Findings, service: str) -> None:
         with found.asking(service):
             await ask(self._bus, service, Ping(service=service), Done, _ANSWER_SECONDS)
+
+    async def _note_backlog(self, found: _Findings, worker: str) -> None:
+        with found.asking(worker):
+            chores = await ask(self._bus, worker, AskBacklog(worker=worker), Backlog, _ANSWER_SECONDS)
+            found.lag[worker] = 0 if chores.waiting_for else chores.owed
+            if chores.waiting_for:
+                found.waiting[worker] = chores
 
     async def _note_wiki_lag(self, found: _Findings) -> None:
         reached = {store: at.wiki.commit or "" for store, at in found.positions.items()}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from wuphf_broker.authority import Authority
 from wuphf_broker.chat import Chat
 from wuphf_broker.health import HealthCheck
+from wuphf_broker.memory import OfficeMemory
 from wuphf_broker.wiki import Wiki
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
@@ -19,4 +20,5 @@ class Parts:
     authority: Authority
     chat: Chat
     wiki: Wiki
+    memory: OfficeMemory
     health: HealthCheck

@@ -2,14 +2,14 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from wuphf_bus.settings import ProjectionSettings
+from wuphf_bus.settings import BriefSettings, ProjectionSettings
 from wuphf_domain.errors import Invalid
 from wuphf_domain.office.packs import DEFAULT_PACK
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-class BrokerSettings(ProjectionSettings):
+class BrokerSettings(ProjectionSettings, BriefSettings):
     secret_key: SecretStr
     web_host: str = "127.0.0.1"
     web_port: int = 7891

@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 
 from wuphf_cli.commands.compose_setup import compose_setup
+from wuphf_cli.commands.demo import demo
+from wuphf_cli.commands.dlq import dlq
 from wuphf_cli.commands.doctor import doctor
+from wuphf_cli.commands.facts import facts
 from wuphf_cli.commands.importing import import_folder
 from wuphf_cli.commands.ingest import ingest
 from wuphf_cli.commands.link import link
@@ -16,6 +19,7 @@ from wuphf_cli.commands.search import search
 from wuphf_cli.commands.status import status
 from wuphf_cli.commands.tail import tail
 from wuphf_cli.commands.up import up
+from wuphf_cli.commands.wiki import wiki
 from wuphf_cli.fetching import FetchFailed
 from wuphf_domain.errors import OfficeError
 
@@ -28,7 +32,11 @@ app.command("import")(import_folder)
 app.command()(ingest)
 app.add_typer(mcp, name="mcp")
 app.command()(search)
+app.command()(facts)
+app.add_typer(wiki, name="wiki")
+app.command()(demo)
 app.command()(tail)
+app.add_typer(dlq, name="dlq")
 app.command()(rebuild)
 app.command(hidden=True)(compose_setup)
 

@@ -92,7 +92,8 @@ def health_findings(home: Home, health: Health) -> Iterator[Finding]:
     if health.dead_letters:
         yield Finding(
             "dead letters",
-            f"The services gave up on {health.dead_letters} message(s): `wuphf tail --all` shows why.",
+            f"The services gave up on {health.dead_letters} job(s): `wuphf dlq list` shows why, "
+            "and `wuphf dlq retry` or `drop` settles them.",
             wrong=True,
         )
 

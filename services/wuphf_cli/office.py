@@ -19,7 +19,7 @@ from wuphf_domain.errors import Invalid
 
 SERVERS = (NATS, POSTGRES, OPENSEARCH)
 BROKER = "broker"
-WORKERS = ("wiki-writer", "projector", "agent-runner")
+WORKERS = ("wiki-writer", "projector", "agent-runner", "extractor", "synthesizer", "linter")
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 

@@ -2,14 +2,17 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wuphf_domain.errors import Invalid
 from wuphf_domain.limits import FILE_BYTES
+from wuphf_domain.memory.extracted import artifact_marked_by
+from wuphf_domain.memory.facts import FactLog
+from wuphf_domain.memory.names import Ref, brief_mark_owner, log_owner
 from wuphf_domain.text import decode
 from wuphf_domain.wiki.artifacts import artifact_of, date_in, record_path
 from wuphf_domain.wiki.passages import title_of
-from wuphf_domain.wiki.paths import DocumentKind, check_path, kind_of
+from wuphf_domain.wiki.paths import check_path, is_hidden, kind_of
 from wuphf_domain.wiki.search import Document
 from wuphf_git.repository import Entry, Repository
 
@@ -18,49 +21,96 @@ log = logging.getLogger(__name__)
 _BATCH_FILES = 500
 _BATCH_CHARACTERS = 2_000_000
 
+Blobs = tuple[str | None, str | None]
+
 
 @dataclass(frozen=True)
 class Revision:
-    """None stands for a file that is not there."""
+    """None stands for a file that is not there. The text of one that no projection reads is empty."""
 
     path: str
-    kind: DocumentKind
     old_text: str | None
     new_text: str | None
     document: Document | None
 
 
-def revisions(repository: Repository, old: str | None, new: str) -> Iterator[list[Revision]]:
+@dataclass(frozen=True)
+class LogRevision:
+    """All of an entity's logs, changed or not, since a row in one may retire a fact in another."""
+
+    entity: Ref
+    old_files: list[tuple[str, str]]
+    new_files: list[tuple[str, str]]
+
+    def old(self) -> FactLog:
+        return FactLog(self.entity, self.old_files)
+
+    def new(self) -> FactLog:
+        return FactLog(self.entity, self.new_files)
+
+
+@dataclass
+class Batch:
+    files: list[Revision] = field(default_factory=list)
+    logs: list[LogRevision] = field(default_factory=list)
+    characters: int = 0
+
+
+def revisions(repository: Repository, old: str | None, new: str) -> Iterator[Batch]:
     """In batches of bounded size. Blocking."""
-    batch: list[Revision] = []
-    characters = 0
-    for path, (old_blob, new_blob) in _changed_blobs(repository, old, new).items():
-        if (kind := kind_of(path)) and _is_readable(path):
-            old_text, new_text = _text(repository, path, old_blob), _text(repository, path, new_blob)
-            document = None
-            if new_blob and new_text is not None:
-                record = repository.blob_at(new, record_path(path)) if kind == "artifact" else None
-                date = date_in(_text(repository, path, record) or "") if record else None
-                title = title_of(path, new_text)
-                document = Document(path=path, type=kind, title=title, version=new_blob, occurred_at=date)
-            batch.append(Revision(path, kind, old_text, new_text, document))
-            characters += len(old_text or "") + len(new_text or "")
-        if len(batch) == _BATCH_FILES or characters > _BATCH_CHARACTERS:
+    changed = _changed_blobs(repository, old, new)
+    batch, entities = Batch(), set[Ref]()
+    for path, (old_blob, new_blob) in changed.items():
+        revision = _revision(repository, new, path, (old_blob, new_blob))
+        batch.files.append(revision)
+        batch.characters += len(revision.old_text or "") + len(revision.new_text or "")
+        if (entity := log_owner(path)) and entity not in entities:
+            entities.add(entity)
+            batch.logs.append(logs := _log_revision(repository, entity, new if old else None, changed))
+            batch.characters += sum(len(text) for _, text in logs.old_files + logs.new_files)
+        if len(batch.files) == _BATCH_FILES or batch.characters > _BATCH_CHARACTERS:
             yield batch
-            batch, characters = [], 0
-    if batch:
+            batch = Batch()
+    if batch.files:
         yield batch
 
 
-def _changed_blobs(
-    repository: Repository, old: str | None, new: str
-) -> dict[str, tuple[str | None, str | None]]:
+def _revision(repository: Repository, commit: str, path: str, blobs: Blobs) -> Revision:
+    kind = kind_of(path)
+    is_read = kind or brief_mark_owner(path) or artifact_marked_by(path)
+    old_text, new_text = (blob and (_text(repository, path, blob) if is_read else "") for blob in blobs)
+    document = None
+    if kind and blobs[1] and new_text is not None:
+        record = repository.blob_at(commit, record_path(path)) if kind == "artifact" else None
+        date = date_in(_text(repository, path, record)) if record else None
+        title = title_of(path, new_text)
+        document = Document(path=path, type=kind, title=title, version=blobs[1], occurred_at=date)
+    return Revision(path, old_text, new_text, document)
+
+
+def _log_revision(
+    repository: Repository, entity: Ref, unchanged_at: str | None, changed: dict[str, Blobs]
+) -> LogRevision:
+    revision = LogRevision(entity, [], [])
+    for path in entity.log_paths:
+        same = repository.blob_at(unchanged_at, path) if unchanged_at and path not in changed else None
+        for files, blob in zip(
+            (revision.old_files, revision.new_files), changed.get(path, (same, same)), strict=True
+        ):
+            if blob:
+                files.append((path, decode(repository.content(blob))))
+    return revision
+
+
+def _changed_blobs(repository: Repository, old: str | None, new: str) -> dict[str, Blobs]:
     changed = {
-        path: (_blob(before), _blob(after)) for path, before, after in repository.differences(old, new)
+        path: (_blob(before), _blob(after))
+        for path, before, after in repository.differences(old, new)
+        if not is_hidden(path) and _is_readable(path)
     }
     # An artifact's date lives in the file beside it.
     for artifact in filter(None, map(artifact_of, list(changed))):
-        if artifact not in changed and _is_readable(artifact):
+        if artifact not in changed:
             changed[artifact] = (blob := repository.blob_at(new, artifact), blob)
     return changed
 
@@ -79,9 +129,7 @@ def _is_readable(path: str) -> bool:
     return True
 
 
-def _text(repository: Repository, path: str, blob: str | None) -> str | None:
-    if blob is None:
-        return None
+def _text(repository: Repository, path: str, blob: str) -> str:
     if repository.size(blob) > FILE_BYTES:
         log.warning("Indexed by name only, since it is over %d bytes: %s", FILE_BYTES, path)
         return ""

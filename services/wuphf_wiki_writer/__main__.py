@@ -16,16 +16,17 @@ from wuphf_bus.settings import WikiSettings
 from wuphf_domain.errors import Invalid
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.history import Head, ReadFile, ReadHead, WikiFile
-from wuphf_domain.wiki.writes import WikiWrite
+from wuphf_domain.wiki.writes import WikiWork
 from wuphf_git.adoption import adopt, keep_copy
 from wuphf_git.checkout import Checkout
 from wuphf_wiki_writer.by_hand import ByHand
+from wuphf_wiki_writer.dossiers import answer_about_entities
 from wuphf_wiki_writer.outbox import Outbox
 from wuphf_wiki_writer.past import answer_about_the_past
 from wuphf_wiki_writer.reads import read_file, read_head
 from wuphf_wiki_writer.writer import Outcome, Submitted, Writer
 
-WRITES = Durable("wiki-writer", "wiki.write.>", WikiWrite, batch=128)
+WRITES = Durable("wiki-writer", "wiki.write.>", WikiWork, batch=128)
 _REPACK_CHECK_SECONDS = 5
 
 
@@ -38,7 +39,7 @@ async def serve(settings: WikiSettings, bus: Bus) -> None:
         repository, writer = checkout.repository, Writer(checkout)
         outbox, by_hand = Outbox(bus, repository), ByHand(checkout, writer)
 
-        async def write(batch: Sequence[Recorded[WikiWrite]]) -> list[Outcome]:
+        async def write(batch: Sequence[Recorded[WikiWork]]) -> list[Outcome]:
             submitted = [Submitted(r.envelope.id, r.envelope.correlationid, r.payload) for r in batch]
             outcomes = await asyncio.to_thread(writer.write, submitted)
             outbox.ring()
@@ -63,6 +64,7 @@ async def serve(settings: WikiSettings, bus: Bus) -> None:
             answer_questions(bus, "wiki.read.file", ReadFile, file),
             answer_questions(bus, "wiki.read.head", ReadHead, head),
             answer_about_the_past(bus, repository),
+            answer_about_entities(bus, repository),
         )
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from wuphf_domain.memory.editing import ARCHIVIST
 from wuphf_domain.office.roster import OWNER, is_person
 from wuphf_git.commits import Author
 from wuphf_git.repository import Repository
@@ -26,4 +27,4 @@ def actor_of(email: str) -> str:
 
 
 def _in_office(slug: str) -> Author:
-    return Author(slug, f"{slug}@wuphf.local")
+    return Author("Pam the Archivist" if slug == ARCHIVIST else slug, f"{slug}@wuphf.local")

@@ -2,27 +2,26 @@
 
 import re
 
-from wuphf_domain.errors import Conflict
 from wuphf_domain.wiki.copies import check_outside_copies
 from wuphf_domain.wiki.paths import Names, check_path
 from wuphf_domain.wiki.writes import FileChange, WikiWrite, apply, version_of
 from wuphf_git.commits import File
 from wuphf_git.repository import REGULAR_MODE, Entry, Repository
+from wuphf_wiki_writer.snapshot import Snapshot
 
 _OBJECT_ID = re.compile("[0-9a-f]{7,40}")
 
 
-class Draft:
-    def __init__(self, repository: Repository, head: str) -> None:
-        # None while the draft holds changes that have not landed.
-        self.head: str | None = head
-        self._repository = repository
-        self._entries = repository.files(head)
-        self._names = Names(self._entries)
+class Draft(Snapshot):
+    """Its head is None while it holds changes that have not landed."""
+
+    def __init__(self, repository: Repository) -> None:
+        super().__init__(repository)
+        self._names = Names()
         self._unlanded: dict[str, bytes] = {}
 
-    def version(self, path: str) -> str | None:
-        return entry.blob if (entry := self._entries.get(path)) else None
+    def content(self, path: str) -> bytes | None:
+        return self._unlanded[path] if path in self._unlanded else super().content(path)
 
     def versions(self, write: WikiWrite) -> dict[str, str]:
         return {change.path: self.version(change.path) or "" for change in write.changes}
@@ -38,13 +37,13 @@ class Draft:
         """The files that the write changes. If it is refused, the draft is as it was."""
         contents: dict[str, bytes | None] = {}
         own_names = Names()
-        check_outside_copies(write, self._content)
+        check_outside_copies(write, self.content)
         for change in write.changes:
             path = check_path(change.path)
             self.check_name(path)
             own_names.check_free(path)
             own_names.add(path)
-            current = contents[path] if path in contents else self._content(path)
+            current = contents[path] if path in contents else self.content(path)
             contents[path] = apply(self._naming_a_blob(change), current)
         changed = {
             path: None if content is None else self.file(path, content)
@@ -55,29 +54,21 @@ class Draft:
             self._put(path, file)
         return changed
 
-    def _put(self, path: str, file: File | None) -> None:
-        self.head = None
-        if file is None:
-            del self._entries[path]
-            self._names.remove(path)
-            self._unlanded.pop(path, None)
-        else:
-            self._entries[path] = Entry(file.mode, version_of(file.content))
-            self._names.add(path)
-            self._unlanded[path] = file.content
-
     def landed(self, head: str) -> None:
         self.head = head
         self._unlanded.clear()
 
-    def _content(self, path: str) -> bytes | None:
-        if path in self._unlanded:
-            return self._unlanded[path]
-        if (entry := self._entries.get(path)) is None:
-            return None
-        if not entry.is_file:
-            raise Conflict(f"'{path}' is a symbolic link or a submodule, not a file.")
-        return self._repository.content(entry.blob)
+    def _put(self, path: str, file: File | None) -> None:
+        self.head = None
+        self._enter(path, file and Entry(file.mode, version_of(file.content)))
+        if file is None:
+            self._unlanded.pop(path, None)
+        else:
+            self._unlanded[path] = file.content
+
+    def _enter(self, path: str, entry: Entry | None) -> None:
+        super()._enter(path, entry)
+        (self._names.add if entry else self._names.remove)(path)
 
     def _naming_a_blob(self, change: FileChange) -> FileChange:
         """A caller may name the version that it read by the commit at which it read it."""

@@ -1,5 +1,6 @@
 """Which writes are done. Git's trailers are the record; this is only an index of them."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -9,11 +10,21 @@ WRITE_ID = "Write-Id"
 REQUEST_DIGEST = "Request-Digest"
 RESTORES = "Restores-Write"
 CORRELATION_ID = "Correlation-Id"
+_RESULT = "Result"
+
+
+def result_trailer(result: Mapping[str, str]) -> dict[str, str]:
+    return {_RESULT: " ".join(f"{name}={value}" for name, value in result.items())} if result else {}
 
 
 class Landed(NamedTuple):
     commit: str
     request_digest: str
+    result_trailer: str
+
+    @property
+    def result(self) -> dict[str, str]:
+        return dict(re.findall(r"(\w+)=(\S+)", self.result_trailer))
 
 
 class Ledger:
@@ -40,5 +51,7 @@ class Ledger:
         """The commits that follow the last head, oldest first, each with its trailers."""
         for commit, trailers in commits:
             if write_id := trailers.get(WRITE_ID):
-                self._landed[write_id] = Landed(commit, trailers.get(REQUEST_DIGEST, ""))
+                self._landed[write_id] = Landed(
+                    commit, trailers.get(REQUEST_DIGEST, ""), trailers.get(_RESULT, "")
+                )
             self._through = commit

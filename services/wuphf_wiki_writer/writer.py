@@ -9,15 +9,16 @@ from dataclasses import dataclass, field
 from git import GitCommandError
 
 from wuphf_domain.errors import Conflict, KeyReused, Refusal, Unavailable
+from wuphf_domain.memory.editing import MemoryCommand
 from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.paths import check_path
-from wuphf_domain.wiki.writes import Receipt, WikiWrite
+from wuphf_domain.wiki.writes import Receipt, WikiWork, WikiWrite
 from wuphf_git.checkout import Checkout
 from wuphf_git.commits import Commit
 from wuphf_wiki_writer.authors import Authors
 from wuphf_wiki_writer.draft import Draft
-from wuphf_wiki_writer.ledger import CORRELATION_ID, REQUEST_DIGEST, WRITE_ID, Ledger
+from wuphf_wiki_writer.ledger import CORRELATION_ID, REQUEST_DIGEST, WRITE_ID, Ledger, result_trailer
 from wuphf_wiki_writer.restoring import restorations
 
 Outcome = Receipt | Refusal
@@ -29,16 +30,22 @@ _DISK_TROUBLE = re.compile("No space left|Out of diskspace|quota exceeded|Read-o
 class Submitted:
     id: str
     correlation_id: str
-    write: WikiWrite
+    work: WikiWork
 
     @property
     def trailers(self) -> dict[str, str]:
         trailers = {WRITE_ID: self.id}
-        if self.write.request_digest:
-            trailers[REQUEST_DIGEST] = self.write.request_digest
+        if self.work.request_digest:
+            trailers[REQUEST_DIGEST] = self.work.request_digest
         if self.correlation_id != self.id:
             trailers[CORRELATION_ID] = self.correlation_id
         return trailers
+
+    def plan(self, draft: Draft) -> tuple[WikiWrite, dict[str, str]]:
+        if isinstance(self.work, MemoryCommand):
+            return self.work.plan(draft)
+        assert isinstance(self.work, WikiWrite), "There is no third kind of work"
+        return self.work, {}
 
 
 @dataclass
@@ -46,9 +53,10 @@ class _Group:
     """What has been decided about a group's writes so far."""
 
     commits: list[Commit] = field(default_factory=list)
-    # Both by write id. A write that needs no commit still has versions.
+    # By write id. A write that needs no commit still has versions.
     refused: dict[str, Refusal] = field(default_factory=dict)
     versions: dict[str, dict[str, str]] = field(default_factory=dict)
+    results: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @contextmanager
     def noting_refusal(self, submitted: Submitted) -> Iterator[None]:
@@ -68,7 +76,7 @@ class Writer:
         self._repository = checkout.repository
         self._authors = Authors(self._repository)
         self._ledger = Ledger(self._repository)
-        self._draft: Draft | None = None
+        self._draft = Draft(self._repository)
         self._turn = threading.RLock()
         # The last head that the writer made or has looked over. Commits land only on top of it, so that one
         # made by hand meanwhile fails the landing, and is looked over before the next try.
@@ -123,15 +131,10 @@ class Writer:
         self.head = self._checkout.land(head, commits)[-1] if (commits := self._undone(head)) else head
 
     def _land(self, batch: list[Submitted]) -> _Group:
-        group, targets = _Group(), set[str]()
-        for submitted in batch:
-            with group.noting_refusal(submitted):
-                for change in submitted.write.changes:
-                    self._checkout.work_tree.check_writable(check_path(change.path))
-                    targets.add(change.path)
-        edited = self._commit_hand_edits(targets)
+        group = _Group()
+        edited = self._commit_hand_edits(self._targets(batch))
         draft = self._current_draft()
-        for submitted in (each for each in batch if each.id not in group.refused):
+        for submitted in batch:
             with group.noting_refusal(submitted):
                 self._plan(submitted, draft, edited, group)
         if group.commits:
@@ -141,9 +144,20 @@ class Writer:
             self._ledger.record(zip(ids, (commit.trailers for commit in group.commits), strict=True))
         return group
 
+    def _targets(self, batch: list[Submitted]) -> set[str]:
+        """The files that the batch is about to change. A command is planned again once they are current."""
+        targets = set()
+        for submitted in batch:
+            with suppress(Refusal):
+                for change in submitted.plan(self._current_draft())[0].changes:
+                    self._checkout.work_tree.check_writable(check_path(change.path))
+                    targets.add(change.path)
+        return targets
+
     def _plan(self, submitted: Submitted, draft: Draft, edited: set[str], group: _Group) -> None:
-        write = submitted.write
+        write, result = submitted.plan(draft)
         for change in write.changes:
+            self._checkout.work_tree.check_writable(check_path(change.path))
             is_blind = change.mode in ("replace", "delete") and change.expected_version is None
             if is_blind and change.path in edited:
                 raise Conflict(
@@ -151,12 +165,11 @@ class Writer:
                     current_sha=draft.version(change.path) or "",
                 )
         files = draft.accept(write)
-        group.versions[submitted.id] = draft.versions(write)
+        group.versions[submitted.id], group.results[submitted.id] = draft.versions(write), result
         # A replacement with the same bytes is recorded too: repeated later, it would undo a newer one.
         if files or any(change.mode != "keep" for change in write.changes):
-            group.commits.append(
-                Commit(self._authors.of(write.author), write.message, files, submitted.trailers)
-            )
+            trailers = submitted.trailers | result_trailer(result)
+            group.commits.append(Commit(self._authors.of(write.author), write.message, files, trailers))
 
     def _commit_hand_edits(self, paths: set[str]) -> set[str]:
         """Commit, as the person's, those files that differ on disk. Return the ones that still exist."""
@@ -177,21 +190,21 @@ class Writer:
             self.head = self._checkout.commit_files(self.head, self._authors.person, paths)
 
     def _outcome(self, submitted: Submitted, group: _Group) -> Outcome:
-        write_id, write = submitted.id, submitted.write
+        write_id, work = submitted.id, submitted.work
         if write_id in group.refused:
             return group.refused[write_id]
-        if (landed := self._ledger.find(write_id)) is None:
-            return Receipt(commit=self.head, versions=group.versions[write_id])
-        if landed.request_digest != write.request_digest:
+        landed = self._ledger.find(write_id)
+        if landed and landed.request_digest != work.request_digest:
             return KeyReused()
-        if write_id in group.versions:
-            return Receipt(commit=landed.commit, versions=group.versions[write_id])
-        versions = {c.path: self._repository.blob_at(landed.commit, c.path) or "" for c in write.changes}
-        return Receipt(commit=landed.commit, versions=versions)
+        commit = landed.commit if landed else self.head
+        if landed is None or write_id in group.versions:
+            return Receipt(commit=commit, versions=group.versions[write_id], result=group.results[write_id])
+        paths = [change.path for change in work.changes] if isinstance(work, WikiWrite) else []
+        versions = {path: self._repository.blob_at(commit, path) or "" for path in paths}
+        return Receipt(commit=commit, versions=versions, result=landed.result)
 
     def _current_draft(self) -> Draft:
-        if self._draft is None or self._draft.head != self.head:
-            self._draft = Draft(self._repository, self.head)
+        self._draft = self._draft.moved_to(self.head)
         return self._draft
 
     def _branch_head(self) -> str:

@@ -12,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 @dataclass
 class Say:
     text: str
+    is_cut_short: bool = False
 
 
 class Use:
@@ -39,14 +40,25 @@ class ScriptedModel:
         self.url = ""
         self.requests = []
         self._steps = deque()
+        # By asker, a function from a question's data to a step. Services ask in no fixed order.
+        self.answering = {}
+        self.questions = []
 
     def will(self, *steps):
         """One step for each request. Forgets the requests so far."""
         self.requests, self._steps = [], deque(steps)
 
     def step_for(self, request):
-        self.requests.append(request)
-        step = self._steps.popleft() if self._steps else Fail(400, "the script has ended")
+        if "response_format" in request:
+            asker, data = (
+                request["response_format"]["json_schema"]["name"],
+                request["messages"][-1]["content"],
+            )
+            self.questions.append((asker, data))
+            step = self.answering.get(asker, lambda _: Say("[]"))(data)
+        else:
+            self.requests.append(request)
+            step = self._steps.popleft() if self._steps else Fail(400, "the script has ended")
         if isinstance(step, Hold):
             step.reached.set()
             step.released.wait()
@@ -83,7 +95,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 def _completion(step, request):
     if isinstance(step, Say):
-        message, reason = {"content": step.text}, "stop"
+        message, reason = {"content": step.text}, "length" if step.is_cut_short else "stop"
     else:
         function = {"name": step.tool, "arguments": json.dumps(step.arguments)}
         call = {"id": uuid.uuid4().hex, "type": "function", "function": function}
@@ -106,7 +118,9 @@ def _message_events(step, request):
             "end_turn",
         )
     else:
-        block = {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex}", "name": f"mcp__office__{step.tool}"}
+        # Tools with a capital are the CLI's own.
+        name = step.tool if step.tool[0].isupper() else f"mcp__office__{step.tool}"
+        block = {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex}", "name": name}
         delta, reason = {"type": "input_json_delta", "partial_json": json.dumps(step.arguments)}, "tool_use"
     message = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "content": []}
     usage = {"input_tokens": 100, "output_tokens": 1}

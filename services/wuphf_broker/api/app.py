@@ -9,9 +9,13 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from wuphf_broker.api import (
     clients,
+    dead_letters,
+    entities,
     errors,
     events,
+    facts,
     history,
+    lint,
     messages,
     notebooks,
     operations,
@@ -40,7 +44,9 @@ def create_app(hosts: Collection[str] = ()) -> FastAPI:
     )
     # This only describes the token. The door checks it.
     bearer = [Security(HTTPBearer(auto_error=False))]
-    for feature in (roster, messages, events, wiki, history, sources, notebooks, clients, operations):
+    office = (roster, messages, events, clients, operations, dead_letters)
+    brain = (wiki, history, sources, notebooks, facts, entities, lint)
+    for feature in (*office, *brain):
         app.include_router(feature.router, prefix="/api", dependencies=bearer)
     app.include_router(operations.open_router, prefix="/api")
     serve_page(app)

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict, model_validator
 
 # Some clients say who is acting. The token does, so these are dropped.
-_ACTOR_FIELDS = ("from", "slug", "created_by")
+_ACTOR_FIELDS = ("from", "slug", "created_by", "recorded_by", "actor_slug")
 
 
 class Body(BaseModel):

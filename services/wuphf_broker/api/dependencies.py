@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Header, Request
+from pydantic import BaseModel
 
 from wuphf_broker.parts import Parts
 from wuphf_bus.envelope import Origin
 from wuphf_domain.ids import derive_id
+from wuphf_domain.wiki.writes import Receipt, WikiWork
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,14 @@ class Command:
     @property
     def origin(self) -> Origin:
         return Origin(self.actor)
+
+    def digest(self, request: BaseModel) -> str:
+        """Tells a repeat from another request under the same key."""
+        return derive_id(request.model_dump_json())[:12] if self.is_repeatable else ""
+
+    async def write(self, parts: Parts, work: WikiWork, request: BaseModel) -> Receipt:
+        signed = work.model_copy(update={"request_digest": self.digest(request)})
+        return await parts.wiki.write(self.origin, self.id, signed)
 
 
 async def _parts(request: Request) -> Parts:

@@ -7,10 +7,8 @@ from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
 from wuphf_broker.api.bodies import Body
-from wuphf_broker.api.dependencies import AsCommand, Command, WithParts
-from wuphf_broker.parts import Parts
+from wuphf_broker.api.dependencies import AsCommand, WithParts
 from wuphf_domain.errors import Conflict
-from wuphf_domain.ids import derive_id
 from wuphf_domain.text import Text, decode
 from wuphf_domain.wiki.history import (
     Audit,
@@ -25,7 +23,7 @@ from wuphf_domain.wiki.history import (
 )
 from wuphf_domain.wiki.paths import check_page_path, is_markdown
 from wuphf_domain.wiki.undoing import delete_page, revert_page
-from wuphf_domain.wiki.writes import Receipt, WikiWrite, Written
+from wuphf_domain.wiki.writes import Written
 
 router = APIRouter(tags=["history"])
 
@@ -88,7 +86,7 @@ async def revert(wish: Revert, command: AsCommand, parts: WithParts) -> Written:
     earlier = await parts.wiki.read_version(check_page_path(wish.path), wish.version)
     change = revert_page(command.actor, earlier, wish.expected_sha, wish.commit_message)
     try:
-        return (await _submit(change, wish, command, parts)).written(wish.path)
+        return (await command.write(parts, change, wish)).written(wish.path)
     except Conflict as conflict:
         if wish.expected_sha or "current_sha" not in conflict.details:
             raise
@@ -101,10 +99,4 @@ async def revert(wish: Revert, command: AsCommand, parts: WithParts) -> Written:
 async def delete(wish: Deletion, command: AsCommand, parts: WithParts) -> Deleted:
     """The page stays in history, and a revert brings it back."""
     change = delete_page(command.actor, wish.path, wish.expected_sha, wish.commit_message)
-    return Deleted(path=wish.path, commit_sha=(await _submit(change, wish, command, parts)).commit)
-
-
-async def _submit(change: WikiWrite, request: BaseModel, command: Command, parts: Parts) -> Receipt:
-    if command.is_repeatable:
-        change = change.model_copy(update={"request_digest": derive_id(request.model_dump_json())[:12]})
-    return await parts.wiki.write(command.origin, command.id, change)
+    return Deleted(path=wish.path, commit_sha=(await command.write(parts, change, wish)).commit)

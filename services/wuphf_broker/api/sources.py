@@ -12,7 +12,6 @@ from wuphf_broker.remembering import Span, remember_span
 from wuphf_broker.sources import keep
 from wuphf_domain.dates import Date
 from wuphf_domain.errors import Invalid
-from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import REMEMBERED_MESSAGES
 from wuphf_domain.office.remembering import RECENT_MESSAGES
 from wuphf_domain.text import Text
@@ -50,7 +49,7 @@ class ChatToRemember(Body):
 @router.post("/artifacts")
 async def add_artifact(new: NewArtifact, command: AsCommand, parts: WithParts) -> Kept:
     """Keep a source, with its secrets masked. The same text with the same date is kept once."""
-    digest = derive_id(new.model_dump_json())[:12] if command.is_repeatable else ""
+    digest = command.digest(new)
     return await keep(parts.wiki, command.origin, command.id, Source(**dict(new)), digest)
 
 

@@ -2,19 +2,20 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, BackgroundTasks, Query, Request
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
 from wuphf_broker.api.bodies import Body
-from wuphf_broker.api.dependencies import AsCommand, Command, WithParts
-from wuphf_broker.parts import Parts
-from wuphf_domain.ids import derive_id
+from wuphf_broker.api.dependencies import AsCommand, WithParts
+from wuphf_broker.articles import Article, read_article
+from wuphf_broker.readership import note_read
 from wuphf_domain.text import Text, decode
+from wuphf_domain.wiki.contents import contents_page
 from wuphf_domain.wiki.imports import Import, Imported, import_write, outcome
 from wuphf_domain.wiki.paths import DocumentKind, is_markdown
 from wuphf_domain.wiki.search import Document, Hit, SearchQuery
-from wuphf_domain.wiki.writes import PageMode, Receipt, WikiWrite, Written, write_page
+from wuphf_domain.wiki.writes import PageMode, Written, write_page
 
 router = APIRouter(tags=["wiki"])
 
@@ -49,15 +50,32 @@ async def write(page: PageWrite, command: AsCommand, parts: WithParts) -> Writte
     """Answers once the commit is on disk and the file is in the work tree."""
     expected = page.expected_sha.strip('"').lower() if page.expected_sha else None
     change = write_page(command.actor, page.path, page.content, page.mode, page.commit_message, expected)
-    return (await _submit(change, page, command, parts)).written(page.path)
+    return (await command.write(parts, change, page)).written(page.path)
 
 
 @router.get("/wiki/read", response_class=PlainTextResponse)
-async def read(path: Text, parts: WithParts) -> PlainTextResponse:
+async def read(
+    path: Text, request: Request, afterwards: BackgroundTasks, parts: WithParts
+) -> PlainTextResponse:
     """A markdown file's text, or any other file's bytes. Its version is the `ETag`."""
     file = await parts.wiki.read(path)
+    afterwards.add_task(note_read, parts, request.state.actor, path)
     body = decode(file.content) if is_markdown(path) else file.content
     return PlainTextResponse(body, headers={"ETag": f'"{file.version}"', "Cache-Control": "no-store"})
+
+
+@router.get("/wiki/article")
+async def article(path: Text, request: Request, afterwards: BackgroundTasks, parts: WithParts) -> Article:
+    """A page with all that is known about it."""
+    found = await read_article(parts, path)
+    afterwards.add_task(note_read, parts, request.state.actor, path)
+    return found
+
+
+@router.get("/wiki/list", response_class=PlainTextResponse)
+async def contents(parts: WithParts) -> str:
+    """The catalog of pages in markdown, as lint commits it to index/all.md."""
+    return contents_page(await parts.wiki.catalog(["page"], ""))
 
 
 @router.get("/wiki/catalog")
@@ -68,16 +86,10 @@ async def catalog(shelf: Annotated[Shelf, Query()], parts: WithParts) -> Catalog
 @router.post("/wiki/import")
 async def import_files(files: Import, command: AsCommand, parts: WithParts) -> Imported:
     """Add files byte for byte, in one commit."""
-    return outcome(files, await _submit(import_write(files, command.actor), files, command, parts))
+    return outcome(files, await command.write(parts, import_write(files, command.actor), files))
 
 
 @router.get("/search")
 async def search(query: Annotated[SearchQuery, Query()], parts: WithParts) -> Hits:
     """The best passages first. A write can be found within about a second."""
     return Hits(hits=await parts.wiki.search(query))
-
-
-async def _submit(change: WikiWrite, request: BaseModel, command: Command, parts: Parts) -> Receipt:
-    if command.is_repeatable:
-        change = change.model_copy(update={"request_digest": derive_id(request.model_dump_json())[:12]})
-    return await parts.wiki.write(command.origin, command.id, change)

@@ -34,7 +34,7 @@ class WikiSearch(Tool):
     async def run(self, call: Call) -> Result:
         # Not messages: they would show an agent the DMs of the others.
         hits = await call.parts.wiki.search_everything(
-            SearchQuery(q=self.pattern, k=_HITS, type=["page", "artifact", "notebook"])
+            SearchQuery(q=self.pattern, k=_HITS, type=["page", "artifact", "notebook", "fact"])
         )
         lines = [
             json.dumps({"path": h.path, "line": h.line, "text": h.text}, ensure_ascii=False) for h in hits

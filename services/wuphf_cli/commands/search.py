@@ -15,12 +15,13 @@ def search(
     home: HomeOption = None,
     k: Annotated[int, typer.Option("-k", "--limit", help="How many hits.")] = 10,
     kinds: Annotated[
-        list[str] | None, typer.Option("--type", help="page, artifact, notebook or message. May be repeated.")
+        list[str] | None,
+        typer.Option("--type", help="page, artifact, fact, notebook or message. May be repeated."),
     ] = None,
     under: Annotated[str, typer.Option(help="Only paths that start with this.")] = "",
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
-    """Search pages, artifacts and messages."""
+    """Search pages, artifacts, facts and messages."""
     from pydantic import ValidationError
 
     from wuphf_domain.wiki.search import SearchQuery

@@ -33,7 +33,9 @@ def status(
     for part, owed in health.lag.items():
         if owed:
             print(f"Behind: {part}, by {owed:,}")
+    for part, backlog in health.waiting.items():
+        print(f"Waiting for a model: {part}, with {backlog.owed:,}. {backlog.waiting_for}")
     if health.dead_letters:
-        print(f"Dead letters: {health.dead_letters:,}. `wuphf tail --all` shows why.")
+        print(f"Dead letters: {health.dead_letters:,}. `wuphf dlq list` shows why.")
     if health.idle:
         print("The office is up and idle.")

@@ -3,7 +3,7 @@
 from alembic import op
 
 revision = "3"
-down_revision = "1"
+down_revision = "2"
 
 
 def upgrade() -> None:

@@ -1,0 +1,55 @@
+"""Work that was given up on, and trying it again."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from wuphf_broker.api.bodies import Body
+from wuphf_broker.api.dependencies import WithParts
+from wuphf_bus.bus import Bus
+from wuphf_bus.dead_letters import dead_letters, drop, retry
+from wuphf_bus.envelope import Recorded
+from wuphf_domain.errors import NotFound
+from wuphf_domain.operations import DeadLetter, FailedJob
+
+router = APIRouter(tags=["operations"])
+
+
+class FailedJobs(BaseModel):
+    dead_letters: list[FailedJob]
+
+
+class Chosen(Body):
+    ids: list[int] = Field(min_length=1, max_length=10_000)
+
+
+@router.get("/dead-letters")
+async def list_dead_letters(parts: WithParts) -> FailedJobs:
+    return _shown(await dead_letters(parts.bus))
+
+
+@router.post("/dead-letters/retry")
+async def retry_dead_letters(chosen: Chosen, parts: WithParts) -> FailedJobs:
+    for buried in (letters := await _find(parts.bus, chosen)):
+        await retry(parts.bus, buried)
+    return _shown(letters)
+
+
+@router.post("/dead-letters/drop")
+async def drop_dead_letters(chosen: Chosen, parts: WithParts) -> FailedJobs:
+    """A source that was given up on stays searchable, and is not read again."""
+    for buried in (letters := await _find(parts.bus, chosen)):
+        await drop(parts.bus, buried)
+    return _shown(letters)
+
+
+async def _find(bus: Bus, chosen: Chosen) -> list[Recorded[DeadLetter]]:
+    letters = {letter.sequence: letter for letter in await dead_letters(bus)}
+    if unknown := [each for each in chosen.ids if each not in letters]:
+        raise NotFound(f"There is no dead letter {unknown[0]}.")
+    return [letters[each] for each in dict.fromkeys(chosen.ids)]
+
+
+def _shown(letters: list[Recorded[DeadLetter]]) -> FailedJobs:
+    return FailedJobs(
+        dead_letters=[each.payload.shown(each.sequence, each.envelope.time) for each in letters]
+    )

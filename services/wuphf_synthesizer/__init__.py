@@ -1,0 +1,1 @@
+"""Keeps each entity's brief in step with its facts."""
