@@ -21,6 +21,7 @@ x-settings: &settings
   WUPHF_ENTITY_BRIEF_THRESHOLD:
   WUPHF_EXTRACTION_CHUNK:
   WUPHF_LINT_CRON:
+  WUPHF_ARCHIVE_AFTER_DAYS:
   WUPHF_HEARTBEAT_FILE: /tmp/heartbeat
 
 # A variable without a value is passed on only if it is set.

@@ -15,6 +15,7 @@ from wuphf_domain.office.messages import Message
 from wuphf_domain.office.remembering import RECENT_MESSAGES
 from wuphf_domain.operations import FailedJob, Health, ModelState
 from wuphf_domain.wiki.artifacts import Kept, Source
+from wuphf_domain.wiki.history import FileVersions
 from wuphf_domain.wiki.imports import Import, Imported
 from wuphf_domain.wiki.ingestion import Ingested, Upload
 from wuphf_domain.wiki.search import Document, Hit, SearchQuery
@@ -98,6 +99,10 @@ class OfficeClient:
         """The pages whose paths start with `under`."""
         found = self._get("/wiki/catalog", {"under": under}).json()
         return [Document.model_validate(page) for page in found["articles"]]
+
+    def file_versions(self, folder: str) -> dict[str, str]:
+        """The version of every file in a folder, by its path from there."""
+        return FileVersions.model_validate(self._get("/wiki/files", {"folder": folder}).json()).versions
 
     def search(self, query: SearchQuery) -> list[Hit]:
         return [Hit.model_validate(hit) for hit in self._get("/search", query.model_dump()).json()["hits"]]

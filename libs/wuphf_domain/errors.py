@@ -63,11 +63,12 @@ class Overloaded(Unavailable):
 
 def invalid(problems: Sequence[Mapping[str, Any]]) -> Invalid:
     """Pydantic's findings as a sentence. It does not repeat the input, which may be huge or not even text."""
-    found = (
-        one_line(f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].removeprefix('Value error, ')}", 300)
-        for problem in problems[:5]
-    )
-    return Invalid("; ".join(found) + ".")
+    return Invalid("; ".join(map(_in_words, problems[:5])) + ".")
+
+
+def _in_words(problem: Mapping[str, Any]) -> str:
+    place, cause = ".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")
+    return one_line(f"{place}: {cause}" if place else cause[:1].upper() + cause[1:], 300)
 
 
 _BY_CODE = {

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 
 from wuphf_broker.lookups import find_file
 from wuphf_broker.parts import Parts
-from wuphf_broker.wiki import WRITER
 from wuphf_bus.consumers import Durable, consume, singly
 from wuphf_bus.envelope import Origin, Recorded
 from wuphf_bus.faults import Raced, patiently
 from wuphf_bus.requests import ask
+from wuphf_bus.wiki import WRITER
 from wuphf_domain.errors import Refusal, Unavailable
 from wuphf_domain.office.reviews import CarryOver, review_subject
 from wuphf_domain.office.roster import SYSTEM

@@ -12,7 +12,6 @@ from wuphf_cli.home import Home
 from wuphf_cli.patience import persistently
 from wuphf_cli.vault import Report
 from wuphf_client import OfficeClient
-from wuphf_client.files import file_versions
 from wuphf_domain.errors import Conflict, Invalid, NotFound, Refusal, Unavailable
 from wuphf_domain.limits import FILES_PER_WRITE
 from wuphf_domain.text import mend, one_line
@@ -67,7 +66,7 @@ class Follower:
     def begin(self, *, overwrite: bool) -> None:
         """Make the folder a copy, unless it is one."""
         with self._home.client() as client:
-            in_wiki = file_versions(client, self._folder)
+            in_wiki = client.file_versions(self._folder)
             if RECORD_NAME in in_wiki:
                 self._open(client, Report(self._folder))
                 return
@@ -102,7 +101,7 @@ class Follower:
         return is_done
 
     def _sync(self, client: OfficeClient, report: Report) -> None:
-        copy, in_wiki = self._open(client, report), file_versions(client, self._folder)
+        copy, in_wiki = self._open(client, report), client.file_versions(self._folder)
         device = self._device()
         names = self._names(report, copy.files)
         # A drive that is not mounted leaves nothing, or an empty folder. It may also go while it is read.

@@ -90,7 +90,7 @@ class Reading:
         text = await self._wiki.text_if_any(path)
         marks = read_marks(await self._wiki.text_if_any(marks_path(path)))
         record = read_record(await self._wiki.text_if_any(record_path(path)))
-        said_at = (record.occurred_at or record.recorded_at) if record else await self._added_at(path)
+        said_at = record.date if record else await self._added_at(path)
         origin = Origin(ARCHIVIST, (record and record.write_id) or uuid.uuid4().hex)
         return _Source(path, text, record, in_utc(said_at), unread(marks, len(text)), origin)
 

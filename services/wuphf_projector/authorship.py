@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
@@ -15,13 +14,13 @@ from wuphf_domain.errors import Unavailable
 from wuphf_domain.limits import FILE_BYTES
 from wuphf_domain.office.roster import OWNER
 from wuphf_domain.text import decode, mend
+from wuphf_domain.wiki.addresses import actor_of
 from wuphf_domain.wiki.archive import is_agent, may_archive
 from wuphf_domain.wiki.paths import kind_of
 from wuphf_domain.wiki.readership import AskLastWrite, AskUnedited, LastKnown, Touch, Unedited
 from wuphf_git.adoption import is_ours
 from wuphf_git.repository import Repository
 
-_OFFICE_ADDRESS = re.compile(r"(?!human@)([a-z0-9][a-z0-9-]{0,63})@wuphf\.local")
 _LATEST_SECOND = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
 
 
@@ -103,8 +102,7 @@ def _commits(repository: Repository, after: str | None, head: str) -> Iterator[t
     for record in f"\0{os.fsdecode(log)}".split("\0/")[1:]:
         header, _, changed = record.partition("\0")
         seconds, email, parents = header.split("\n")
-        address = _OFFICE_ADDRESS.fullmatch(email)
         # A shallow clone's first commit seems to have written all that came before it.
-        author = address[1] if address and (parents or not is_shallow) else OWNER
+        author = actor_of(email) if parents or not is_shallow else OWNER
         at = datetime.fromtimestamp(min(int(seconds or 0), _LATEST_SECOND), UTC)
         yield Touch(by=author, at=at), changed.removeprefix("\n").split("\0")

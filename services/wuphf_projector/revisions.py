@@ -10,7 +10,7 @@ from wuphf_domain.memory.extracted import artifact_marked_by
 from wuphf_domain.memory.facts import FactLog
 from wuphf_domain.memory.names import Ref, brief_mark_owner, log_owner
 from wuphf_domain.text import decode
-from wuphf_domain.wiki.artifacts import artifact_of, date_in, record_path
+from wuphf_domain.wiki.artifacts import artifact_of, read_record, record_path
 from wuphf_domain.wiki.passages import title_of
 from wuphf_domain.wiki.paths import check_path, is_hidden, kind_of
 from wuphf_domain.wiki.search import Document
@@ -81,9 +81,10 @@ def _revision(repository: Repository, commit: str, path: str, blobs: Blobs) -> R
     old_text, new_text = (blob and (_text(repository, path, blob) if is_read else "") for blob in blobs)
     document = None
     if kind and blobs[1] and new_text is not None:
-        record = repository.blob_at(commit, record_path(path)) if kind == "artifact" else None
-        date = date_in(_text(repository, path, record)) if record else None
-        title = title_of(path, new_text)
+        beside = repository.blob_at(commit, record_path(path)) if kind == "artifact" else None
+        record = read_record(_text(repository, path, beside)) if beside else None
+        title = (record and record.title) or title_of(path, new_text)
+        date = record.date if record else None
         document = Document(path=path, type=kind, title=title, version=blobs[1], occurred_at=date)
     return Revision(path, old_text, new_text, document)
 

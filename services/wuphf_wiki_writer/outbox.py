@@ -8,9 +8,9 @@ from wuphf_bus.envelope import Origin
 from wuphf_bus.faults import patiently
 from wuphf_domain.errors import Invalid
 from wuphf_domain.text import mend
+from wuphf_domain.wiki.addresses import actor_of
 from wuphf_domain.wiki.history import LISTED_PATHS, WikiCommitted
 from wuphf_git.repository import Logged, Repository
-from wuphf_wiki_writer.authors import actor_of
 from wuphf_wiki_writer.ledger import CORRELATION_ID, WRITE_ID
 
 # Commits made by hand ring no bell.

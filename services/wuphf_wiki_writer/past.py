@@ -10,6 +10,7 @@ from wuphf_bus.service import together
 from wuphf_domain.errors import NotFound
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import decode, mend, one_line
+from wuphf_domain.wiki.addresses import actor_of
 from wuphf_domain.wiki.history import (
     DIFF_CHARACTERS,
     LISTED_PATHS,
@@ -30,7 +31,6 @@ from wuphf_domain.wiki.history import (
 from wuphf_domain.wiki.paths import check_path, is_markdown
 from wuphf_git.history import FileRevision, PastCommit, file_revisions, recent_commits, unified_diff
 from wuphf_git.repository import Entry, Repository
-from wuphf_wiki_writer.authors import actor_of
 from wuphf_wiki_writer.reads import file_of, head_of
 
 Q = TypeVar("Q", bound=Payload)

@@ -5,10 +5,11 @@ put an old index on top of the new head. That shows as a file which the commit t
 while the work tree still holds the office's version. A person who means it changes the file too.
 """
 
+from wuphf_domain.wiki.addresses import actor_of
 from wuphf_git.commits import Commit, File
 from wuphf_git.repository import Difference, Repository
 from wuphf_git.work_tree import WorkTree
-from wuphf_wiki_writer.authors import Authors, actor_of
+from wuphf_wiki_writer.authors import Authors
 from wuphf_wiki_writer.ledger import RESTORES, WRITE_ID
 
 

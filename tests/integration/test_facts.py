@@ -3,6 +3,7 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 
 import pytest
 
@@ -75,13 +76,12 @@ def test_after_fifty_changes_search_finds_the_current_value_and_history_only_on_
 
 
 def test_a_faded_fact_ranks_lower(office, name):
-    rows = (
-        {"id": f"{name}{year}", "text": "Likes tea", "created_at": f"{year}-01-01"} for year in (2001, 2025)
-    )
+    dates = {"old": "2001-01-01", "new": datetime.now(UTC).isoformat()}
+    rows = ({"id": name + age, "text": "Likes tea", "created_at": date} for age, date in dates.items())
     commit_by_hand(office.wiki, {f"wiki/facts/person/{name.lower()}.jsonl": "\n".join(map(json.dumps, rows))})
     office.settle()
 
-    assert [hit["fact_id"] for hit in office.search(name, type="fact")] == [f"{name}2025", f"{name}2001"]
+    assert [hit["fact_id"] for hit in office.search(name, type="fact")] == [f"{name}new", f"{name}old"]
 
 
 def test_a_repeated_request_gets_its_first_answer_also_from_a_new_writer(office, name):
@@ -222,7 +222,8 @@ def test_a_wiki_of_the_go_program_opens_whole(outside_servers, tmp_path):
     when = {"created_at": "2026-01-15T09:00:00.123456789Z"}
     recorded = [{"id": f"r{n}", "kind": "people", "text": f"Said {n}", "recorded_by": "pm"} for n in range(5)]
     extracted = {"id": "e1", "text": "Ana leads Atlas", "source_path": "wiki/artifacts/chat/abc.md"}
-    brief = "---\nfact_count_at_synthesis: 5\nlast_synthesized_ts: 2026-01-16T00:00:00Z\n---\n# Ana\n\nOld prose.\n"
+    synthesized = "fact_count_at_synthesis: 5\nlast_synthesized_ts: 2026-01-16T00:00:00Z"
+    brief = f"---\n{synthesized}\n---\n# Ana\n\nOld prose.\n"
     files = {
         "team/people/ana.md": brief,
         "team/person/ana.md": "---\nslug: ana\nkind: person\nnote: not: yaml\n---\n# Ana\n",

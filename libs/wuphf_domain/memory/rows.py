@@ -139,7 +139,7 @@ def _row(line: str) -> Row | BadRow:
     try:
         return ChangeRow.model_validate(given) if "op" in given else FactRow.model_validate(given)
     except ValidationError as error:
-        return BadRow(invalid(error.errors()).message.lstrip(": "))
+        return BadRow(invalid(error.errors()).message)
 
 
 def as_line(row: Value) -> str:

@@ -12,6 +12,7 @@ from wuphf_domain.office.roster import OWNER, SYSTEM
 from wuphf_domain.office.steps import ToolCalled
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import one_line
+from wuphf_domain.wiki.notebooks import EVERY_NOTEBOOK
 
 SERVER_NAME = "wuphf-office"
 # Tells apart the conversations that share a token.
@@ -32,14 +33,15 @@ Record when the user decides or corrects something, says "remember", or when you
 would otherwise have to find out again. Search first, and add to what exists.
 - One lasting fact about a person or company: entity_fact_record.
 - A settled decision or a how-to: team_wiki_write, under team/. Read a page before you replace it.
+- Meeting notes, a mail or another source, word for word: wiki_ingest.
 - Your own drafts and unconfirmed findings: notebook_write.
 Do not record secrets, guesses, passing details, or what you have only just read here."""
 
 _NAME = re.compile("[a-z0-9][a-z0-9-]{0,63}")
 # Every pack's members too: an office that has no team yet may open with any of them.
-_KEPT_NAMES = frozenset(
-    (OWNER, "owner", "human", SYSTEM, "archivist", *(m.slug for pack in PACKS.values() for m in pack))
-)
+_KEPT_NAMES = frozenset((OWNER, "owner", "human", SYSTEM, "archivist", EVERY_NOTEBOOK)) | {
+    member.slug for pack in PACKS.values() for member in pack
+}
 
 
 class Client(Value):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wuphf_domain.office.desk import Wake
 from wuphf_domain.office.messages import Message
 from wuphf_domain.office.roster import OWNER, Channel, Member, Roster
-from wuphf_domain.office.steps import BROADCAST, WIKI_READ, WIKI_SEARCH, WIKI_WRITE, ToolCalled
+from wuphf_domain.office.steps import BROADCAST, DEEDS, WIKI_READ, WIKI_SEARCH, WIKI_WRITE, ToolCalled
 
 CHAT_BYTES = 12_000
 EARLIER_MESSAGES = 12
@@ -49,7 +49,7 @@ def packet(
     """`earlier` and `new` are oldest first. New messages have first claim on the room."""
     new_lines = _fitting(new, CHAT_BYTES) or [_quote(message) for message in new[:1]]
     earlier_lines = _fitting(earlier[::-1], CHAT_BYTES - sum(map(_size, new_lines)))[::-1]
-    deeds = [f"- {call.summary}" for call in calls_so_far if call.ok and call.tool in (BROADCAST, WIKI_WRITE)]
+    deeds = [f"- {call.summary}" for call in calls_so_far if call.ok and call.tool in DEEDS]
     place = "your DM with the owner" if channel.dm_agent else f"#{channel.slug}"
     sections = {
         f"Earlier in {place}:": earlier_lines,

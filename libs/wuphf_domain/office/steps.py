@@ -5,6 +5,13 @@ from collections.abc import Iterable
 from wuphf_domain.office.desk import Turn
 from wuphf_domain.office.roster import Channel
 from wuphf_domain.payloads import Payload, Value
+from wuphf_domain.wiki.notebooks import (
+    NOTEBOOK_PROMOTE,
+    NOTEBOOK_READ,
+    NOTEBOOK_WRITE,
+    REVIEW_ACT,
+    REVIEW_LIST,
+)
 
 MCP_PATH = "/api/mcp"
 
@@ -16,12 +23,15 @@ WIKI_READ = "team_wiki_read"
 WIKI_WRITE = "team_wiki_write"
 FACT_RECORD = "entity_fact_record"
 FACTS = "entity_facts"
+# Those of a turn's tools that change something.
+DEEDS = (BROADCAST, WIKI_WRITE, FACT_RECORD, NOTEBOOK_WRITE, NOTEBOOK_PROMOTE, REVIEW_ACT)
 
 
 def tools_for(channel: Channel) -> tuple[str, ...]:
     """Each tool's schema is paid for on every request, so a DM gets only the four that it needs."""
     essentials = (BROADCAST, WIKI_SEARCH, WIKI_READ, WIKI_WRITE)
-    return essentials if channel.dm_agent else (*essentials, POLL, FACT_RECORD, FACTS)
+    notebooks = (NOTEBOOK_WRITE, NOTEBOOK_READ, NOTEBOOK_PROMOTE, REVIEW_LIST, REVIEW_ACT)
+    return essentials if channel.dm_agent else (*essentials, POLL, FACT_RECORD, FACTS, *notebooks)
 
 
 def tool_subject(agent: str) -> str:
@@ -86,7 +96,7 @@ def has_answered(calls: Iterable[ToolCalled]) -> bool:
     """A post in another channel is no answer to the person who asked, nor is "let me look that up"."""
     answered = False
     for call in calls:
-        answered = call.posted_in == call.channel or (answered and call.tool in (BROADCAST, WIKI_WRITE))
+        answered = call.posted_in == call.channel or (answered and call.tool in DEEDS)
     return answered
 
 

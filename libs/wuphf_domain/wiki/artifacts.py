@@ -46,6 +46,10 @@ class ArtifactRecord(Value):
     source_type: SourceType | None = None
     write_id: str | None = None
 
+    @property
+    def date(self) -> datetime:
+        return self.occurred_at or self.recorded_at
+
 
 @dataclass(frozen=True)
 class ArtifactWrite:
@@ -78,10 +82,6 @@ def read_record(record: str) -> ArtifactRecord | None:
         return ArtifactRecord.model_validate_json(record)
     except ValidationError:
         return None
-
-
-def date_in(record: str) -> datetime | None:
-    return (parsed.occurred_at or parsed.recorded_at) if (parsed := read_record(record)) else None
 
 
 def spoken_line(speaker: str, words: str) -> str:

@@ -3,9 +3,8 @@
 import re
 
 from wuphf_domain.errors import Forbidden, Invalid
-from wuphf_domain.limits import FILE_BYTES, check_size
 from wuphf_domain.wiki.paths import check_path, is_hidden, is_markdown
-from wuphf_domain.wiki.writes import FileChange, PageMode, WikiWrite
+from wuphf_domain.wiki.writes import PageMode, WikiWrite, write_text
 
 NOTEBOOK_WRITE = "notebook_write"
 NOTEBOOK_READ = "notebook_read"
@@ -50,9 +49,4 @@ def own_entry_path(actor: str, given: str) -> str:
 def write_entry(
     author: str, given: str, text: str, mode: PageMode, message: str, expected_version: str | None
 ) -> WikiWrite:
-    path, content = own_entry_path(author, given), text.encode()
-    check_size(f"'{path}'", len(content), FILE_BYTES)
-    if mode == "append_section" and not text.strip():
-        raise Invalid("The section to append is empty.")
-    change = FileChange(path=path, content=content, mode=mode, expected_version=expected_version)
-    return WikiWrite(author=author, message=message.strip() or f"Write {path}", changes=(change,))
+    return write_text(author, own_entry_path(author, given), text, mode, message, expected_version)

@@ -64,8 +64,15 @@ class Receipt(Value):
 def write_page(
     author: str, path: str, text: str, mode: PageMode, message: str, expected_version: str | None
 ) -> WikiWrite:
+    return write_text(author, check_page_path(path), text, mode, message, expected_version)
+
+
+def write_text(
+    author: str, path: str, text: str, mode: PageMode, message: str, expected_version: str | None
+) -> WikiWrite:
+    """To a path that the author is known to be allowed."""
     content = text.encode()
-    check_size(f"'{check_page_path(path)}'", len(content), FILE_BYTES)
+    check_size(f"'{path}'", len(content), FILE_BYTES)
     if mode == "append_section" and not text.strip():
         raise Invalid("The section to append is empty.")
     change = FileChange(path=path, content=content, mode=mode, expected_version=expected_version)

@@ -40,7 +40,7 @@ def _unacceptable(problems: Sequence[Any]) -> errors.Invalid:
     match problems[0]:
         case {"type": "json_invalid", "ctx": {"error": cause}}:
             return errors.Invalid(f"The body is not valid JSON ({cause}).")
-        case {"loc": ("body",)}:
+        case {"loc": ("body",), "type": kind} if kind != "value_error":
             return errors.Invalid(
                 "The body must be a JSON object, sent with `Content-Type: application/json`."
             )

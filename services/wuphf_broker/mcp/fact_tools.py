@@ -41,6 +41,7 @@ class ListFacts(_AboutEntity):
     """An entity's latest facts, each with its id, date and source."""
 
     NAME = steps.FACTS
+    ONLY_READS = True
 
     history: bool = Field(default=False, description="Retired ones too")
 
@@ -69,6 +70,7 @@ class QueryGraph(_AboutEntity):
     """The entities that this one is linked with."""
 
     NAME = "entity_graph_query"
+    ONLY_READS = True
 
     direction: Direction = "both"
 

@@ -1,29 +1,25 @@
 """Notebooks, and the reviews through which their entries reach the wiki."""
 
-import asyncio
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from wuphf_broker.lookups import find_file
 from wuphf_broker.mcp.tool import Call, Result, Tool
-from wuphf_broker.mcp.wiki_tools import WikiRead
+from wuphf_broker.mcp.wiki_tools import WikiRead, WikiWrite
 from wuphf_broker.readership import flag_entries, note_found, promotion_hints
 from wuphf_broker.review_log import load_review
 from wuphf_broker.reviewing import act_on_review, list_reviews, request_review
-from wuphf_domain.limits import FILE_BYTES, PATH_BYTES, QUERY_CHARACTERS, check_size
+from wuphf_domain.limits import PATH_BYTES, QUERY_CHARACTERS
 from wuphf_domain.masking import mask
 from wuphf_domain.office.reviews import NOTE_BYTES, OPEN, Command, Review
 from wuphf_domain.office.roster import is_person
-from wuphf_domain.office.steps import Seen, known_version
+from wuphf_domain.office.steps import known_version
 from wuphf_domain.text import Slug, Text, one_line
 from wuphf_domain.wiki import notebooks
-from wuphf_domain.wiki.notebooks import EVERY_NOTEBOOK, entry_path, own_entry_path, shelf_of, write_entry
+from wuphf_domain.wiki.notebooks import EVERY_NOTEBOOK, entry_path, own_entry_path, shelf_of
 from wuphf_domain.wiki.search import SearchQuery
-from wuphf_domain.wiki.writes import PageMode, version_of
 
 _HITS = 8
 _LISTED_ENTRIES = 200
@@ -40,42 +36,15 @@ NewPath = Annotated[Text, Field(max_length=PATH_BYTES), AfterValidator(_without_
 Note = Annotated[Text, Field(max_length=NOTE_BYTES)]
 
 
-class NotebookWrite(Tool):
+class NotebookWrite(WikiWrite):
     """Write a draft in your own notebook, which all can read. To replace an entry, read it first."""
 
     NAME = notebooks.NOTEBOOK_WRITE
 
-    article_path: NewPath = Field(description="A name such as idea.md")
-    content: Text
-    mode: PageMode = "create"
-    commit_message: Note = ""
+    article_path: Text = Field(description="A name such as idea.md")
 
-    async def run(self, call: Call) -> Result:
-        path = own_entry_path(call.actor, self.article_path)
-        check_size(f"'{path}'", len(self.content.encode()), FILE_BYTES)
-        content, message = await asyncio.to_thread(mask, self.content), mask(self.commit_message)
-        # Everything follows from the masked call, also the id that the commit carries.
-        masked = self.model_copy(update={"content": content.text, "commit_message": message.text})
-        result = await masked._commit(call, path)
-        return replace(result, text=_told(result.text, content.notice or message.notice))
-
-    async def _commit(self, call: Call, path: str) -> Result:
-        mode, expected, earlier_writes = self.mode, None, 0
-        if mode == "replace":
-            calls = await call.earlier_calls()
-            expected = known_version(calls, path)
-            is_repeat = expected == version_of(self.content.encode())
-            if is_repeat and (entry := await find_file(call.parts, path)) and entry.version == expected:
-                return Result("The entry already says that.", f"left {path} as it was")
-            # An entry can come back to a version, and the same edit of it is then another write.
-            earlier_writes = sum(each.tool == self.NAME and each.path == path for each in calls)
-            mode = "replace" if expected else "create"
-        write = write_entry(call.actor, path, self.content, mode, self.commit_message, expected)
-        receipt = await call.parts.wiki.write(
-            call.origin, self.effect_id(call, expected, earlier_writes), write
-        )
-        seen = None if mode == "append_section" else Seen(version=receipt.versions[path])
-        return Result(f"Committed {path}.", f"wrote {path} ({receipt.commit[:7]})", path, seen)
+    def target(self, call: Call) -> str:
+        return own_entry_path(call.actor, self.article_path)
 
 
 class NotebookRead(WikiRead):
@@ -92,6 +61,7 @@ class NotebookList(Tool):
     """List a notebook's entries."""
 
     NAME = notebooks.NOTEBOOK_LIST
+    ONLY_READS = True
 
     target_slug: Slug | None = Field(default=None, description="Its owner, or all. Leave out for your own")
 
@@ -108,6 +78,7 @@ class NotebookSearch(Tool):
     """Search notebooks by keywords."""
 
     NAME = notebooks.NOTEBOOK_SEARCH
+    ONLY_READS = True
 
     pattern: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
     target_slug: Slug = Field(default=EVERY_NOTEBOOK, description="One notebook's owner. Leave out for all")

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from wuphf_broker.mcp.callers import InTurn
 from wuphf_broker.mcp.tool import Call, Result, Tool
+from wuphf_broker.readership import note_found
 from wuphf_domain.errors import Invalid
 from wuphf_domain.limits import FILE_BYTES, PATH_BYTES, QUERY_CHARACTERS, check_size
 from wuphf_domain.masking import mask
@@ -17,7 +18,7 @@ from wuphf_domain.text import Text, decode
 from wuphf_domain.wiki.listing import LINES_A_PART, listing
 from wuphf_domain.wiki.paths import check_page_path
 from wuphf_domain.wiki.search import SearchQuery
-from wuphf_domain.wiki.writes import PageMode, version_of, write_page
+from wuphf_domain.wiki.writes import PageMode, version_of, write_text
 
 _PART_CHARACTERS = 16_000
 _HITS = 8
@@ -36,6 +37,7 @@ class WikiSearch(Tool):
         hits = await call.parts.wiki.search_everything(
             SearchQuery(q=self.pattern, k=_HITS, type=["page", "artifact", "notebook", "fact"])
         )
+        await note_found(call.parts, call.origin, hits)
         lines = [
             json.dumps({"path": h.path, "line": h.line, "text": h.text}, ensure_ascii=False) for h in hits
         ]
@@ -99,19 +101,22 @@ class WikiWrite(Tool):
     commit_message: Text = ""
 
     async def run(self, call: Call) -> Result:
-        path = check_page_path(self.article_path)
+        path = self.target(call)
         if mask(path).notice:
-            raise Invalid("The path holds what looks like a secret. Give the page another name.")
+            raise Invalid("The path holds what looks like a secret. Give the file another name.")
         check_size(f"'{path}'", len(self.content.encode()), FILE_BYTES)
         content, message = await asyncio.to_thread(lambda: (mask(self.content), mask(self.commit_message)))
         # Everything follows from the masked call, also the id that the commit carries.
         masked = self.model_copy(update={"content": content.text, "commit_message": message.text})
-        result = await masked._commit(call)
+        result = await masked._commit(call, path)
         notices = (content.notice, message.notice and f"In the commit message: {message.notice}")
         return replace(result, text=" ".join(filter(None, (result.text, *notices))))
 
-    async def _commit(self, call: Call) -> Result:
-        path, mode, expected, earlier_writes = self.article_path, self.mode, None, 0
+    def target(self, call: Call) -> str:
+        return check_page_path(self.article_path)
+
+    async def _commit(self, call: Call, path: str) -> Result:
+        mode, expected, earlier_writes = self.mode, None, 0
         if mode == "replace":
             calls = await call.earlier_calls()
             expected = known_version(calls, path)
@@ -122,7 +127,7 @@ class WikiWrite(Tool):
             earlier_writes = sum(each.tool == self.NAME and each.path == path for each in calls)
             # So a page that the agent has not read is refused, and one that does not exist is made.
             mode = "replace" if expected else "create"
-        write = write_page(call.actor, path, self.content, mode, self.commit_message, expected)
+        write = write_text(call.actor, path, self.content, mode, self.commit_message, expected)
         receipt = await call.parts.wiki.write(
             call.origin, self.effect_id(call, expected, earlier_writes), write
         )

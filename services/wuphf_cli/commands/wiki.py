@@ -37,7 +37,7 @@ def check(
 def lint(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False, home: HomeOption = None
 ) -> None:
-    """Have the office look for contradictions, broken links, orphans and stale claims, and commit a report."""
+    """Look for contradictions, broken links, orphans and stale claims, and commit a report."""
     with Home.at(home).client() as client:
         report = client.lint()
     if as_json:

@@ -94,8 +94,8 @@ def test_a_fact_s_text_stays_text(wiki):
     page = wiki.brief()
 
     assert (
-        r"- \<!-- wuphf:brief:end --> # \<script> !\[x\](http://example.com/x) \[^0123456789abcdef\] see [[companies/acme]]"
-        in page
+        r"- \<!-- wuphf:brief:end --> # \<script> !\[x\](http://example.com/x) "
+        r"\[^0123456789abcdef\] see [[companies/acme]]" in page
     )
     assert problems(wiki) == []
     assert wiki.brief().count("script") == 1

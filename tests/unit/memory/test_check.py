@@ -43,7 +43,9 @@ def test_each_fault_is_named_by_file_and_line(tmp_path, wiki):
         "team/a.md": b"---\ntitle: A\n\nIt says so.[^0123456789abcdef]\n<<<<<<< HEAD\n",
         "team/b.md": "Fine\nCaf\xe9\n".encode("latin-1"),
         "team/people/bo.md": b"---\ncanonical_slug: nobody\n---\n",
-        "team/playbooks/.compiled/ship/SKILL.md": b"---\nname: ship\ndescription: How: so\nsource_path: team/gone.md\n---\n",
+        "team/playbooks/.compiled/ship/SKILL.md": (
+            b"---\nname: ship\ndescription: How: so\nsource_path: team/gone.md\n---\n"
+        ),
         "wiki/facts/animal/cat.jsonl": b"",
     }
 

@@ -11,7 +11,12 @@ from wuphf_domain.memory.grounding import Span
 from wuphf_domain.memory.models import ModelAnswer
 from wuphf_domain.memory.relative_dates import date_meant
 
-NOTE = "# Café notes\n\n- Bo was late. Ana Silva is now “Head of Design”\n  at Globex. She no longer works at Acme.\n"
+NOTE = """\
+# Café notes
+
+- Bo was late. Ana Silva is now “Head of Design”
+  at Globex. She no longer works at Acme.
+"""
 GOOD = proposal('ana silva is now "Head of Design" at Globex', "Ana Silva", "role_at", "Globex", "company")
 
 

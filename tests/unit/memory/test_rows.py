@@ -104,7 +104,9 @@ def test_both_stores_of_the_go_program_are_one_set():
 
     wiki = Wiki(
         {
-            "team/person/ana.md": "---\nslug: ana\nghost: true\n---\n# Ana Silva\n\n## Signals\n- email: a@example.com\n",
+            "team/person/ana.md": (
+                "---\nslug: ana\nghost: true\n---\n# Ana Silva\n\n## Signals\n- email: a@example.com\n"
+            ),
             "team/entities/people-ana.facts.jsonl": lines(
                 {"id": "r1", "text": "By a person", "recorded_by": "human:sam"},
                 {"id": "r2", "text": "By an agent", "recorded_by": "pm"},

@@ -5,7 +5,7 @@ import pytest
 from tests.support.secrets import GITHUB_TOKEN
 from wuphf_domain.errors import Invalid, TooLarge
 from wuphf_domain.limits import FILE_BYTES
-from wuphf_domain.wiki.artifacts import Source, date_in, store_artifact
+from wuphf_domain.wiki.artifacts import Source, read_record, store_artifact
 
 NOW = datetime(2026, 3, 4, tzinfo=UTC)
 
@@ -46,4 +46,4 @@ def test_a_record_without_the_optional_fields_is_read():
         '{"source": "x", "occurred_at": null, "recorded_at": "2026-03-04T00:00:00Z", "recorded_by": "you"}'
     )
 
-    assert date_in(record) == NOW
+    assert read_record(record).date == NOW
