@@ -51,3 +51,18 @@ def test_path_and_wikilink_in_a_message_open_the_page(
         owner.open_channel(channel)
         owner.messages.get_by_role("link", name=label).click()
         expect(owner.article.get_by_role("heading")).to_have_text("Pricing")
+
+
+def test_a_citation_in_a_brief_opens_the_line_that_it_rests_on(owner: OfficePage, office: Office) -> None:
+    entity = {"entity_kind": "people", "entity_slug": unique("ana")}
+    for fact in ("Likes tea.", "Speaks Welsh."):
+        office.post("/entity/fact", **entity, fact=fact)
+    office.post("/entity/brief/synthesize", **entity)
+    office.settle()
+    owner.visit(f"wiki/team/people/{entity['entity_slug']}.md")
+    citation = owner.article.get_by_role("link", name="Stated by a person").last
+
+    expect(citation).to_have_attribute("data-broken", "false")
+    expect(owner.article).not_to_contain_text("wuphf:brief")
+    citation.click()
+    expect(owner.article.locator("[data-cited]")).to_contain_text("Speaks Welsh.")

@@ -85,7 +85,31 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/wiki/write": {
+    "/api/clients": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Clients
+         * @description One for each token that is valid, oldest first.
+         */
+        get: operations["list_clients"];
+        put?: never;
+        /**
+         * Create Client
+         * @description A token for `/api/mcp`, and for no other route. It is shown only now.
+         */
+        post: operations["create_client"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/clients/{client_id}": {
         parameters: {
             query?: never;
             header?: never;
@@ -94,109 +118,12 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /**
-         * Write
-         * @description Answers once the commit is on disk and the file is in the work tree.
-         */
-        post: operations["write"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/wiki/read": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Read
-         * @description A markdown file's text, or any other file's bytes. Its version is the `ETag`.
-         */
-        get: operations["read"];
-        put?: never;
         post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/wiki/catalog": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Catalog */
-        get: operations["catalog"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/wiki/import": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
         /**
-         * Import Files
-         * @description Add files byte for byte, in one commit.
+         * Revoke Client
+         * @description The token is refused from now on. What the client wrote stays.
          */
-        post: operations["import_files"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/artifacts": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Add Artifact
-         * @description Keep a source. The same text with the same date is kept once.
-         */
-        post: operations["add_artifact"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/search": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Search
-         * @description The best passages first. A write can be found within about a second.
-         */
-        get: operations["search"];
-        put?: never;
-        post?: never;
-        delete?: never;
+        delete: operations["revoke_client"];
         options?: never;
         head?: never;
         patch?: never;
@@ -262,6 +189,924 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/dead-letters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Dead Letters */
+        get: operations["list_dead_letters"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/dead-letters/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retry Dead Letters */
+        post: operations["retry_dead_letters"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/dead-letters/drop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Drop Dead Letters
+         * @description A source that was given up on stays searchable, and is not read again.
+         */
+        post: operations["drop_dead_letters"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/write": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Write
+         * @description Answers once the commit is on disk and the file is in the work tree.
+         */
+        post: operations["write"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read
+         * @description A markdown file's text, or any other file's bytes. Its version is the `ETag`.
+         */
+        get: operations["read"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/article": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Article
+         * @description A page with all that is known about it.
+         */
+        get: operations["article"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Contents
+         * @description The catalog of pages in markdown, as lint commits it to index/all.md.
+         */
+        get: operations["contents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/catalog": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Catalog */
+        get: operations["catalog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Files
+         * @description Add files byte for byte, in one commit.
+         */
+        post: operations["import_files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search
+         * @description The best passages first. A write can be found within about a second.
+         */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * History
+         * @description The commits that changed a file, newest first, through renames. A deleted file has one too.
+         */
+        get: operations["history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Audit
+         * @description The whole wiki's commits, newest first.
+         */
+        get: operations["audit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/version": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Version
+         * @description As `/wiki/read`, for a file as it once was.
+         */
+        get: operations["read_version"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Diff
+         * @description What changed between two versions of a file; by default, its last change.
+         */
+        get: operations["diff"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Files
+         * @description Every file in a folder, at any depth, with its version.
+         */
+        get: operations["files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/revert": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Revert
+         * @description Give a page an earlier version again, in a new commit. This also brings back a deleted page.
+         */
+        post: operations["revert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Delete
+         * @description The page stays in history, and a revert brings it back.
+         */
+        post: operations["delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/artifacts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Artifact
+         * @description Keep a source, with its secrets masked. The same text with the same date is kept once.
+         */
+        post: operations["add_artifact"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/ingest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ingest
+         * @description Read the file that is the body, and keep what it holds. If none of it can be read, that is an error.
+         */
+        post: operations["ingest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/remember": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Remember
+         * @description Keep a range of a channel's messages, or its last ones. The channel is told.
+         */
+        post: operations["remember"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/notebook/write": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Write Notebook Entry
+         * @description Only in the caller's own notebook.
+         */
+        post: operations["write_notebook_entry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/notebook/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Notebook Entry
+         * @description An entry's text. Its version is the `ETag`.
+         */
+        get: operations["read_notebook_entry"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/notebook/list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Notebook Entries */
+        get: operations["list_notebook_entries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/notebook/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search Notebooks */
+        get: operations["search_notebooks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/notebook/hints": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Promotion Hints
+         * @description Entries that others have had a use for in the last seven days, the most wanted first.
+         */
+        get: operations["list_promotion_hints"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/notebook/promote": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Promote Entry
+         * @description Ask for a review of one of the caller's entries. Nothing is copied until it is approved.
+         */
+        post: operations["promote_entry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List All Reviews
+         * @description Oldest first. `scope` is `all`, or the slug of an author or a reviewer.
+         */
+        get: operations["list_all_reviews"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/{review_id}/approve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Approve Review
+         * @description Answers once the page has landed. If it cannot, the answer is 409 and changes are requested.
+         */
+        post: operations["approve_review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/{review_id}/request-changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Request Changes */
+        post: operations["request_changes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/{review_id}/reject": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Reject Review
+         * @description By its author, this withdraws it.
+         */
+        post: operations["reject_review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/{review_id}/resubmit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resubmit Review
+         * @description Submit the entry as it stands now.
+         */
+        post: operations["resubmit_review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/{review_id}/comment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Comment On Review */
+        post: operations["comment_on_review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/readership": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Readership
+         * @description Who last wrote a page and who last read it. Asking is not a read.
+         */
+        get: operations["readership"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/archive/sweep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Sweep Archive
+         * @description Archive now what the daily sweep would. The answer names the first 100 pages.
+         */
+        post: operations["sweep_archive"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/archive/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Page
+         * @description The commit is the caller's, so the page is not archived again.
+         */
+        post: operations["restore_page"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/fact": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Record Fact
+         * @description A new name makes an entity. A fact that is already known is not recorded again.
+         */
+        post: operations["record_fact"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/facts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Facts
+         * @description Oldest first. By default, those that have not been retired.
+         */
+        get: operations["list_facts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/fact/retire": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retire Fact */
+        post: operations["retire_fact"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/fact/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Fact
+         * @description Undo a retirement, whoever or whatever made it.
+         */
+        post: operations["restore_fact"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/briefs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Briefs */
+        get: operations["list_briefs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/brief/synthesize": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Synthesize Brief
+         * @description `/status` is not idle until the brief is written.
+         */
+        post: operations["synthesize_brief"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/graph": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Entity Graph
+         * @description From the triplets and links of facts that are not retired, and the links in entities' pages.
+         */
+        get: operations["entity_graph"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/alias": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add Alias */
+        post: operations["add_alias"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Merge Entities */
+        post: operations["merge_entities"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/unmerge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Unmerge Entity */
+        post: operations["unmerge_entity"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/merges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Merges */
+        get: operations["list_merges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/lint/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run Lint
+         * @description Answers once the report is committed.
+         */
+        post: operations["run_lint"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/lint/resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resolve Contradiction */
+        post: operations["resolve_contradiction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -311,6 +1156,153 @@ export interface components {
              */
             status: "ok";
         };
+        /** Approval */
+        Approval: {
+            /**
+             * Expected Sha
+             * @description The ETag that was read
+             */
+            expected_sha?: string | null;
+            /**
+             * Rationale
+             * @default
+             */
+            rationale: string;
+            /**
+             * Actor Slug
+             * @description Ignored: the token says who acts
+             * @default
+             */
+            actor_slug: string;
+        };
+        /** ArchiveSwept */
+        ArchiveSwept: {
+            /**
+             * Next At
+             * Format: date-time
+             */
+            next_at: string;
+            /** Paths */
+            paths: string[];
+            /** Path Count */
+            path_count: number;
+        };
+        /** Article */
+        Article: {
+            last_written: components["schemas"]["Touch"] | null;
+            last_read: components["schemas"]["Touch"] | null;
+            /** Path */
+            path: string;
+            /** Title */
+            title: string;
+            /** Content */
+            content: string;
+            /** Version */
+            version: string;
+            /** Commit Sha */
+            commit_sha: string;
+            /**
+             * Revisions
+             * @description Counted up to 500
+             */
+            revisions: number;
+            /** Contributors */
+            contributors: string[];
+            /** Backlinks */
+            backlinks: components["schemas"]["Backlink"][];
+        };
+        /** Audit */
+        Audit: {
+            /** Entries */
+            entries: components["schemas"]["AuditEntry"][];
+            /**
+             * Next Before
+             * @description Null on the last page
+             */
+            next_before: string | null;
+        };
+        /** AuditEntry */
+        AuditEntry: {
+            /** Commit */
+            commit: string;
+            /**
+             * Author
+             * @description The name in git
+             */
+            author: string;
+            /**
+             * Actor
+             * @description An agent's slug, or `you` for a person
+             */
+            actor: string;
+            /**
+             * Time
+             * Format: date-time
+             */
+            time: string;
+            /** Subject */
+            subject: string;
+            /**
+             * Paths
+             * @description The first 100 of `path_count`
+             */
+            paths: string[];
+            /** Path Count */
+            path_count: number;
+        };
+        /** Backlink */
+        Backlink: {
+            /** Path */
+            path: string;
+            /** Title */
+            title: string;
+            /** Line */
+            line: number;
+        };
+        /** Backlog */
+        Backlog: {
+            /** Owed */
+            owed: number;
+            /** Waiting For */
+            waiting_for: string;
+        };
+        /** BriefQueued */
+        BriefQueued: {
+            /** Synthesis Id */
+            synthesis_id: string;
+            /**
+             * Queued At
+             * Format: date-time
+             */
+            queued_at: string;
+        };
+        /** BriefSummary */
+        BriefSummary: {
+            /** Kind */
+            kind: string;
+            /** Slug */
+            slug: string;
+            /** Title */
+            title: string;
+            /** Path */
+            path: string | null;
+            /** Fact Count */
+            fact_count: number;
+            /**
+             * Pending Delta
+             * @description Facts that came after the last brief
+             */
+            pending_delta: number;
+            /** Last Synthesized Ts */
+            last_synthesized_ts: string | null;
+            /** Last Synthesized Sha */
+            last_synthesized_sha: string | null;
+        };
+        /** Briefs */
+        Briefs: {
+            /** Briefs */
+            briefs: components["schemas"]["BriefSummary"][];
+        };
         /** Catalog */
         Catalog: {
             /** Articles */
@@ -334,6 +1326,116 @@ export interface components {
         Channels: {
             /** Channels */
             channels: components["schemas"]["Channel"][];
+        };
+        /** ChatToRemember */
+        ChatToRemember: {
+            /** Channel */
+            channel: string;
+            /**
+             * Last
+             * @description How many messages
+             * @default 20
+             */
+            last: number;
+            /**
+             * From Id
+             * @description The first message of a range
+             */
+            from_id?: number | null;
+            /**
+             * To Id
+             * @description The last message to keep
+             */
+            to_id?: number | null;
+        };
+        /** Chosen */
+        Chosen: {
+            /** Ids */
+            ids: number[];
+        };
+        /**
+         * Client
+         * @description What a client's token stands for. One name can have several tokens.
+         */
+        Client: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** Clients */
+        Clients: {
+            /** Clients */
+            clients: components["schemas"]["Client"][];
+        };
+        /** Committed */
+        Committed: {
+            /** Commit Sha */
+            commit_sha: string;
+        };
+        /** CopyRecord */
+        CopyRecord: {
+            /**
+             * Vault
+             * @description Its folder's name. Where it lies is private to a machine
+             */
+            vault: string;
+            /**
+             * Files
+             * @description What was copied, by path from the folder
+             */
+            files: string[];
+        };
+        /** Deleted */
+        Deleted: {
+            /** Path */
+            path: string;
+            /** Commit Sha */
+            commit_sha: string;
+        };
+        /** Deletion */
+        Deletion: {
+            /**
+             * Path
+             * @description Under team/, ending in .md
+             */
+            path: string;
+            /**
+             * Expected Sha
+             * @description The ETag that was read
+             */
+            expected_sha: string;
+            /**
+             * Commit Message
+             * @default
+             */
+            commit_message: string;
+        };
+        /** Diff */
+        Diff: {
+            /** Path */
+            path: string;
+            /**
+             * Old Version
+             * @description Null where there was no file
+             */
+            old_version: string | null;
+            /** New Version */
+            new_version: string | null;
+            /**
+             * Diff
+             * @description The hunks of a unified diff
+             */
+            diff: string;
+            /** Is Cut Short */
+            is_cut_short: boolean;
+            /** Is Binary */
+            is_binary: boolean;
         };
         /**
          * Document
@@ -359,6 +1461,153 @@ export interface components {
          * @description The answer that only says so.
          */
         Done: Record<string, never>;
+        /** Edge */
+        Edge: {
+            /** From Kind */
+            from_kind: string;
+            /** From Slug */
+            from_slug: string;
+            /** To Kind */
+            to_kind: string;
+            /** To Slug */
+            to_slug: string;
+            /**
+             * Predicate
+             * @description Null for a link
+             */
+            predicate: string | null;
+            /**
+             * First Seen Fact Id
+             * @description Null for a link that stands in the entity's page
+             */
+            first_seen_fact_id: string | null;
+        };
+        /** Entity */
+        Entity: {
+            /** Kind */
+            kind: string;
+            /** Slug */
+            slug: string;
+            /** Name */
+            name: string;
+            /**
+             * Aliases
+             * @default []
+             */
+            aliases: string[];
+            /** Path */
+            path: string | null;
+            merged_into: components["schemas"]["Ref"] | null;
+        };
+        /** EntityNamed */
+        EntityNamed: {
+            /**
+             * Entity Kind
+             * @description people, companies, customers, projects, teams, workspaces, topics
+             */
+            entity_kind: string;
+            /** Entity Slug */
+            entity_slug: string;
+        };
+        /** Entries */
+        Entries: {
+            /** Entries */
+            entries: components["schemas"]["Document"][];
+        };
+        /** EntryWrite */
+        EntryWrite: {
+            /**
+             * Expected Sha
+             * @description The ETag that was read
+             */
+            expected_sha?: string | null;
+            /**
+             * Path
+             * @description agents/you/notebook/NAME.md, or only NAME.md
+             */
+            path: string;
+            /** Content */
+            content: string;
+            /**
+             * Mode
+             * @default create
+             * @enum {string}
+             */
+            mode: "create" | "replace" | "append_section";
+            /**
+             * Commit Message
+             * @default
+             */
+            commit_message: string;
+        };
+        /** FactNamed */
+        FactNamed: {
+            /**
+             * Entity Kind
+             * @description people, companies, customers, projects, teams, workspaces, topics
+             */
+            entity_kind: string;
+            /** Entity Slug */
+            entity_slug: string;
+            /** Fact Id */
+            fact_id: string;
+        };
+        /** FactRecorded */
+        FactRecorded: {
+            /** Fact Id */
+            fact_id: string;
+            /** Entity Kind */
+            entity_kind: string;
+            /** Entity Slug */
+            entity_slug: string;
+            /** Fact Count */
+            fact_count: number;
+            /**
+             * Threshold Crossed
+             * @description A new brief is due
+             */
+            threshold_crossed: boolean;
+            /** Commit Sha */
+            commit_sha: string;
+            /**
+             * Notice
+             * @description What was masked in it
+             */
+            notice: string | null;
+        };
+        /** Facts */
+        Facts: {
+            /** @description Null if nothing has that name */
+            entity: components["schemas"]["Entity"] | null;
+            /** Facts */
+            facts: components["schemas"]["ShownFact"][];
+        };
+        /**
+         * FailedJob
+         * @description A dead letter, as a person is shown it.
+         */
+        FailedJob: {
+            /** Id */
+            id: number;
+            /** Consumer */
+            consumer: string;
+            /** About */
+            about: string;
+            /** Reason */
+            reason: string;
+            /**
+             * Failed At
+             * Format: date-time
+             */
+            failed_at: string;
+            /** Can Be Retried */
+            can_be_retried: boolean;
+        };
+        /** FailedJobs */
+        FailedJobs: {
+            /** Dead Letters */
+            dead_letters: components["schemas"]["FailedJob"][];
+        };
         /**
          * Failure
          * @description An error as it crosses to another process. Details such as `current_sha` stand beside the message.
@@ -370,6 +1619,50 @@ export interface components {
             message: string;
         } & {
             [key: string]: unknown;
+        };
+        /** FileHistory */
+        FileHistory: {
+            /** Path */
+            path: string;
+            /** Revisions */
+            revisions: components["schemas"]["Revision"][];
+            /** Has More */
+            has_more: boolean;
+        };
+        /** FileVersions */
+        FileVersions: {
+            /**
+             * Versions
+             * @description By path from the folder
+             */
+            versions: {
+                [key: string]: string;
+            };
+        };
+        /**
+         * Following
+         * @description One step of keeping a copy current. The record changes in the same commit as the files.
+         */
+        Following: {
+            /** Folder */
+            folder: string;
+            /** @description As it is after this step. Null stops following */
+            record: components["schemas"]["CopyRecord"] | null;
+            /**
+             * Record Version
+             * @description The one that was read. Null begins following
+             */
+            record_version: string | null;
+            /**
+             * Removed
+             * @default []
+             */
+            removed: string[];
+        };
+        /** Graph */
+        Graph: {
+            /** Edges */
+            edges: components["schemas"]["Edge"][];
         };
         /**
          * Health
@@ -388,6 +1681,26 @@ export interface components {
             };
             /** Dead Letters */
             dead_letters: number;
+            /** Waiting */
+            waiting: {
+                [key: string]: components["schemas"]["Backlog"];
+            };
+        };
+        /** Hint */
+        Hint: {
+            /** Path */
+            path: string;
+            /** Score */
+            score: number;
+            /** Signals */
+            signals: {
+                [key: string]: string[];
+            };
+        };
+        /** Hints */
+        Hints: {
+            /** Hints */
+            hints: components["schemas"]["Hint"][];
         };
         /** Hit */
         Hit: {
@@ -412,6 +1725,10 @@ export interface components {
             channel: string | null;
             /** Message Id */
             message_id: number | null;
+            /** Fact Id */
+            fact_id: string | null;
+            /** Valid Until */
+            valid_until: string | null;
         };
         /** Hits */
         Hits: {
@@ -420,7 +1737,10 @@ export interface components {
         };
         /** Import */
         Import: {
-            /** Files */
+            /**
+             * Files
+             * @default []
+             */
             files: components["schemas"]["ImportedFile"][];
             /**
              * Overwrite
@@ -433,6 +1753,8 @@ export interface components {
              * @default Import files
              */
             commit_message: string;
+            /** @description Set by `wuphf import --follow` */
+            follow?: components["schemas"]["Following"] | null;
         };
         /** Imported */
         Imported: {
@@ -450,6 +1772,154 @@ export interface components {
             path: string;
             /** Content */
             content: string;
+        };
+        /** Ingested */
+        Ingested: {
+            /** Artifacts */
+            artifacts: components["schemas"]["KeptPart"][];
+            /** Left Out */
+            left_out: components["schemas"]["LeftOut"][];
+            /** Remarks */
+            remarks: string[];
+        };
+        /**
+         * Kept
+         * @description What whoever handed over a source is told.
+         */
+        Kept: {
+            /** Path */
+            path: string;
+            /** Commit Sha */
+            commit_sha: string;
+            /** Version */
+            version: string;
+            /**
+             * Is New
+             * @description False if the wiki had this text with this date already
+             */
+            is_new: boolean;
+            /** Occurred At */
+            occurred_at: string | null;
+            /**
+             * Masked
+             * @description Which secrets were taken out, if any
+             */
+            masked: string | null;
+        };
+        /** KeptPart */
+        KeptPart: {
+            /** Path */
+            path: string;
+            /** Commit Sha */
+            commit_sha: string;
+            /** Version */
+            version: string;
+            /**
+             * Is New
+             * @description False if the wiki had this text with this date already
+             */
+            is_new: boolean;
+            /** Occurred At */
+            occurred_at: string | null;
+            /**
+             * Masked
+             * @description Which secrets were taken out, if any
+             */
+            masked: string | null;
+            /** Name */
+            name: string;
+        };
+        /**
+         * LastKnown
+         * @description Who last knew about a page. None where no one has, or where that cannot be told just now.
+         */
+        LastKnown: {
+            last_written: components["schemas"]["Touch"] | null;
+            last_read: components["schemas"]["Touch"] | null;
+        };
+        /** LeftOut */
+        LeftOut: {
+            /** Name */
+            name: string;
+            /** Reason */
+            reason: string;
+        };
+        /** LintFinding */
+        "LintFinding-Input": {
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "contradictions" | "broken_link" | "orphans" | "stale" | "missing_crossrefs" | "dedup_review";
+            /** Summary */
+            summary: string;
+            /** Path */
+            path?: string | null;
+            /** Line */
+            line?: number | null;
+            /** Entity Kind */
+            entity_kind?: string | null;
+            /** Entity Slug */
+            entity_slug?: string | null;
+            /**
+             * Fact Ids
+             * @description Of a contradiction, A and then B
+             * @default []
+             */
+            fact_ids: string[];
+        };
+        /** LintFinding */
+        "LintFinding-Output": {
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "contradictions" | "broken_link" | "orphans" | "stale" | "missing_crossrefs" | "dedup_review";
+            /** Summary */
+            summary: string;
+            /** Path */
+            path: string | null;
+            /** Line */
+            line: number | null;
+            /** Entity Kind */
+            entity_kind: string | null;
+            /** Entity Slug */
+            entity_slug: string | null;
+            /**
+             * Fact Ids
+             * @description Of a contradiction, A and then B
+             * @default []
+             */
+            fact_ids: string[];
+            /**
+             * Severity
+             * @enum {string}
+             */
+            readonly severity: "critical" | "warning" | "info";
+        };
+        /** LintReport */
+        LintReport: {
+            /**
+             * Date
+             * Format: date
+             */
+            date: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Findings */
+            findings: components["schemas"]["LintFinding-Output"][];
+            /** Counts */
+            counts: {
+                [key: string]: number;
+            };
+            /**
+             * Not Judged
+             * @description Why some facts that may contradict were left for a later run
+             */
+            not_judged: string | null;
         };
         /** MemberAtWork */
         MemberAtWork: {
@@ -471,6 +1941,44 @@ export interface components {
             lead: string;
             /** Members */
             members: components["schemas"]["MemberAtWork"][];
+        };
+        /** Merge */
+        Merge: {
+            /**
+             * Entity Kind
+             * @description people, companies, customers, projects, teams, workspaces, topics
+             */
+            entity_kind: string;
+            /** Entity Slug */
+            entity_slug: string;
+            /** Into Slug */
+            into_slug: string;
+            /** Into Kind */
+            into_kind?: string | null;
+        };
+        /** MergeRow */
+        MergeRow: {
+            /**
+             * Op
+             * @enum {string}
+             */
+            op: "merge" | "unmerge";
+            /** Entity */
+            entity: string;
+            /** Into */
+            into: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Created By */
+            created_by: string;
+        };
+        /** Merges */
+        Merges: {
+            /** Merges */
+            merges: components["schemas"]["MergeRow"][];
         };
         /**
          * Message
@@ -505,6 +2013,18 @@ export interface components {
             /** Problem */
             problem: string | null;
         };
+        /** NewAlias */
+        NewAlias: {
+            /**
+             * Entity Kind
+             * @description people, companies, customers, projects, teams, workspaces, topics
+             */
+            entity_kind: string;
+            /** Entity Slug */
+            entity_slug: string;
+            /** Alias */
+            alias: string;
+        };
         /** NewArtifact */
         NewArtifact: {
             /**
@@ -519,6 +2039,12 @@ export interface components {
              * @description UTC unless it says otherwise
              */
             occurred_at?: string | null;
+            /** Title */
+            title?: string | null;
+            /** File Name */
+            file_name?: string | null;
+            /** Source Type */
+            source_type?: ("chat" | "meeting" | "email" | "manual" | "document") | null;
         };
         /** NewChannel */
         NewChannel: {
@@ -541,6 +2067,66 @@ export interface components {
              */
             members: string[];
         };
+        /** NewClient */
+        NewClient: {
+            /**
+             * Name
+             * @description The author of what it writes
+             * @example cursor
+             */
+            name: string;
+        };
+        /** NewFact */
+        NewFact: {
+            /**
+             * Entity Kind
+             * @description people, companies, customers, projects, teams, workspaces, topics
+             */
+            entity_kind: string;
+            /**
+             * Entity Slug
+             * @description Or its name
+             */
+            entity_slug: string;
+            /**
+             * Fact
+             * @description One sentence
+             */
+            fact: string;
+            /**
+             * Predicate
+             * @description Such as role_at, job_title, reports_to, uses
+             */
+            predicate?: string | null;
+            /** Object */
+            object?: string | null;
+            /**
+             * Single Valued
+             * @description The object replaces any earlier one
+             */
+            single_valued?: boolean | null;
+            /**
+             * Negated
+             * @description The predicate has stopped holding for the object
+             * @default false
+             */
+            negated: boolean;
+            /** Type */
+            type?: ("status" | "observation" | "relationship" | "background") | null;
+            /**
+             * Valid From
+             * @description When it became true, if not now
+             */
+            valid_from?: string | null;
+            /**
+             * Supersedes
+             * @description Ids of facts it replaces
+             * @default []
+             */
+            supersedes: string[];
+            /** Source Path */
+            source_path?: string | null;
+        };
         /** NewMessage */
         NewMessage: {
             /** Channel */
@@ -553,6 +2139,20 @@ export interface components {
              * @default []
              */
             tagged: string[];
+        };
+        /** NewToken */
+        NewToken: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Token */
+            token: string;
         };
         /** PageWrite */
         PageWrite: {
@@ -584,6 +2184,386 @@ export interface components {
         Posted: {
             /** Id */
             id: number;
+        };
+        /** Promotion */
+        Promotion: {
+            /** Source Path */
+            source_path: string;
+            /** Target Wiki Path */
+            target_wiki_path: string;
+            /** Rationale */
+            rationale: string;
+            /**
+             * Reviewer Slug
+             * @description A member; the lead if left out
+             */
+            reviewer_slug?: string | null;
+            /**
+             * My Slug
+             * @description Ignored: the token says who acts
+             * @default
+             */
+            my_slug: string;
+        };
+        Ref: [
+            string,
+            string
+        ];
+        /** Remark */
+        Remark: {
+            /**
+             * Rationale
+             * @default
+             */
+            rationale: string;
+            /**
+             * Actor Slug
+             * @description Ignored: the token says who acts
+             * @default
+             */
+            actor_slug: string;
+        };
+        /** Resolution */
+        Resolution: {
+            /**
+             * Report Date
+             * Format: date
+             */
+            report_date: string;
+            /** Finding Idx */
+            finding_idx: number;
+            /**
+             * Winner
+             * @enum {string}
+             */
+            winner: "A" | "B" | "Both";
+            /** @description As it was reported. It outranks the number, which a later run may change. */
+            finding?: components["schemas"]["LintFinding-Input"] | null;
+        };
+        /** Restoration */
+        Restoration: {
+            /**
+             * Path
+             * @description The stub's path, where the page was
+             */
+            path: string;
+        };
+        /** Resubmission */
+        Resubmission: {
+            /**
+             * Rationale
+             * @default
+             */
+            rationale: string;
+            /**
+             * Actor Slug
+             * @description Ignored: the token says who acts
+             * @default
+             */
+            actor_slug: string;
+            /**
+             * Target Wiki Path
+             * @description Another target than before
+             */
+            target_wiki_path?: string | null;
+        };
+        /** Retirement */
+        Retirement: {
+            /**
+             * Entity Kind
+             * @description people, companies, customers, projects, teams, workspaces, topics
+             */
+            entity_kind: string;
+            /** Entity Slug */
+            entity_slug: string;
+            /** Fact Id */
+            fact_id: string;
+            /**
+             * Valid Until
+             * @description When it stopped being true, if not now
+             */
+            valid_until?: string | null;
+            /**
+             * Was Never True
+             * @default false
+             */
+            was_never_true: boolean;
+            /**
+             * Reason
+             * @default
+             */
+            reason: string;
+        };
+        /** Revert */
+        Revert: {
+            /**
+             * Path
+             * @description Under team/, ending in .md
+             */
+            path: string;
+            /**
+             * Version
+             * @description A version or a commit from the page's history
+             */
+            version: string;
+            /**
+             * Expected Sha
+             * @description The ETag that was read. Leave it out for a page that is deleted
+             */
+            expected_sha?: string | null;
+            /**
+             * Commit Message
+             * @default
+             */
+            commit_message: string;
+        };
+        /** Review */
+        Review: {
+            /** Source Slug */
+            source_slug: string;
+            /** Source Path */
+            source_path: string;
+            /**
+             * Version
+             * @description The version of the entry that was submitted
+             */
+            version: string;
+            /** Target Path */
+            target_path: string;
+            /** Rationale */
+            rationale: string;
+            /** Request Id */
+            request_id: string;
+            /** Id */
+            id: string;
+            /**
+             * State
+             * @default pending
+             * @enum {string}
+             */
+            state: "pending" | "in-review" | "changes-requested" | "approved" | "rejected" | "expired" | "archived";
+            /** Reviewer Slug */
+            reviewer_slug: string;
+            /** Human Only */
+            human_only: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Due At
+             * @description When it expires or, once approved, is archived
+             */
+            due_at: string | null;
+            /** Commit Sha */
+            commit_sha: string | null;
+            /**
+             * History
+             * @default []
+             */
+            history: components["schemas"]["Step"][];
+        };
+        /** Reviews */
+        Reviews: {
+            /** Reviews */
+            reviews: components["schemas"]["Review"][];
+        };
+        /** Revision */
+        Revision: {
+            /** Commit */
+            commit: string;
+            /**
+             * Author
+             * @description The name in git
+             */
+            author: string;
+            /**
+             * Actor
+             * @description An agent's slug, or `you` for a person
+             */
+            actor: string;
+            /**
+             * Time
+             * Format: date-time
+             */
+            time: string;
+            /** Subject */
+            subject: string;
+            /**
+             * Path
+             * @description Where the file was then
+             */
+            path: string;
+            /**
+             * Version
+             * @description Null for a commit that deleted it
+             */
+            version: string | null;
+        };
+        /** ShownFact */
+        ShownFact: {
+            /** Id */
+            id: string;
+            /** Kind */
+            kind: string;
+            /** Slug */
+            slug: string;
+            /** Text */
+            text: string;
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "status" | "observation" | "relationship" | "background";
+            triplet: components["schemas"]["Triplet"] | null;
+            /** Negated */
+            negated: boolean;
+            /**
+             * Stated By
+             * @enum {string}
+             */
+            stated_by: "person" | "agent" | "document";
+            /**
+             * Valid From
+             * Format: date-time
+             */
+            valid_from: string;
+            /** Valid Until */
+            valid_until: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             * @description When it was learned
+             */
+            created_at: string;
+            /**
+             * Retired At
+             * @description When it was learned that it ends
+             */
+            retired_at: string | null;
+            /** Superseded By */
+            superseded_by: string | null;
+            /** Disputed With */
+            disputed_with: string[];
+            /** Settled With */
+            settled_with: string[];
+            /** Initial Confidence */
+            initial_confidence: number;
+            /**
+             * Confirmed At
+             * Format: date-time
+             */
+            confirmed_at: string;
+            /** Sources */
+            sources: components["schemas"]["Source"][];
+            /** Path */
+            path: string;
+            /** Line */
+            line: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "current" | "upcoming" | "retired";
+            /**
+             * Confidence
+             * @description As it has decayed since `confirmed_at`
+             */
+            confidence: number;
+        };
+        /**
+         * Source
+         * @description One statement of a fact.
+         */
+        Source: {
+            /** Id */
+            id: string;
+            /**
+             * Stated By
+             * @enum {string}
+             */
+            stated_by: "person" | "agent" | "document";
+            /**
+             * Stated At
+             * Format: date-time
+             */
+            stated_at: string;
+            /** Created By */
+            created_by: string;
+            /** Source Path */
+            source_path: string | null;
+            /** Source Line */
+            source_line: number | null;
+            /** Quote */
+            quote: string | null;
+        };
+        /** Step */
+        Step: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "approve" | "request-changes" | "reject" | "resubmit" | "withdraw" | "comment" | "promote" | "fail" | "expire" | "archive";
+            /** Actor */
+            actor: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * Request Id
+             * @default
+             */
+            request_id: string;
+            /**
+             * Version
+             * @description What was resubmitted, or the approver had read
+             */
+            version: string | null;
+            /** Target Path */
+            target_path: string | null;
+            /** Commit Sha */
+            commit_sha: string | null;
+        };
+        /** Submitted */
+        Submitted: {
+            /** Promotion Id */
+            promotion_id: string;
+            /** Reviewer Slug */
+            reviewer_slug: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "pending" | "in-review" | "changes-requested" | "approved" | "rejected" | "expired" | "archived";
+            /** Human Only */
+            human_only: boolean;
+        };
+        /** Touch */
+        Touch: {
+            /** By */
+            by: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
+        /** Triplet */
+        Triplet: {
+            /** Subject */
+            subject: string;
+            /** Predicate */
+            predicate: string;
+            /** Object */
+            object: string;
         };
         /** WikiChange */
         WikiChange: {
@@ -813,6 +2793,284 @@ export interface operations {
             };
         };
     };
+    list_clients: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Clients"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    create_client: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewClient"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewToken"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    revoke_client: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                client_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Client"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelState"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    rebuild: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_dead_letters: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FailedJobs"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    retry_dead_letters: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Chosen"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FailedJobs"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    drop_dead_letters: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Chosen"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FailedJobs"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     write: {
         parameters: {
             query?: never;
@@ -854,6 +3112,66 @@ export interface operations {
             query: {
                 path: string;
             };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    article: {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Article"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    contents: {
+        parameters: {
+            query?: never;
             header?: never;
             path?: never;
             cookie?: never;
@@ -948,42 +3266,6 @@ export interface operations {
             };
         };
     };
-    add_artifact: {
-        parameters: {
-            query?: never;
-            header?: {
-                /** @description A repeat within 24 hours returns the first result */
-                "idempotency-key"?: string | null;
-            };
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["NewArtifact"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Written"];
-                };
-            };
-            /** @description What went wrong, and what to do */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Failure"];
-                };
-            };
-        };
-    };
     search: {
         parameters: {
             query: {
@@ -997,6 +3279,8 @@ export interface operations {
                 under?: string;
                 /** @description `page`: only the best hit of each file */
                 group?: "page" | null;
+                /** @description Retired facts too */
+                history?: boolean;
             };
             header?: never;
             path?: never;
@@ -1024,9 +3308,12 @@ export interface operations {
             };
         };
     };
-    status: {
+    history: {
         parameters: {
-            query?: never;
+            query: {
+                path: string;
+                limit?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -1039,7 +3326,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Health"];
+                    "application/json": components["schemas"]["FileHistory"];
                 };
             };
             /** @description What went wrong, and what to do */
@@ -1053,9 +3340,13 @@ export interface operations {
             };
         };
     };
-    model: {
+    audit: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The `next_before` of the page before */
+                before?: string | null;
+                limit?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -1068,7 +3359,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ModelState"];
+                    "application/json": components["schemas"]["Audit"];
                 };
             };
             /** @description What went wrong, and what to do */
@@ -1082,7 +3373,426 @@ export interface operations {
             };
         };
     };
-    rebuild: {
+    read_version: {
+        parameters: {
+            query: {
+                path: string;
+                /** @description A version of the file, or a commit */
+                version: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    diff: {
+        parameters: {
+            query: {
+                path: string;
+                /** @description A version or a commit; else the one before `new` */
+                old?: string | null;
+                /** @description A version or a commit; else the latest */
+                new?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diff"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    files: {
+        parameters: {
+            query: {
+                folder: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileVersions"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    revert: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Revert"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    delete: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Deletion"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    add_artifact: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewArtifact"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Kept"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    ingest: {
+        parameters: {
+            query: {
+                /** @description Else notes, documents, mail or slack */
+                source?: string | null;
+                /** @description Stands in place of the source's own date */
+                date?: string | null;
+                /** @description Also read a Slack export's DMs and private channels */
+                private?: boolean;
+                /** @description The file's name, which tells its type */
+                name: string;
+            };
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ingested"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    remember: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChatToRemember"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Kept"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    write_notebook_entry: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EntryWrite"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_notebook_entry: {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_notebook_entries: {
+        parameters: {
+            query?: {
+                slug?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entries"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    search_notebooks: {
+        parameters: {
+            query: {
+                q: string;
+                slug?: string;
+                k?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hits"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_promotion_hints: {
         parameters: {
             query?: never;
             header?: never;
@@ -1097,7 +3807,812 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Done"];
+                    "application/json": components["schemas"]["Hints"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    promote_entry: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Promotion"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Submitted"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_all_reviews: {
+        parameters: {
+            query?: {
+                scope?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reviews"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    approve_review: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                review_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Approval"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    request_changes: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                review_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Remark"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    reject_review: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                review_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Remark"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    resubmit_review: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                review_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Resubmission"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    comment_on_review: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                review_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Remark"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    readership: {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LastKnown"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    sweep_archive: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ArchiveSwept"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    restore_page: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Restoration"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Written"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    record_fact: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFact"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FactRecorded"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_facts: {
+        parameters: {
+            query: {
+                /** @description people, companies, customers, projects, teams, workspaces, topics */
+                kind: string;
+                slug: string;
+                /** @description Those that held then */
+                as_of?: string | null;
+                /** @description Retired ones too */
+                history?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Facts"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    retire_fact: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Retirement"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Committed"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    restore_fact: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FactNamed"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Committed"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_briefs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Briefs"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    synthesize_brief: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EntityNamed"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BriefQueued"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    entity_graph: {
+        parameters: {
+            query: {
+                /** @description people, companies, customers, projects, teams, workspaces, topics */
+                kind: string;
+                slug: string;
+                direction?: "out" | "in" | "both";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Graph"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    add_alias: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAlias"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Committed"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    merge_entities: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Merge"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Committed"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    unmerge_entity: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EntityNamed"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Committed"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_merges: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Merges"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    run_lint: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LintReport"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    resolve_contradiction: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Resolution"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Committed"];
                 };
             };
             /** @description What went wrong, and what to do */

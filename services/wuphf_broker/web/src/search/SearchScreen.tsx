@@ -18,6 +18,7 @@ const TYPING_PAUSE_MS = 150;
 const SCOPES: { label: string; type?: Hit["type"] }[] = [
   { label: "All" },
   { label: "Pages", type: "page" },
+  { label: "Facts", type: "fact" },
   { label: "Artifacts", type: "artifact" },
   { label: "Messages", type: "message" },
 ];

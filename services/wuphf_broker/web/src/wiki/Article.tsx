@@ -4,6 +4,7 @@ import { useLocation } from "react-router";
 import rehypeSlug from "rehype-slug";
 import remarkBreaks from "remark-breaks";
 import type { PluggableList } from "unified";
+import { remarkHideBriefMarkers } from "../markdown/briefMarkers";
 import { rehypeCitedLines } from "../markdown/citedLines";
 import { Markdown } from "../markdown/Markdown";
 import type { Place } from "../routes";
@@ -21,7 +22,13 @@ const ARTIFACTS = "wiki/artifacts/";
 export function Article({ path, text, place }: { path: string; text: string; place: Place }) {
   const article = useScrollTo(place.section);
   if (text.includes("\0")) return <p>This file is not text. Open it from the wiki’s folder on disk.</p>;
-  if (!MARKDOWN_FILE.test(path)) return <pre className={styles.plain}>{text}</pre>;
+  if (!MARKDOWN_FILE.test(path)) {
+    return (
+      <article ref={article}>
+        <PlainText text={text} line={place.line} />
+      </article>
+    );
+  }
 
   const { frontMatter, body } = splitFrontMatter(text);
   const title = LEADING_TITLE.exec(body)?.[0];
@@ -50,10 +57,21 @@ export function Article({ path, text, place }: { path: string; text: string; pla
         text={body.replace(LEADING_TITLE, "$1")}
         path={path}
         // An artifact is often a transcript, where each line is another speaker's.
-        remarkPlugins={path.startsWith(ARTIFACTS) ? [remarkBreaks] : []}
+        remarkPlugins={path.startsWith(ARTIFACTS) ? [remarkBreaks] : [remarkHideBriefMarkers]}
         rehypePlugins={rehypePlugins}
       />
     </article>
+  );
+}
+
+function PlainText({ text, line = 0 }: { text: string; line?: number }) {
+  const lines = text.split(/(?<=\n)/);
+  return (
+    <pre className={styles.plain}>
+      {line > 0 && lines.slice(0, line - 1).join("")}
+      {line > 0 && <mark data-cited>{lines[line - 1]}</mark>}
+      {lines.slice(line).join("")}
+    </pre>
   );
 }
 
