@@ -6,7 +6,7 @@ import httpx2
 import psycopg
 import pytest
 
-from tests.support.office import unique
+from tests.support.office import SERVICES, unique
 from tests.support.repositories import put_files
 from wuphf_domain.limits import FILE_BYTES, FILES_PER_WRITE
 
@@ -87,7 +87,7 @@ def test_status_lists_the_processes_also_while_the_broker_is_down(office):
 
         shown = subprocess.check_output(office.command("status", "--json"), env=office.environment | address)
 
-    assert set(json.loads(shown)["processes"]) == {"broker", "wiki-writer", "projector", "agent-runner"}
+    assert set(json.loads(shown)["processes"]) == SERVICES
     assert "broker" in json.loads(shown)["down"]
 
 

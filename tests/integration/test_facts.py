@@ -7,8 +7,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from tests.support.named_agents import Agent
 from tests.support.office import running_office, unique
 from tests.support.repositories import commit_by_hand
+from tests.support.secrets import GITHUB_TOKEN
 from tests.support.waiting import wait_for
 
 
@@ -77,7 +79,7 @@ def test_after_fifty_changes_search_finds_the_current_value_and_history_only_on_
 
 def test_a_faded_fact_ranks_lower(office, name):
     dates = {"old": "2001-01-01", "new": datetime.now(UTC).isoformat()}
-    rows = ({"id": name + age, "text": "Likes tea", "created_at": date} for age, date in dates.items())
+    rows = ({"id": name + age, "text": f"Is {age}", "created_at": date} for age, date in dates.items())
     commit_by_hand(office.wiki, {f"wiki/facts/person/{name.lower()}.jsonl": "\n".join(map(json.dumps, rows))})
     office.settle()
 
@@ -246,3 +248,27 @@ def test_a_wiki_of_the_go_program_opens_whole(outside_servers, tmp_path):
         assert "Old prose." in page_of(office, "ana")
         assert "Ana leads Atlas[^e1]" in page_of(office, "ana")
         assert "anna.jsonl:1: error" in office.cli("wiki", "check", check=False).stdout
+
+
+def test_an_agent_records_and_reads_facts_but_cannot_overrule_a_person(office, name):
+    agent, entity = Agent(office, unique("client")), {"entity_kind": "people", "entity_slug": name}
+    record(office, name, f"{name}'s manager is Bo")
+
+    agent.does("entity_fact_record", **entity, fact=f"{name}'s manager is Cy")
+    told = agent.does(
+        "entity_fact_record", **entity, fact=f"Signs in with {GITHUB_TOKEN}", valid_from="2 May 2020"
+    )
+
+    known = [json.loads(line) for line in agent.does("entity_facts", **entity).splitlines()]
+    assert [(fact["by"], "disputed_with" in fact) for fact in known] == [
+        ("agent", True),
+        ("person", True),
+        ("agent", False),
+    ]
+    assert ("masked" in told.lower(), GITHUB_TOKEN in office.git("log", "--patch", "-3")) == (True, False)
+    heading, *found = map(json.loads, agent.does("run_lint").splitlines()[:50])
+    index = next(each["finding_idx"] for each in found if name in each["summary"])
+    finding = {"report_date": heading["report_date"], "finding_idx": index}
+    assert "only a person" in agent.is_refused("resolve_contradiction", **finding, winner="B")
+    agent.does("resolve_contradiction", **finding, winner="A")
+    assert [text for text in texts(office, name) if "manager" in text] == [f"{name}'s manager is Bo"]

@@ -14,7 +14,7 @@ from typing import TypeVar
 import psutil
 import pytest
 
-from tests.support.office import WUPHF
+from tests.support.office import SERVICES, WUPHF
 from wuphf_cli.home import Home
 from wuphf_cli.office import SERVERS
 from wuphf_cli.ports import free_port
@@ -25,7 +25,7 @@ from wuphf_domain.wiki.search import SearchQuery
 
 T = TypeVar("T")
 
-EVERY_PROCESS = {"nats", "postgres", "opensearch", "broker", "wiki-writer", "projector", "agent-runner"}
+EVERY_PROCESS = {"nats", "postgres", "opensearch", *SERVICES}
 PATIENCE = 300
 
 

@@ -23,6 +23,7 @@ from wuphf_cli.home import Home
 from wuphf_cli.servers.nats import NATS
 
 WUPHF = Path(sys.executable).with_name("wuphf")
+SERVICES = {"broker", "wiki-writer", "projector", "agent-runner", "extractor", "synthesizer", "linter"}
 
 
 @dataclass(frozen=True)

@@ -53,4 +53,4 @@ class Tool(BaseModel):
 
     def effect_id(self, call: Call, *more: object) -> str:
         """The same in every attempt at a turn, or at a client's call, so that a retry repeats nothing."""
-        return derive_id(call.caller.cause_id, self.NAME, self.model_dump(), *more)
+        return derive_id(call.caller.cause_id, self.NAME, self.model_dump(mode="json"), *more)

@@ -52,7 +52,7 @@ def test_port_that_another_program_took_is_named(home):
         assert f"Port {port} is taken" in wrong(examine(home))["office"]
 
 
-def test_part_that_is_down_points_to_its_log_and_dead_letters_to_tail(home):
+def test_part_that_is_down_points_to_its_log_and_dead_letters_to_their_list(home):
     home.logs.mkdir()
     (home.logs / "postgres.log").touch()
     health = Health(idle=False, lag={}, down={"postgres": "Postgres is not answering."}, dead_letters=2)
@@ -60,4 +60,4 @@ def test_part_that_is_down_points_to_its_log_and_dead_letters_to_tail(home):
     faults = wrong(health_findings(home, health))
 
     assert str(home.logs / "postgres.log") in faults["postgres"]
-    assert "wuphf tail --all" in faults["dead letters"]
+    assert "wuphf dlq list" in faults["dead letters"]
