@@ -16,9 +16,10 @@ from wuphf_domain.errors import Invalid
 from wuphf_domain.memory import extraction
 from wuphf_domain.memory.editing import ARCHIVIST
 from wuphf_domain.memory.extracted import KeepFindings, Mark, marks_path, read_marks, unread
-from wuphf_domain.memory.extraction import Chunk, Finding
+from wuphf_domain.memory.extraction import Chunk
 from wuphf_domain.memory.grounding import Span
 from wuphf_domain.memory.rows import in_utc
+from wuphf_domain.memory.vetting import Finding, vet
 from wuphf_domain.office.roster import is_person
 from wuphf_domain.wiki.artifacts import ArtifactRecord, read_record, record_path
 from wuphf_store.chores import unread_artifacts
@@ -106,7 +107,7 @@ class Reading:
         if answer.is_cut_short and can_split:
             raise _TooDense
         try:
-            kept, refused = await asyncio.to_thread(extraction.vet, answer, chunk)
+            kept, refused = await asyncio.to_thread(vet, answer, chunk)
         except Invalid:
             if tries == 1:
                 raise

@@ -8,11 +8,12 @@ from wuphf_domain.memory.briefs import WriteBrief
 from wuphf_domain.memory.editing import ARCHIVIST, Memory
 from wuphf_domain.memory.entities import Directory
 from wuphf_domain.memory.extracted import KeepFindings, Mark
-from wuphf_domain.memory.extraction import Chunk, vet
+from wuphf_domain.memory.extraction import Chunk
 from wuphf_domain.memory.facts import contradictions, shown
 from wuphf_domain.memory.grounding import Span
 from wuphf_domain.memory.models import ModelAnswer
 from wuphf_domain.memory.recording import Claim, RecordFact, checked
+from wuphf_domain.memory.vetting import vet
 from wuphf_domain.text import decode
 from wuphf_domain.wiki.artifacts import Source, store_artifact
 from wuphf_domain.wiki.writes import apply, version_of

@@ -6,12 +6,12 @@ from pydantic import NonNegativeInt, ValidationError
 
 from wuphf_domain.memory.editing import Memory, MemoryCommand, Outcome
 from wuphf_domain.memory.entities import Entity
-from wuphf_domain.memory.extraction import Finding
 from wuphf_domain.memory.grounding import Span
 from wuphf_domain.memory.names import ORGANISATIONS, name_key
 from wuphf_domain.memory.predicates import predicate_of
 from wuphf_domain.memory.rows import FactRow, Moment, Triplet, extracted_id
 from wuphf_domain.memory.supersession import admit
+from wuphf_domain.memory.vetting import Finding
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import lines_of
 from wuphf_domain.wiki.paths import ARTIFACTS, stem_of

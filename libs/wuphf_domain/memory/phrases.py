@@ -27,6 +27,7 @@ _VERB = re.compile(
     r"(?P<value>.+?)(?: as an? .+| now)?",
     re.IGNORECASE,
 )
+_PLAIN_VERBS = "works (?:at|for|on)|joined|reports to|lives in|based in|uses|leads"
 _WIKILINK = re.compile(r"\[\[([^\]|#]+)[^\]]*\]\]")
 
 
@@ -72,6 +73,14 @@ def read_phrase(text: str, names: Iterable[str]) -> Phrase | None:
         # "Her manager is Cy" replaces Bo. "Her manager is on leave" does not, and is left for review.
         predicate = predicate._replace(is_single=_is_specific(found["value"]) or None)
     return Phrase(predicate, _unlinked(found["value"]), negated=False)
+
+
+def verb_before(value: str, sentence: str, value_kind: str | None) -> Predicate | None:
+    """The known predicate, if any, that a sentence spells out right before a value."""
+    if found := re.search(rf"\b({_PLAIN_VERBS}) (?:the )?{re.escape(value)}", sentence, re.IGNORECASE):
+        predicate = predicate_of(found[1], value_kind)
+        return None if predicate.is_single is None else predicate
+    return None
 
 
 def _after_subject(text: str, names: Iterable[str]) -> tuple[str, bool]:

@@ -5,6 +5,13 @@ from typing import NamedTuple
 from wuphf_domain.memory.names import Ref, name_key, without_legal_form
 from wuphf_domain.memory.rows import FactType
 
+_MISFITS = (
+    ("role_at", "people"),
+    ("job_title", "people"),
+    ("reports_to", "companies"),
+    ("job_title", "companies"),
+)
+
 
 class Predicate(NamedTuple):
     name: str
@@ -17,6 +24,10 @@ class Predicate(NamedTuple):
     @property
     def takes_a_date(self) -> bool:
         return self.name == "deadline" or self.name.endswith("_date")
+
+    def fits(self, object_kind: str | None) -> bool:
+        """No one's manager is a firm, and no one's employer a person. A firm may own a thing."""
+        return (self.name, object_kind) not in _MISFITS
 
 
 _KNOWN = {

@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 from tests.support.memory import Wiki, answer, day, proposal, whole
 from wuphf_domain.errors import Invalid
-from wuphf_domain.memory.extraction import split, vet
+from wuphf_domain.memory.extraction import split
 from wuphf_domain.memory.grounding import Span
 from wuphf_domain.memory.models import ModelAnswer
 from wuphf_domain.memory.relative_dates import date_meant
+from wuphf_domain.memory.vetting import vet
 
 NOTE = """\
 # Café notes
@@ -44,6 +45,7 @@ def test_the_place_of_a_quote_is_worked_out_and_the_source_s_own_words_are_kept(
         ({"text": "Ana Silva is at Globex. " * 1000}, "too long or looping"),
         ({"text": "Ana Silva is at Globex. " * 20}, "too long or looping"),
         ({"predicate": None}, "bad or missing predicate"),
+        ({"predicate": "reports_to"}, "predicate does not fit its object"),
         ({}, "said twice"),
     ],
 )
@@ -65,6 +67,31 @@ def test_a_model_s_sentence_stands_only_if_it_adds_and_drops_nothing(text, kept)
     (found,), _ = vetted(answer(proposal("works at Acme", "Ana Silva", "role_at", "Acme", text=text)))
 
     assert found.text == kept
+
+
+@pytest.mark.parametrize("quote", ["# Café notes", NOTE])
+def test_a_quote_that_misses_or_overshoots_gives_way_to_the_model_s_sentence_if_that_is_the_source_s(quote):
+    said = "She no longer works at Acme."
+
+    (found,), _ = vetted(answer(proposal(quote, "Ana Silva", "role_at", "Acme", "company", text=said)))
+
+    assert (found.excerpt, found.line) == (said, 4)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kind", "predicate"),
+    [
+        ("Ana works at Atlas.", "company", "role_at"),
+        ("Ana joined Atlas.", "company", "role_at"),
+        ("Ana joined Atlas.", "project", "member_of"),
+        ("Ana works on Atlas.", "project", "involved_in"),
+        ("Ana is with Atlas.", "team", "member_of"),
+    ],
+)
+def test_the_source_s_own_verb_outranks_the_model_s(sentence, kind, predicate):
+    (found,), _ = vetted(answer(proposal(sentence, "Ana", "member_of", "Atlas", kind)), sentence)
+
+    assert found.predicate == predicate
 
 
 @pytest.mark.parametrize(
