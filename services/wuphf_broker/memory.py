@@ -33,8 +33,14 @@ class OfficeMemory:
         command = RecordFact(author=origin.actor, at=datetime.now(UTC), claim=claim, request_digest=digest)
         receipt = await self._wiki.write(origin, write_id, command)
         is_due = int(receipt.result["pending"]) >= self._brief_threshold
+        others = {
+            name: receipt.result.get(name, "").replace(",", " ").split()
+            for name in ("superseded", "contradicts")
+        }
         return FactRecorded.model_validate(
-            receipt.result | {"threshold_crossed": is_due, "commit_sha": receipt.commit, "notice": notice}
+            receipt.result
+            | others
+            | {"threshold_crossed": is_due, "commit_sha": receipt.commit, "notice": notice}
         )
 
     async def ask_for_brief(self, origin: Origin, request_id: str, kind: str, name: str) -> Ref:

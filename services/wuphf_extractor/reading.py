@@ -48,7 +48,9 @@ class _Source:
     origin: Origin
 
     def chunk(self, span: Span) -> Chunk:
-        return Chunk(self.text, span, self.said_at, bool(self.record and self.record.source_type == "chat"))
+        if self.record is None:
+            return Chunk(self.text, span, self.said_at)
+        return Chunk(self.text, span, self.said_at, self.record.source_type, bool(self.record.occurred_at))
 
 
 class Reading:

@@ -33,6 +33,12 @@ def answer(*facts):
     return json.dumps({"facts": facts})
 
 
+def job(wiki, date, company, quote=None, *, source=None, **more):
+    """A source says where Ana works."""
+    quote = quote or f"Ana works at {company}."
+    return wiki.extract(date, source or quote, proposal(quote, "Ana", "works_at", company, "company", **more))
+
+
 def whole(text, date="2026-03-11", **more):
     return Chunk(text, Span(0, len(text)), day(date), **more)
 
@@ -75,10 +81,10 @@ class Wiki:
         claim, _ = checked(Claim(entity_kind=kind, entity_slug=name, fact=fact, **more))
         return self.do(RecordFact, by, claim=claim)["fact_id"]
 
-    def extract(self, date, text, *proposals, relayed_by=None, is_chat=False):
+    def extract(self, date, text, *proposals, relayed_by=None, **about_source):
         stored = store_artifact(Source(source="notes", text=text, occurred_at=day(date)), "you", self.now)
         self._land(stored.write)
-        chunk = whole(self.text(stored.path), date, is_chat=is_chat)
+        chunk = whole(self.text(stored.path), date, **about_source)
         findings, refused = vet(ModelAnswer(text=answer(*proposals)), chunk)
         end = chunk.span.end
         mark = Mark(start=0, end=end, length=end, kept=len(findings), refused=refused, created_at=self.now)

@@ -73,9 +73,13 @@ def _parts(page: str, generated: Container[str]) -> tuple[list[str], list[str], 
 def _written_by_hand(inside: list[str], generated: Container[str]) -> list[str]:
     kept: list[str] = []
     was_kept = False
+    # The archivist writes no line twice, so a second "## Facts" is a person's.
+    seen = set()
     for line in inside:
         if line.strip():
-            was_kept = line.strip() not in (START, END) and digest(line) not in generated
+            is_own = (key := digest(line)) not in generated or key in seen
+            was_kept = is_own and line.strip() not in (START, END)
+            seen.add(key)
         if was_kept or (kept and kept[-1]):
             kept.append(line if was_kept else "")
     return _trimmed(kept)

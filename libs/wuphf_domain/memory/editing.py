@@ -4,6 +4,7 @@ The wiki-writer plans a command against the very commit on which it will land. S
 word of a lagging projection, and none has to be retried after a race.
 """
 
+from collections import defaultdict
 from datetime import datetime
 from itertools import chain, count
 from typing import NamedTuple, Protocol
@@ -35,11 +36,12 @@ class Memory:
         self.directory = wiki.directory
         self._wiki = wiki
         self._files: dict[str, bytes] = {}
+        self._new_lines: dict[str, list[str]] = defaultdict(list)
         self._logs: dict[Ref, FactLog] = {}
         self._created = Directory()
 
     def has(self, path: str) -> bool:
-        return path in self._files or self._wiki.version(path) is not None
+        return path in self._files or path in self._new_lines or self._wiki.version(path) is not None
 
     def text(self, path: str) -> str:
         return decode(self._content(path))
@@ -56,7 +58,7 @@ class Memory:
         self._files[path] = text.encode()
 
     def append(self, path: str, *rows: Value) -> None:
-        self._files[path] = with_lines(self._content(path), map(as_line, rows))
+        self._new_lines[path] += map(as_line, rows)
 
     def named(self, kind: str, name: str) -> list[Entity]:
         return self.directory.named(kind, name) or self._created.named(kind, name)
@@ -108,14 +110,16 @@ class Memory:
         self.add(ref, ChangeRow.model_validate(signed | fields))
 
     def changes(self) -> tuple[FileChange, ...]:
+        contents = {path: self._content(path) for path in (*self._files, *self._new_lines)}
         return tuple(
             FileChange(path=path, content=content, mode="replace", expected_version=self._wiki.version(path))
-            for path, content in self._files.items()
+            for path, content in contents.items()
             if content != self._wiki.content(path)
         )
 
     def _content(self, path: str) -> bytes:
-        return self._files[path] if path in self._files else self._wiki.content(path) or b""
+        content = self._files[path] if path in self._files else self._wiki.content(path) or b""
+        return with_lines(content, self._new_lines[path]) if path in self._new_lines else content
 
 
 class Outcome(NamedTuple):

@@ -43,6 +43,14 @@ class Entity(Value):
     def names(self) -> tuple[str, ...]:
         return self.slug, self.name, *self.aliases
 
+    def answers_to(self, name: str) -> bool:
+        """The slug `c` does not make "C" a name of C#. "Acme" is Acme Inc., and "Acme GmbH" is not."""
+        is_slug_lossy = slugify(self.name) == self.slug != name_key(self.name)
+        own = {name_key(each) for each in (self.names[1:] if is_slug_lossy else self.names)}
+        if self.kind in ORGANISATIONS and without_legal_form(name_key(name)) in own:
+            return True
+        return name == self.slug or name_key(name) in own | {_key(self.kind, each) for each in own}
+
 
 def aliases_in(page: str) -> list[str]:
     listed = read_keys(page, "aliases").get("aliases", [])
@@ -113,11 +121,15 @@ class Directory:
 
     def named(self, kind: str, name: str) -> list[Entity]:
         """All that answer to exactly that name. One that is only like it is another entity."""
-        refs = self._by_name.get((kind, _key(kind, name)), set())
-        # A slug is given once, so it outranks another's alias or title.
-        by_slug = [ref for ref in refs if ref.slug == name] or [r for r in refs if r.slug == slugify(name)]
-        survivors = {self.survivor(ref) for ref in by_slug or refs}
+        survivors = {self.survivor(entity.ref) for entity in self.bearers(kind, name)}
         return [entity for ref in sorted(survivors) if (entity := self.get(ref))]
+
+    def bearers(self, kind: str, name: str) -> list[Entity]:
+        """As `named`, without following redirects."""
+        indexed = map(self.get, sorted(self._by_name.get((kind, _key(kind, name)), ())))
+        found = [entity for entity in indexed if entity and entity.answers_to(name)]
+        # A slug is given once, so it outranks another's alias or title.
+        return [e for e in found if e.slug == name] or [e for e in found if e.slug == slugify(name)] or found
 
     def survivor(self, ref: Ref) -> Ref:
         """Where its redirects end. One that leads nowhere, or in a circle, is no redirect."""

@@ -1,11 +1,13 @@
 """Keeping what was found in a source, with a mark for each part that has been read."""
 
+import re
 from contextlib import suppress
 
 from pydantic import NonNegativeInt, ValidationError
 
 from wuphf_domain.memory.editing import Memory, MemoryCommand, Outcome
 from wuphf_domain.memory.entities import Entity
+from wuphf_domain.memory.facts import Statement
 from wuphf_domain.memory.grounding import Span
 from wuphf_domain.memory.names import ORGANISATIONS, name_key
 from wuphf_domain.memory.predicates import predicate_of
@@ -81,16 +83,18 @@ class KeepFindings(MemoryCommand):
         return Outcome(f"archivist: extract {len(self.findings)} facts from {self.artifact}", {})
 
     def _keep(self, memory: Memory, finding: Finding) -> None:
-        ref, value = _entity(memory, finding.subject_kind, finding.subject).ref, finding.object
+        ref, value = self._entity(memory, finding.subject_kind, finding.subject).ref, finding.object
         if finding.object_kind:
-            value = _entity(memory, finding.object_kind, value).ref.as_object
+            value = self._entity(memory, finding.object_kind, value).ref.as_object
         predicate = predicate_of(finding.predicate)
         triplet = Triplet(subject=ref.slug, predicate=predicate.name, object=value)
+        # What is only supposed is kept in words, where it retires nothing and makes no edge.
+        stated, has_ended = None if finding.stance == "unsure" else triplet, finding.stance == "ended"
         known = memory.statements(ref)
         fact_id = extracted_id(stem_of(self.artifact), finding.offset, triplet)
-        if fact_id in known and known[fact_id].row.triplet != triplet:
+        if (taken := known.get(fact_id)) and (taken.row.triplet, taken.row.negated) != (stated, has_ended):
             # "Uses C++ and C#" is two facts, which differ only in what the formula drops.
-            fact_id = extracted_id(stem_of(self.artifact), finding.offset, triplet, exact=True)
+            fact_id = extracted_id(stem_of(self.artifact), finding.offset, triplet, finding.stance)
         if fact_id in known:
             return
         row = FactRow(
@@ -99,11 +103,12 @@ class KeepFindings(MemoryCommand):
             entity_slug=ref.slug,
             type=predicate.type,
             text=finding.text,
-            triplet=triplet,
-            negated=finding.negated,
+            triplet=stated,
+            negated=has_ended,
             confidence=_CONFIDENCE,
             valid_from=finding.valid_from,
             observed_at=None if finding.valid_from == self.said_at else self.said_at,
+            undated=finding.is_undated,
             stated_by="agent" if finding.is_said_by_agent else "document",
             source_type=self.source_type,
             source_path=self.artifact,
@@ -114,8 +119,21 @@ class KeepFindings(MemoryCommand):
             created_at=self.at,
             created_by=self.author,
         )
+        claim = Statement(row, ref, "", 0, None).claim
+        # Every reply quotes the mails before it, which neither confirms them nor makes them new.
+        if finding.is_from_older_mail and any(old.claim == claim for old in known.values()):
+            return
         # Where the predicate is unknown, both values stay until the linter's judge has seen them.
         admit(memory, ref, row, is_single=bool(predicate.is_single))
+
+    def _entity(self, memory: Memory, kind: str, name: str) -> Entity:
+        """A first name is the one known person whose full name the source gives."""
+        if kind == "people" and " " not in name:
+            longer = set(re.findall(rf"\b{re.escape(name)} \w+(?:-\w+)?", memory.text(self.artifact)))
+            bearers = {entity for each in longer for entity in memory.named(kind, each)}
+            if len(bearers) == 1:
+                return bearers.pop()
+        return _entity(memory, kind, name)
 
 
 def _entity(memory: Memory, kind: str, name: str) -> Entity:

@@ -1,5 +1,6 @@
 """Asking a model for the facts in a source."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,6 +12,8 @@ from wuphf_domain.text import lines_of
 EXTRACTOR = "extractor"
 MOST_FACTS = 40
 _OPENING_CHARACTERS = 300
+# The headers that a reply or a forward puts above the mail that it carries.
+_OLDER_MAIL = re.compile(r"\n\**(?:From|Von|De|Da|Van|От)\** ?:.*\n\**\w+\** ?:")
 
 _INSTRUCTIONS = """\
 List the lasting facts that a source states about named people, companies, projects, teams and topics.
@@ -60,7 +63,9 @@ class Chunk:
     source: str
     span: Span
     said_at: datetime
-    is_chat: bool = False
+    source_type: str | None = None
+    # Without a date of its own, `said_at` is only when it was handed in.
+    is_dated: bool = True
 
     @property
     def text(self) -> str:
@@ -74,6 +79,12 @@ class Chunk:
     def opening(self) -> str:
         """Where a source tends to say whom it is about."""
         return self.source[: min(self.span.start, _OPENING_CHARACTERS)]
+
+    def quotes_older_mail(self, position: int) -> bool:
+        if self.source_type != "email":
+            return False
+        line = self.source[self.source.rfind("\n", 0, position) + 1 : position]
+        return line.lstrip().startswith(">") or bool(_OLDER_MAIL.search(self.source, 0, position))
 
 
 def split(text: str, span: Span, size: int) -> Iterator[Span]:

@@ -13,6 +13,7 @@ from wuphf_domain.memory.names import Ref
 from wuphf_domain.memory.phrases import wording
 from wuphf_domain.memory.predicates import predicate_of, value_key
 from wuphf_domain.memory.rows import ChangeRow, FactRow, FactType, Row, Standing, Triplet, read_rows
+from wuphf_domain.office.roster import is_person
 from wuphf_domain.payloads import Value
 
 State = Literal["current", "upcoming", "retired"]
@@ -40,6 +41,7 @@ class Statement:
     line: int
     valid_until: datetime | None
     retired_at: datetime | None = None
+    retired_by: str | None = None
     superseded_by: str | None = None
     disputed: set[str] = field(default_factory=set)
     settled: set[str] = field(default_factory=set)
@@ -63,6 +65,14 @@ class Statement:
         row = self.row
         said = row.valid_from if row.standing == "document" else row.created_at
         return max(row.observed_at or said, row.reinforced_at or row.observed_at or said)
+
+    @property
+    def was_ever_true(self) -> bool:
+        return self.holds_after(self.row.valid_from)
+
+    @property
+    def is_retired_by_person(self) -> bool:
+        return bool(self.retired_by and is_person(self.retired_by))
 
     def holds_after(self, moment: datetime) -> bool:
         return self.valid_until is None or self.valid_until > max(moment, self.row.valid_from)
@@ -184,8 +194,11 @@ class FactLog:
         if row.op == "retire":
             statement.valid_until = row.valid_until or row.created_at
             statement.retired_at, statement.superseded_by = row.created_at, row.other_id
+            statement.retired_by = row.created_by
         elif row.op == "restore":
-            statement.valid_until = statement.retired_at = statement.superseded_by = None
+            statement.valid_until = statement.retired_at = statement.retired_by = statement.superseded_by = (
+                None
+            )
         else:
             for one, other in ((row.fact_id, str(row.other_id)), (str(row.other_id), row.fact_id)):
                 if side := self.statements.get(one):

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import product
 from typing import Literal
 
 from pydantic import ValidationError
@@ -11,7 +12,7 @@ from wuphf_domain.memory.editing import EntityCommand, Memory, Outcome
 from wuphf_domain.memory.entities import aliases_in
 from wuphf_domain.memory.names import Kind, Name, Ref
 from wuphf_domain.memory.rows import Moment
-from wuphf_domain.memory.supersession import clash, dispute
+from wuphf_domain.memory.supersession import clash, dispute, one_for_each_claim
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import lines_of
 from wuphf_domain.wiki.front_matter import body_of, with_keys
@@ -73,11 +74,17 @@ class MergeEntities(EntityCommand):
             memory.put(*memory.page(survivor))
         _log(memory, "merge", merged.ref, survivor.ref)
         # Nothing is retired on the strength of a merge, which may be wrong.
-        theirs = [each for each in memory.statements(survivor.ref).values() if each.holds_after(self.at)]
-        for one in memory.statements(merged.ref).values():
-            for other in theirs if one.predicate and one.holds_after(self.at) else ():
-                if clash(memory, one, other):
-                    dispute(memory, one, other)
+        ours, theirs = (
+            one_for_each_claim(
+                each
+                for each in memory.statements(ref).values()
+                if each.predicate and each.holds_after(self.at)
+            )
+            for ref in (merged.ref, survivor.ref)
+        )
+        for one, other in product(ours, theirs):
+            if clash(memory, one, other):
+                dispute(memory, one, other)
         return Outcome(f"entity: merge {merged.ref} into {survivor.ref}", {})
 
 
@@ -87,9 +94,10 @@ class UnmergeEntity(EntityCommand):
     TYPE = "wuphf.memory.unmerge-entity.v1"
 
     def carry_out(self, memory: Memory) -> Outcome:
-        merged = memory.directory.get(ref := Ref(self.entity_kind, self.entity_slug))
+        bearers = memory.directory.bearers(self.entity_kind, self.entity_slug)
+        merged = next((each for each in bearers if each.merged_into), None)
         if merged is None or merged.merged_into is None:
-            raise Conflict(f"{ref} is not merged into another entity. Give the slug that it had.")
+            raise Conflict(f"'{self.entity_slug}' is not merged into another entity.")
         path, page = memory.page(merged)
         own_again = {"canonical_slug": merged.slug, "canonical_kind": None}
         memory.put(path, with_keys(_REDIRECT_LINE.sub("", page, count=1), own_again))

@@ -80,10 +80,6 @@ def predicate_of(spelling: str, object_kind: str | None = None) -> Predicate:
     return _BY_SPELLING.get(name) or _BY_SPELLING.get(name.removeprefix("is_")) or Predicate(name)
 
 
-def spellings_of(predicate: str) -> list[str]:
-    return [spelling for spelling, known in _BY_SPELLING.items() if known.name == predicate] or [predicate]
-
-
 def value_key(value: str) -> str:
     """Equal for `Acme`, `ACME Inc.` and `company:acme`. In a number, every sign counts."""
     if ref := Ref.parse(value):

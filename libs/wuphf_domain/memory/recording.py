@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from wuphf_domain.errors import Invalid, NotFound
+from wuphf_domain.errors import Conflict, Invalid, NotFound
 from wuphf_domain.limits import PATH_BYTES, check_size
 from wuphf_domain.masking import mask
 from wuphf_domain.memory.briefs import facts_since_brief
@@ -21,6 +21,8 @@ from wuphf_domain.office.roster import is_person
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text, composed
 from wuphf_domain.wiki.paths import check_path
+
+_MOST_TOLD = 10
 
 
 class Claim(Value):
@@ -47,6 +49,8 @@ class FactRecorded(Value):
     fact_id: str
     entity_kind: str
     entity_slug: str
+    superseded: tuple[str, ...] = Field(description=f"Up to {_MOST_TOLD} facts that it has retired")
+    contradicts: tuple[str, ...] = Field(description="Facts with which it is up for review")
     fact_count: int
     threshold_crossed: bool = Field(description="A new brief is due")
     commit_sha: str
@@ -80,16 +84,23 @@ class RecordFact(MemoryCommand):
             raise NotFound(f"The source_path '{claim.source_path}' is not a file in the wiki.")
         is_known = memory.named(claim.entity_kind, claim.entity_slug)
         entity = (memory.find if is_known else memory.create)(claim.entity_kind, claim.entity_slug)
-        ref, phrase = entity.ref, self._phrase(entity)
+        ref, phrase = entity.ref, self._phrase(memory, entity)
         fact = memory.fact(ref, self._record(memory, ref, self._row(memory, ref, phrase), phrase))
         for replaced in claim.supersedes:
             if (old := memory.fact(ref, replaced)).id != fact.id and old.state(self.at) != "retired":
                 retire(memory, old, max(claim.valid_from or self.at, old.valid_from), superseded_by=fact.id)
+        known, own = memory.statements(ref), {source.id for source in fact.sources}
+        superseded = [
+            each for each, old in known.items() if old.superseded_by in own and old.retired_at == self.at
+        ]
+        rivals = [each for each in fact.disputed_with if each in known and known[each].holds_after(self.at)]
         result = {
             "fact_id": fact.id,
             "entity_kind": ref.kind,
             "entity_slug": ref.slug,
-            "fact_count": str(len(memory.statements(ref))),
+            "superseded": ",".join(superseded[-_MOST_TOLD:]),
+            "contradicts": ",".join(rivals[-_MOST_TOLD:]),
+            "fact_count": str(len(known)),
             "pending": str(facts_since_brief(memory, entity)),
         }
         return Outcome(f"fact: {ref} — {claim.fact}", result)
@@ -98,26 +109,34 @@ class RecordFact(MemoryCommand):
         """The id of the row that now says it."""
         known = memory.statements(ref)
         new = Statement(row, ref, "", 0, None)
-        alike = [old for old in known.values() if _adds_nothing(new, old)]
-        for old in alike:
+        same = [old for old in known.values() if old.claim == new.claim]
+        for old in (old for old in known.values() if _adds_nothing(new, old)):
             # A person who says what only a document or an agent had said gives it their standing.
             is_repeat = row.stated_by == "agent" or old.row.standing == "person"
             if is_repeat and old.holds_after(row.valid_from) and old.row.valid_from <= row.valid_from:
                 return old.row.id
+        # What an agent says with no date may be what it read in the history.
+        is_hearsay = row.stated_by == "agent" and self.claim.valid_from is None
+        for old in same if is_hearsay and not any(old.holds_after(self.at) for old in same) else ():
+            if old.is_retired_by_person and old.superseded_by is None:
+                raise Conflict(
+                    f"A person retired this fact, {old.row.id}. If it is true again, give valid_from."
+                )
         if row.id in known:
             row = row.model_copy(update={"id": recorded_id(ref, row.text, self.author, str(len(known)))})
         is_single = phrase.predicate.is_single if phrase else False
-        # An agent that says again what was retired may only have read it in the history.
-        may_be_stale = alike and row.stated_by == "agent" and self.claim.valid_from is None
-        admit(memory, ref, row, is_single=None if is_single and may_be_stale else is_single)
+        admit(memory, ref, row, is_single=None if is_single and is_hearsay and same else is_single)
         return row.id
 
-    def _phrase(self, entity: Entity) -> Phrase | None:
+    def _phrase(self, memory: Memory, entity: Entity) -> Phrase | None:
         claim = self.claim
         if claim.predicate and claim.object:
             phrase: Phrase | None = Phrase(predicate_of(claim.predicate), claim.object, claim.negated)
         else:
             phrase = read_phrase(claim.fact, entity.names)
+            # "Works for Bo" names no employer.
+            if phrase and not phrase.predicate.fits("people") and memory.named("people", phrase.value):
+                return None
         if phrase and claim.single_valued is not None:
             return phrase._replace(predicate=phrase.predicate._replace(is_single=claim.single_valued))
         return phrase

@@ -8,8 +8,9 @@ from wuphf_domain.memory.editing import EntityCommand, Memory, MemoryCommand, Ou
 from wuphf_domain.memory.facts import Fact, contradictions
 from wuphf_domain.memory.lint import LintFinding
 from wuphf_domain.memory.names import Ref
+from wuphf_domain.memory.predicates import predicate_of
 from wuphf_domain.memory.rows import FactId, Moment
-from wuphf_domain.memory.supersession import clash, dispute
+from wuphf_domain.memory.supersession import clash, dispute, one_for_each_claim, reinstate
 from wuphf_domain.office.roster import is_person
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text
@@ -20,12 +21,33 @@ Winner = Literal["A", "B", "Both"]
 def retire(
     memory: Memory, fact: Fact, until: datetime, *, superseded_by: str | None = None, reason: str = ""
 ) -> None:
+    """With the other wordings of a single value, unless only this one was wrong."""
+    is_single = fact.triplet and predicate_of(fact.triplet.predicate).is_single
+    for each in (
+        _wordings(memory, fact) if is_single and (until > fact.valid_from or superseded_by) else [fact]
+    ):
+        _check_standing(memory, each, "retire")
+        for source in each.sources:
+            memory.change(
+                each.entity, "retire", source.id, valid_until=until, other_id=superseded_by, reason=reason
+            )
+
+
+def _wordings(memory: Memory, fact: Fact) -> list[Fact]:
+    """The facts that make the same claim and end at the same time, this one among them."""
+    ref = memory.directory.survivor(fact.entity)
+    statements = memory.statements(ref)
+    return [
+        each
+        for each in memory.facts(ref)
+        if statements[each.id].claim == statements[fact.id].claim
+        and (each.valid_until, each.retired_at) == (fact.valid_until, fact.retired_at)
+    ]
+
+
+def _check_standing(memory: Memory, fact: Fact, deed: str) -> None:
     if fact.stated_by == "person" and not is_person(memory.actor):
-        raise Forbidden(f"A person stated the fact {fact.id}, so only a person can retire it.")
-    for source in fact.sources:
-        memory.change(
-            fact.entity, "retire", source.id, valid_until=until, other_id=superseded_by, reason=reason
-        )
+        raise Forbidden(f"A person stated the fact {fact.id}, so only a person can {deed} it.")
 
 
 class RetireFact(EntityCommand):
@@ -37,11 +59,15 @@ class RetireFact(EntityCommand):
     reason: Text
 
     def carry_out(self, memory: Memory) -> Outcome:
-        fact = memory.fact(self.entity(memory).ref, self.fact_id)
+        fact = memory.fact(ref := self.entity(memory).ref, self.fact_id)
         until = fact.valid_from if self.was_never_true else max(self.valid_until or self.at, fact.valid_from)
         is_over_anyway = fact.state(self.at) == "retired" and not (self.valid_until or self.was_never_true)
         if until != fact.valid_until and not is_over_anyway:
             retire(memory, fact, until, reason=self.reason)
+        wrong = {source.id for source in fact.sources if self.was_never_true}
+        for each in memory.statements(ref).values():
+            if each.superseded_by in wrong:
+                reinstate(memory, ref, each)
         return Outcome(f"fact: retire {fact.id} of {fact.entity}", {})
 
 
@@ -55,14 +81,20 @@ class RestoreFact(EntityCommand):
     def carry_out(self, memory: Memory) -> Outcome:
         ref = self.entity(memory).ref
         fact, statements = memory.fact(ref, self.fact_id), memory.statements(ref)
+        restored = statements[fact.id]
+        if restored.is_retired_by_person and not is_person(self.author):
+            raise Forbidden(f"A person retired the fact {fact.id}, so only a person can restore it.")
         if fact.valid_until is not None:
-            for source in fact.sources:
-                memory.change(fact.entity, "restore", source.id)
-            restored = statements[fact.id]
-            for other in statements.values():
-                is_rival = other.row.id == fact.superseded_by or clash(memory, restored, other)
-                if is_rival and other.holds_after(self.at):
-                    dispute(memory, restored, other)
+            for each in _wordings(memory, fact):
+                for source in each.sources:
+                    memory.change(each.entity, "restore", source.id)
+            rivals = (
+                other
+                for other in statements.values()
+                if other.row.id == fact.superseded_by or clash(memory, restored, other)
+            )
+            for other in one_for_each_claim(each for each in rivals if each.holds_after(self.at)):
+                dispute(memory, restored, other)
         return Outcome(f"fact: restore {fact.id} of {fact.entity}", {})
 
 
@@ -88,6 +120,8 @@ class ResolveContradiction(EntityCommand):
         if not contradictions([a, b], self.at):
             raise Conflict(f"The facts {a.id} and {b.id} no longer contradict each other. Run lint again.")
         if self.winner == "Both":
+            for each in (a, b):
+                _check_standing(memory, each, "rule on")
             self._settle(memory, a, b)
         else:
             winner, loser = (a, b) if self.winner == "A" else (b, a)

@@ -62,8 +62,10 @@ class FactRow(Value):
     valid_from: Moment
     # The date of the source, where that is not `valid_from`.
     observed_at: Moment | None = None
+    # Its source has no date, so `valid_from` is only when that came in.
+    undated: bool = False
     # Absent from the rows of the Go program.
-    stated_by: Standing | None = None
+    stated_by: Annotated[Standing, BeforeValidator(lambda spelt: str(spelt).lower())] | None = None
     source_type: Text | None = None
     source_path: Text | None = None
     source_line: int | None = Field(default=None, ge=1, lt=2**31)
@@ -83,6 +85,8 @@ class FactRow(Value):
     @model_validator(mode="before")
     @classmethod
     def _with_both_dates(cls, row: dict[str, Any]) -> dict[str, Any]:
+        if "valid_from" not in row and "created_at" not in row:
+            raise ValueError("a fact needs valid_from or created_at")
         return {"valid_from": row.get("created_at"), "created_at": row.get("valid_from")} | row
 
     @property
@@ -134,6 +138,11 @@ def _row(line: str) -> Row | BadRow:
     if not isinstance(fields, dict):
         return BadRow("It is not a JSON object.")
     given = {name.lower(): value for name, value in fields.items() if value not in (None, "", _UNSET_TIME)}
+    if isinstance(triplet := given.get("triplet"), dict):
+        given["triplet"] = {
+            name.lower(): str(part) if isinstance(part, int | float) else part
+            for name, part in triplet.items()
+        }
     if given.get("confidence") == 0:
         del given["confidence"]
     try:
@@ -150,14 +159,14 @@ def recorded_id(ref: Ref, text: str, recorded_by: str, *more: str) -> str:
     return _digest("\0".join((*ref, text.strip(), recorded_by, *more)))
 
 
-def extracted_id(artifact_sha: str, offset: int, triplet: Triplet, *, exact: bool = False) -> str:
+def extracted_id(artifact_sha: str, offset: int, triplet: Triplet, *more: str) -> str:
     """The Go program's formula keeps only ASCII letters and digits, so other text gets an exact one."""
     parts = [
         unicodedata.normalize("NFC", part).strip().lower()
         for part in (triplet.subject, triplet.predicate, triplet.object)
     ]
-    if exact or not all(map(str.isascii, parts)):
-        return _digest("\0".join((artifact_sha, str(offset), *parts)))
+    if more or not all(map(str.isascii, parts)):
+        return _digest("\0".join((artifact_sha, str(offset), *parts, *more)))
     return _digest("/".join((artifact_sha, str(offset), *map(_dashed, parts))))
 
 

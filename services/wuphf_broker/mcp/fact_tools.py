@@ -34,7 +34,13 @@ class RecordFact(Tool, Claim):
         effect_id = self.model_copy(update=dict(claim)).effect_id(call)
         recorded = await call.parts.memory.record(call.origin, effect_id, claim)
         said = f"fact {recorded.fact_id} of {recorded.entity_kind}/{recorded.entity_slug}"
-        return Result(f"It is {said}. {notice or ''}".strip(), f"recorded {said}")
+        remarks = (
+            f"It is {said}.",
+            recorded.superseded and f"It retires {', '.join(recorded.superseded)}.",
+            recorded.contradicts and f"It contradicts {', '.join(recorded.contradicts)}, and awaits review.",
+            notice,
+        )
+        return Result(" ".join(each for each in remarks if each), f"recorded {said}")
 
 
 class ListFacts(_AboutEntity):

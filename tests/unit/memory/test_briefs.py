@@ -45,6 +45,22 @@ def test_a_brief_cites_every_line_and_keeps_the_old_value_as_history(wiki):
     assert problems(wiki) == []
 
 
+def test_a_person_s_heading_survives_though_the_archivist_has_one_like_it(wiki):
+    wiki.brief()
+    wiki.edit(PAGE, END, f"## Facts\n\nMine.\n{END}")
+
+    assert wiki.brief().endswith(f"{END}\n\n## Facts\n\nMine.\n")
+
+
+def test_a_sentence_may_say_once_what_two_facts_start_with(wiki):
+    wiki.record("Ana uses Redis.")
+    told = {"sentences": [{"text": "Ana uses Postgres and Redis.", "facts": [2, 3]}]}
+
+    (sentence,) = synthesis.vet(ModelAnswer(text=json.dumps(told)), wiki.entity(), wiki.facts())
+
+    assert sentence.fact_ids == tuple(fact.id for fact in wiki.facts()[1:])
+
+
 def test_a_contradiction_is_a_callout_and_neither_side_is_told_as_true(wiki):
     a, b = wiki.record("Ana's manager is Bo"), wiki.record("Ana's manager is Cy", by="ceo")
 
@@ -110,6 +126,14 @@ def test_a_fact_s_text_stays_text(wiki):
             [1, 2],
             [("Ana works at Globex.", 1), ("She uses Postgres.", 1)],
         ),
+        (
+            "Ana uses Postgres, and she works at Globex.",
+            [1, 2],
+            [("Ana uses Postgres, and she works at Globex.", 2)],
+        ),
+        ("Ana works at Postgres and uses Globex.", [1, 2], []),
+        ("Ana worked at Globex.", [1], []),
+        ("Ana works at Globe.", [1], []),
         ("Ana works at Globex.", [], []),
         ("Ana works at Globex.", [2], []),
         ("Ana works at Globex.", [1, 9], []),

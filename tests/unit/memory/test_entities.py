@@ -14,14 +14,26 @@ def slugs_after(*names, kind="people"):
 
 def test_spellings_of_one_name_are_one_entity():
     assert slugs_after("Zoë O’Neil", "zoë o'neil", "ZOE\u0308  O'NEIL", "zoë-o-neil") == ["zoë-o-neil"]
-    assert slugs_after("Acme Corp.", "ACME", "Acme, Inc.", kind="company") == ["acme-corp"]
+    assert slugs_after("Acme Corp.", "ACME", "Acme, CORP", kind="company") == ["acme-corp"]
 
 
 def test_names_that_are_only_alike_are_kept_apart():
     assert slugs_after("東京", "大阪", "José", "Jose", "Ana", "Ana Silva") == sorted(
         ["東京", "大阪", "josé", "jose", "ana", "ana-silva"]
     )
-    assert slugs_after("C++", "C#", "C++", kind="topics") == ["c", "c-2"]
+    assert slugs_after("C++", "C#", "C++", "C", "c", "C", kind="topics") == ["c", "c-2", "c-3"]
+    assert slugs_after("Acme Inc", "Acme GmbH", kind="companies") == ["acme-gmbh", "acme-inc"]
+
+
+def test_a_merge_is_undone_by_the_name_that_it_was_given():
+    wiki = Wiki()
+    wiki.record("One")
+    wiki.record("Two", "A. Silva")
+    wiki.about(MergeEntities, "A. Silva", into_kind=None, into_slug="Ana")
+
+    wiki.about(UnmergeEntity, "A. Silva")
+
+    assert (wiki.texts(), wiki.texts("A. Silva")) == (["One"], ["Two"])
 
 
 def test_a_slug_outlasts_a_change_of_name():

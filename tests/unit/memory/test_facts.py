@@ -3,7 +3,7 @@ from itertools import permutations
 
 import pytest
 
-from tests.support.memory import Wiki, day, proposal
+from tests.support.memory import Wiki, day, job, proposal
 from wuphf_domain.errors import Conflict, Forbidden, Invalid, NotFound
 from wuphf_domain.memory.retiring import ResolveContradiction, RestoreFact, RetireFact
 
@@ -13,11 +13,6 @@ LOG = "wiki/facts/person/ana.jsonl"
 @pytest.fixture
 def wiki():
     return Wiki()
-
-
-def job(wiki, date, company, quote=None, **more):
-    quote = quote or f"Ana works at {company}."
-    return wiki.extract(date, quote, proposal(quote, "Ana", "works_at", company, "company", **more))
 
 
 def test_a_new_manager_supersedes_the_old_who_still_holds_for_an_earlier_day(wiki):
@@ -61,7 +56,15 @@ def test_an_ending_retires_only_what_it_names(wiki):
 
 @pytest.mark.parametrize(
     "second",
-    ["Ana's friend is Cy", "Ana's manager is not Cy", "Bo's manager is Cy", "Ana works at night", "Note: Cy"],
+    [
+        "Ana's friend is Cy",
+        "Ana's manager is not Cy",
+        "Bo's manager is Cy",
+        "Ana works at night",
+        "Ana works at 9am",
+        "Ana works at Globex?",
+        "Note: Cy",
+    ],
 )
 def test_what_is_no_new_value_retires_nothing(wiki, second):
     first = ["Ana's manager is Bo", "Ana's friend is Di", "Ana works at Acme", "Note: Di"]
@@ -141,7 +144,7 @@ def test_a_change_that_is_yet_to_come_leaves_the_old_value_current_until_then(wi
     job(wiki, "2026-08-20", "Globex", "Ana starts at Globex on 1 October.", since="1 October")
 
     assert [fact.status for fact in wiki.facts()] == ["current", "upcoming"]
-    assert wiki.texts(as_of=day("2026-10-02")) == ["Ana starts at Globex on 1 October."]
+    assert wiki.texts(as_of=day("2026-10-02")) == ["Ana starts at Globex on 1 October. (2026-10-01)"]
 
 
 def test_confidence_decays_by_type_and_nothing_is_deleted(wiki):
@@ -175,7 +178,7 @@ def test_an_agent_repeating_the_wiki_confirms_nothing(wiki):
     said = proposal("Ana works at Acme.", "Ana", "role_at", "Acme", "company")
 
     ids = {wiki.record(repeats[turn % 3], by="ceo") for turn in range(20)}
-    wiki.extract("2026-08-30", "@ceo: Ana works at Acme.", said, is_chat=True)
+    wiki.extract("2026-08-30", "@ceo: Ana works at Acme.", said, source_type="chat")
     wiki.extract("2026-08-31", "Ana works at Acme.", said, relayed_by="ceo")
 
     (after,) = wiki.facts()
@@ -184,9 +187,17 @@ def test_an_agent_repeating_the_wiki_confirms_nothing(wiki):
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("Owes 5", "Owes -5"), ("Likes C++", "Likes C#"), ("Plan A", "Plan")]
+    ("one", "other"),
+    [
+        ("Owes 5", "Owes -5"),
+        ("Likes C++", "Likes C#"),
+        ("Plan A first", "Plan first"),
+        ("Is on team/platform", "Is on team/sales"),
+        ("Owns team/docs/a.md", "Owns team/docs/b.md"),
+        ("Keeps the wiki code", "Keeps the source code"),
+    ],
 )
-def test_texts_that_differ_by_a_sign_are_two_facts(wiki, one, other):
+def test_texts_that_differ_by_a_sign_or_a_word_are_two_facts(wiki, one, other):
     assert wiki.record(one, by="ceo") != wiki.record(other, by="ceo")
 
 

@@ -18,6 +18,14 @@ def triplet(subject, predicate, value):
     return Triplet(subject=subject, predicate=predicate, object=value)
 
 
+def test_a_triplet_and_a_standing_are_read_in_any_letter_case():
+    parts = {"Subject": "zoe", "Predicate": "budget", "Object": 5}
+
+    ((_, row),) = read_rows(json.dumps(ROW | {"Triplet": parts, "stated_by": "Person"}))
+
+    assert (row.triplet, row.standing) == (triplet("zoe", "budget", "5"), "person")
+
+
 def test_ids_are_those_of_the_go_program():
     assert recorded_id(Ref("people", "sarah-jones"), " Prefers email. ", "pm") == "d4f742010ac8a9ee"
     assert extracted_id("d2864e074f58ff96", 1, triplet("marcus-lee", "role_at", "company:northwind")) == (

@@ -1560,6 +1560,16 @@ export interface components {
             entity_kind: string;
             /** Entity Slug */
             entity_slug: string;
+            /**
+             * Superseded
+             * @description Up to 10 facts that it has retired
+             */
+            superseded: string[];
+            /**
+             * Contradicts
+             * @description Facts with which it is up for review
+             */
+            contradicts: string[];
             /** Fact Count */
             fact_count: number;
             /**
