@@ -83,9 +83,9 @@ class KeepFindings(MemoryCommand):
         return Outcome(f"archivist: extract {len(self.findings)} facts from {self.artifact}", {})
 
     def _keep(self, memory: Memory, finding: Finding) -> None:
-        ref, value = self._entity(memory, finding.subject_kind, finding.subject).ref, finding.object
+        ref, value = self._meant(memory, finding.subject_kind, finding.subject).ref, finding.object
         if finding.object_kind:
-            value = self._entity(memory, finding.object_kind, value).ref.as_object
+            value = self._meant(memory, finding.object_kind, value).ref.as_object
         predicate = predicate_of(finding.predicate)
         triplet = Triplet(subject=ref.slug, predicate=predicate.name, object=value)
         # What is only supposed is kept in words, where it retires nothing and makes no edge.
@@ -126,7 +126,7 @@ class KeepFindings(MemoryCommand):
         # Where the predicate is unknown, both values stay until the linter's judge has seen them.
         admit(memory, ref, row, is_single=bool(predicate.is_single))
 
-    def _entity(self, memory: Memory, kind: str, name: str) -> Entity:
+    def _meant(self, memory: Memory, kind: str, name: str) -> Entity:
         """A first name is the one known person whose full name the source gives."""
         if kind == "people" and " " not in name:
             longer = set(re.findall(rf"\b{re.escape(name)} \w+(?:-\w+)?", memory.text(self.artifact)))

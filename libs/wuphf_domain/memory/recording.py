@@ -16,7 +16,7 @@ from wuphf_domain.memory.phrases import Phrase, is_looping, read_phrase
 from wuphf_domain.memory.predicates import predicate_of
 from wuphf_domain.memory.retiring import retire
 from wuphf_domain.memory.rows import FACT_BYTES, FactId, FactRow, FactType, Moment, Triplet, recorded_id
-from wuphf_domain.memory.supersession import admit
+from wuphf_domain.memory.supersession import admit, struck_out
 from wuphf_domain.office.roster import is_person
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text, composed
@@ -117,11 +117,11 @@ class RecordFact(MemoryCommand):
                 return old.row.id
         # What an agent says with no date may be what it read in the history.
         is_hearsay = row.stated_by == "agent" and self.claim.valid_from is None
-        for old in same if is_hearsay and not any(old.holds_after(self.at) for old in same) else ():
-            if old.is_retired_by_person and old.superseded_by is None:
-                raise Conflict(
-                    f"A person retired this fact, {old.row.id}. If it is true again, give valid_from."
-                )
+        struck = struck_out(row.model_copy(update={"undated": is_hearsay}), same)
+        if struck and not any(old.holds_after(self.at) for old in same):
+            raise Conflict(
+                f"A person retired this fact, {struck.row.id}. If it is true again, give a later valid_from."
+            )
         if row.id in known:
             row = row.model_copy(update={"id": recorded_id(ref, row.text, self.author, str(len(known)))})
         is_single = phrase.predicate.is_single if phrase else False

@@ -18,7 +18,7 @@ def admit(memory: Memory, ref: Ref, row: FactRow, *, is_single: bool | None) -> 
     others = list(memory.statements(ref).values())
     memory.add(ref, row)
     new = memory.log(ref).statements[row.id]
-    if struck := struck_out(new, others):
+    if struck := struck_out(row, (old for old in others if old.claim == new.claim)):
         until = struck.valid_until if struck.was_ever_true else row.valid_from
         memory.change(ref, "retire", row.id, valid_until=until, other_id=struck.superseded_by, reason=_STRUCK)
         return
@@ -45,11 +45,10 @@ def reinstate(memory: Memory, ref: Ref, displaced: Statement) -> None:
     _end_at_the_next(memory, displaced, _rivals(memory, displaced, list(memory.statements(ref).values())))
 
 
-def struck_out(new: Statement, known: Iterable[Statement]) -> Statement | None:
-    """The same claim, if a person has retired it and the new statement is no news since."""
-    row = new.row
-    for old in known if row.standing != "person" else ():
-        if old.is_retired_by_person and old.retired_at and old.claim == new.claim:
+def struck_out(row: FactRow, same: Iterable[Statement]) -> Statement | None:
+    """One of the same claim that a person has retired, if the row is no news since then."""
+    for old in same if row.standing != "person" else ():
+        if old.is_retired_by_person and old.retired_at:
             is_news = not row.undated and (row.observed_at or row.valid_from) > old.retired_at
             if not is_news and (old.superseded_by is None or old.row.valid_from == row.valid_from):
                 return old

@@ -114,8 +114,9 @@ def test_what_a_person_retired_comes_back_only_with_news(wiki, was_never_true, l
     fact_id = retire_current(wiki, was_never_true=was_never_true)
 
     job(wiki, "2026-06-01", "Globex", source=f"{GLOBEX}\nA typo is mended.")
-    with pytest.raises(Conflict, match="A person retired"):
-        wiki.record("Ana works for Globex", by="ceo")
+    for since in (None, day("2026-07-01")):
+        with pytest.raises(Conflict, match="A person retired"):
+            wiki.record("Ana works for Globex", by="ceo", valid_from=since)
     with pytest.raises(Forbidden, match="only a person"):
         wiki.about(RestoreFact, by="ceo", fact_id=fact_id)
     assert wiki.texts() == left
