@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 _ALNUM, _URLSAFE, _BASE64 = "[A-Za-z0-9]", "[A-Za-z0-9_-]", "[A-Za-z0-9+/=]"
 _HAS_DIGIT = r"(?=[A-Za-z_./+-]{0,60}\d)"
-_IS = r"""\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["'`]?"""
+# Markdown's emphasis may close on either side of the colon, and open again before the value.
+_IS = r"""\\?["']?[*_`]{0,3}[ \t]{0,8}[:=](?:[*_`]{1,3}(?=[ \t]))?[ \t]{0,8}\*{0,3}\\?["'`]?"""
+_IN_PASSWORD = r"""[^\s"'`\[,;]"""
 _NOT_DASHES = r"(?:(?!-----)[\s\S])"
 _LINES_NAMED = 10
 
@@ -44,6 +46,20 @@ _ISSUED = (
     ("private key", "AGE-SECRET-KEY-1", "[A-Z0-9]{58,}"),
     ("JWT", "eyJ", f"(?<![_-]eyJ){_URLSAFE}{{8,}}+\\.eyJ{_URLSAFE}{{4,}}+\\.{_URLSAFE}{{8,}}"),
 )
+# By kind: how its label ends, and a pattern whose one group is the secret.
+_LABELLED = (
+    (
+        "API key",
+        r"(?i:(?:api|access|secret)(?:\\?_|[ -])?key|secret|(?:[_-]|access|auth)token)",
+        rf"{_HAS_DIGIT}([A-Za-z0-9][\w+/=-]{{19,}})",
+    ),
+    (
+        "password",
+        r"(?i:passw(?:or)?d)",
+        r"(?![$<{*\[]|\w{1,10}://|(?i:n?(?:var)?char)\(\d)(?=\S{0,60}?\d)(?=\S{0,60}?[A-Za-z])"
+        rf"(?={_IN_PASSWORD}{{8}})((?:(?!\*\*\.?(?!\S)){_IN_PASSWORD})++)",
+    ),
+)
 # By kind: a pattern whose one group is the secret.
 _IN_CONTEXT = (
     (
@@ -59,18 +75,9 @@ _IN_CONTEXT = (
     ("Azure key", rf"AccountKey=({_BASE64}{{40,}})"),
     ("Azure key", rf"SharedAccessKey=({_BASE64}{{40,}})"),
     ("password", r"://[^\s:/?#\[\]]{0,128}+:(?![$<{*])([^\s/?#\[\]\"<>,]{1,256})@(?=[\w\[])"),
-    ("bearer token", rf"earer(?<=[Bb]earer) {_HAS_DIGIT}([\w~+/-](?:\.?[\w~+/=-]){{19,}}+)"),
-    ("password", r"uthorization: Basic ([A-Za-z0-9+/]{12,}={0,2})"),
-    (
-        "API key",
-        r"(?i:(?:api|access|secret)[_ -]?key|secret|(?:[_-]|access|auth)token)"
-        rf"{_IS}{_HAS_DIGIT}([A-Za-z0-9][\w+/=-]{{19,}})",
-    ),
-    (
-        "password",
-        rf"(?i:passw(?:or)?d){_IS}(?![$<{{*\[]|\w{{1,10}}://)(?=\S{{0,60}}?\d)(?=\S{{0,60}}?[A-Za-z])"
-        r"""([^\s"'`\[,;]{8,})""",
-    ),
+    ("bearer token", rf"earer(?<=[Bb]earer) `?{_HAS_DIGIT}([\w~+/-](?:\.?[\w~+/=-]){{19,}}+)"),
+    ("password", rf"uthorization{_IS}Basic ([A-Za-z0-9+/]{{12,}}={{0,2}})"),
+    *((kind, f"{label}{_IS}{value}") for kind, label, value in _LABELLED),
 )
 # A pattern that starts with plain letters is searched for many times faster, so what precedes comes second.
 _PATTERNS = [
@@ -81,6 +88,14 @@ _PATTERNS = [
     ),
     *((kind, re.compile(pattern, re.ASCII)) for kind, pattern in _IN_CONTEXT),
 ]
+_ANY_LABEL = re.compile("|".join(label for _, label, _ in _LABELLED), re.ASCII)
+_LABEL_CELLS = [(kind, re.compile(rf"{label}[*_`:]{{0,4}}+\s*+\Z", re.ASCII)) for kind, label, _ in _LABELLED]
+_SECRET_CELLS = {
+    kind: re.compile(rf"\s*+[*`]{{0,3}}+{value}[*`]{{0,3}}+\s*+", re.ASCII) for kind, _, value in _LABELLED
+}
+# The second group is the row of dashes that follows a head.
+_TABLE_ROW = re.compile(r"^[ \t>]*+(\|.*)(?=(\n[ \t>]*+\|[ \t:]*+-[ \t:|-]*+\r?$)?)", re.MULTILINE)
+_CELL = re.compile(r"(?<=\|)(?:\\.|[^|])*+")
 _WORDS_OF_A_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 
 
@@ -113,7 +128,7 @@ def _secrets(text: str) -> Iterator[_Secret]:
     """In order. Those that overlap are one, of the kind that starts first or else is listed first."""
     found = (_Secret(*each.span(1), kind) for kind, pattern in _PATTERNS for each in pattern.finditer(text))
     current = None
-    for secret in sorted(found, key=lambda secret: secret.start):
+    for secret in sorted([*found, *_in_tables(text)], key=lambda secret: secret.start):
         if current and secret.start < current.end:
             current = current._replace(end=max(current.end, secret.end))
             continue
@@ -122,6 +137,31 @@ def _secrets(text: str) -> Iterator[_Secret]:
         current = secret
     if current:
         yield current
+
+
+def _in_tables(text: str) -> Iterator[_Secret]:
+    """A cell's label is the cell to its left, or the head of its column. A head is no secret itself."""
+    heads: list[str | None] = []
+    table_end = 0
+    for row in _TABLE_ROW.finditer(text):
+        is_head = bool(row[2])
+        if is_head or row.start() > table_end + 1:
+            heads = []
+        table_end = row.end()
+        if not heads and not _ANY_LABEL.search(row[1]):
+            continue
+        cells = list(_CELL.finditer(text, *row.span(1)))
+        labels = [_kind_labelled(cell[0]) for cell in cells]
+        if is_head:
+            heads = labels
+            continue
+        for kind, cell in (*zip(labels, cells[1:], strict=False), *zip(heads, cells, strict=False)):
+            if kind and (found := _SECRET_CELLS[kind].fullmatch(text, *cell.span())):
+                yield _Secret(*found.span(1), kind)
+
+
+def _kind_labelled(cell: str) -> str | None:
+    return next((kind for kind, label in _LABEL_CELLS if label.search(cell)), None)
 
 
 def _notice(lines_by_kind: dict[str, list[int]]) -> str:

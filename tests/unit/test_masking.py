@@ -25,6 +25,13 @@ SECRETS = [
     ("password", "postgres://app:", "p@" + noise(6), "@db.example.com/app"),
     ("password", "DB_PASSWORD" + "='", noise(10), "'"),
     ("API key", "aws_secret_access_key = ", noise(40), ""),
+    ("password", "**Password:** ", noise(10), ""),
+    ("password", "**Password**: `", noise(10), "`"),
+    ("password", "__Password:__ **", noise(10), "**"),
+    ("password", "`password`: ", f"{noise(5)}**{noise(5)}*", ""),
+    ("password", "**Authorization:** Basic ", noise(16), ""),
+    ("API key", "*API key:* ", noise(24), ""),
+    ("API key", "api\\_key: ", noise(24), ""),
 ]
 
 
@@ -33,6 +40,22 @@ def test_a_secret_goes_and_its_surroundings_stay(kind, before, secret, after):
     assert mask(f"Notes\nUse {before}{secret}{after} today\n") == Masked(
         f"Notes\nUse {before}[masked {kind}]{after} today\n", f"Masked 1 secret: {kind} on line 2."
     )
+
+
+@pytest.mark.parametrize(
+    ("kind", "table"),
+    [
+        ("API key", "| api_key | {} |"),
+        ("password", "|Password|{}|"),
+        ("password", "| Name | Value |\n|---|---|\n| **Wi-Fi password:**            | `{}`     |"),
+        (
+            "password",
+            "> | Host | Password |\r\n> | --- | --- |\r\n> | a | none |\r\n> | b \\| c | **{}** |\r\n",
+        ),
+    ],
+)
+def test_a_cell_is_known_by_the_label_beside_or_above_it(kind, table):
+    assert mask(table.format(noise(24))).text == table.format(f"[masked {kind}]")
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\n> ", "\\n", " "])
@@ -67,6 +90,11 @@ def test_a_key_that_was_cut_short_takes_no_prose_with_it():
         "postgres://app:${PASSWORD}@db/app and api_key = os.environ['API_KEY']",
         f"A key runs from {private_key().splitlines()[0]} to {private_key().splitlines()[-1]}.",
         private_key(kind="PUBLIC KEY"),
+        "**Password:** required since 2025. **Password**: `${DB_PASSWORD_2}`. Password: ********",
+        "| Password | Changed-in-2025 |\r\n|:--|--:|\r\n| required | Q3-2025-audit |",
+        "| password | varchar(255) |\n| Password | Rotated-in-2025 by Ana |",
+        "| Password |\n|---|\n\n| Q3-2025-audit |",
+        "cat /etc/passwd | sha256sum | head",
     ],
 )
 def test_what_is_no_secret_is_untouched(text):
@@ -82,7 +110,7 @@ def test_the_notice_counts_all_and_names_the_first_lines():
     )
 
 
-PIECES = [*(piece for each in SECRETS for piece in each[1:]), *private_key().split("\n"), *" \n-_:@"]
+PIECES = [*(piece for each in SECRETS for piece in each[1:]), *private_key().split("\n"), *" \n-_:@|*"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
@@ -94,7 +122,19 @@ def test_masking_keeps_the_lines_and_a_second_time_changes_nothing(text):
 
 
 @pytest.mark.parametrize(
-    "piece", ["ey" + "J-", "://a:", "sk-ant-", "password=", private_key()[:32], "a", " "]
+    "piece",
+    [
+        "ey" + "J-",
+        "://a:",
+        "sk-ant-",
+        "password=",
+        private_key()[:32],
+        "a",
+        " ",
+        "|password",
+        "|-\n",
+        "**secret:** ",
+    ],
 )
 def test_near_misses_take_linear_time(piece):
     started = time.process_time()
