@@ -1,5 +1,6 @@
 """Asking for a review, deciding it, and what follows, for people and agents alike."""
 
+import posixpath
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -42,6 +43,7 @@ async def request_review(
         if review := reviews.repeated(submission, earlier):
             return review
         opened = reviews.open_review(submission, reviewer, roster, earlier, datetime.now(UTC))
+        await _check_vacant(parts, target)
         with suppress(Raced):
             await parts.bus.append(opened, origin, expect=0)
             return opened.review
@@ -60,9 +62,9 @@ async def act_on_review(
 ) -> Review:
     """An approval returns once its page has landed, and raises `Conflict` if it cannot."""
     version = version_read
-    if action == "resubmit":
-        source = (await load_review(parts.bus, review_id)).source_path
-        version = check_promotable(await parts.wiki.read(source))
+    resubmitted = await load_review(parts.bus, review_id) if action == "resubmit" else None
+    if resubmitted:
+        version = check_promotable(await parts.wiki.read(resubmitted.source_path))
     step = Step(
         action=action,
         actor=origin.actor,
@@ -72,6 +74,9 @@ async def act_on_review(
         version=version,
         target_path=new_target,
     )
+    # A repeat decides nothing, and may find the page that its own review has made since.
+    if resubmitted and reviews.decide(resubmitted, step):
+        await _check_vacant(parts, new_target or resubmitted.target_path)
     review = await change_review(parts.bus, review_id, partial(reviews.decide, step=step), origin)
     review = await _carry_out_approval(parts, review, origin)
     reviews.check_outcome(review, request_id)
@@ -104,6 +109,12 @@ async def follow_reviews(parts: Parts) -> None:
     await consume(parts.bus, REVIEW_EVENTS, singly(on_event))
 
 
+async def _check_vacant(parts: Parts, target: str) -> None:
+    """Only to spare the reviewer: the page may still come before the approval, which checks again."""
+    if await find_file(parts, target):
+        raise Conflict(f"'{target}' already exists. Name another target, or edit that page.")
+
+
 async def _carry_out_approval(parts: Parts, review: Review, origin: Origin) -> Review:
     """Safe to run twice, even at once: the write has one id, and the outcome is recorded once."""
     if (approval := review.approval_owed) is None:
@@ -127,8 +138,9 @@ async def _copy(parts: Parts, review: Review, approval: Step, origin: Origin) ->
         if receipt := await earlier_receipt(parts, origin, write_id, source):
             return receipt.commit
         raise Conflict(f"'{source}' has changed since it was submitted, so it must be resubmitted.")
+    notebook = await parts.wiki.files(posixpath.dirname(source))
     try:
-        write = promotion_write(review, approval, entry.content)
+        write = promotion_write(review, approval, entry.content, notebook.versions)
         return (await parts.wiki.write(origin, write_id, write)).commit
     except Conflict:
         # The writer's own words are for someone who edits a page.

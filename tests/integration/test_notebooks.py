@@ -151,9 +151,29 @@ def test_the_person_submits_too_but_cannot_approve_their_own(office, target):
     assert office.post(f"{route}/reject")["history"][-1]["action"] == "withdraw"
 
 
-def test_an_existing_target_is_left_alone_and_changes_are_requested(office, author, target):
+def test_an_existing_target_is_refused_at_once(office, author, target):
     office.write(target, "Already here")
+    promote = {"source_path": (entry := noted(author)), "target_wiki_path": target, "rationale": "Useful"}
+
+    assert "already exists" in author.is_refused("notebook_promote", **promote)
+    review_id = submitted(author, entry, f"team/{unique('other')}.md")
+    assert "already exists" in author.is_refused(
+        ACT, promotion_id=review_id, action="resubmit", target_wiki_path=target
+    )
+
+
+def test_a_promoted_pages_links_lead_where_the_entrys_did(office, author, target):
+    other = noted(author)
+    entry = noted(author, f"[a](../../../team/launch.md) [b]({other.rpartition('/')[2]})")
+
+    office.post(f"/review/{submitted(author, entry, target)}/approve")
+
+    assert f"[a](../team/launch.md) [b](../{other})" in (office.wiki / target).read_text()
+
+
+def test_a_target_that_came_meanwhile_is_left_alone_and_changes_are_requested(office, author, target):
     review_id, other = submitted(author, noted(author), target), f"team/{unique('other')}.md"
+    office.write(target, "Already here")
 
     for _ in range(2):
         refused = office.api.post(f"/review/{review_id}/approve", headers={"Idempotency-Key": "once"})

@@ -28,6 +28,14 @@ _LINK = re.compile(
     """,
     re.VERBOSE,
 )
+_LINK_OR_DEFINITION = re.compile(
+    _LINK.pattern
+    + r"""
+    | ^[ ]{0,3} \[ (?!\^) [^\[\]\n]{1,600} \]: [ ]* <? (?P<defined> (?<=<)[^<>\n]{1,600} | [^\s<>]{1,600} )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_END_OF_NAME, _END_OF_PATH = re.compile(r"\\?\||#|\^"), re.compile(r"[#?]")
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//|www\.")
 _PLACEHOLDER = re.compile(r"\{\{|<%|\$\{|\$[A-Z_]{2}")
 _SUFFIX = re.compile(r"\.(md|markdown)$")
@@ -52,9 +60,9 @@ def links_in(text: str) -> Iterator[Link]:
     for found in _LINK.finditer(prose):
         line, counted = line + prose.count("\n", counted, found.start()), found.start()
         if found["name"]:
-            target = re.split(r"\\?\||#|\^", found["name"])[0].strip()
+            target = _END_OF_NAME.split(found["name"])[0].strip()
         else:
-            href = re.split(r"[#?]", found["spaced"] or found["href"])[0]
+            href = _END_OF_PATH.split(found["spaced"] or found["href"])[0]
             # With no suffix it may be a folder, or a route of the site that the pages were written for.
             target = unquote(href) if posixpath.splitext(href)[1] and not _ELSEWHERE.match(href) else ""
         if target and len(target) <= PATH_BYTES and "\0" not in target and not _PLACEHOLDER.search(target):
@@ -62,14 +70,41 @@ def links_in(text: str) -> Iterator[Link]:
 
 
 def prose_of(text: str) -> str:
+    return _NOT_PROSE.sub(lambda code: "\n" * code[0].count("\n") or " ", _with_code_blocks_as("", text))
+
+
+def rebased(text: str, old_path: str, new_path: str, neighbours: Iterable[str]) -> str:
+    """A page's text for another place, with its relative links leading where they did.
+
+    `neighbours` are the files in its old folder, by their paths from there. Any other link without ./ or ../
+    finds its file by name, and does so from anywhere.
+    """
+    beside = set(map(loosely, neighbours))
+    # Code is filled in and not taken out, so that a link has the same place in both texts.
+    source = "\n".join(lines_of(text))
+    prose = _NOT_PROSE.sub(lambda code: " " * len(code[0]), _with_code_blocks_as("\n", text))
+    pieces, copied = [], 0
+    for found in _LINK_OR_DEFINITION.finditer(prose):
+        form = str(found.lastgroup)
+        target = (_END_OF_NAME if form == "name" else _END_OF_PATH).split(found[form])[0].strip()
+        if target.startswith(("./", "../")) or (form != "name" and loosely(unquote(target)) in beside):
+            start = prose.index(target, found.start(form))
+            from_root = posixpath.normpath(posixpath.join(posixpath.dirname(old_path), target))
+            pieces += [source[copied:start], "../" * new_path.count("/"), from_root]
+            copied = start + len(target.rstrip("/"))
+    return "".join([*pieces, source[copied:]]).replace("\n", "\r\n" if "\r\n" in text else "\n")
+
+
+def _with_code_blocks_as(filler: str, text: str) -> str:
+    """With `filler` for each of their characters."""
     lines = lines_of(text)
     body = lines_of(body_of(text))
     start = len(lines) - len(body)
     for token in _BLOCKS.parse("\n".join(body)):
         if token.type in ("fence", "code_block") and token.map:
-            first, last = token.map
-            lines[start + first : start + last] = [""] * (last - first)
-    return _NOT_PROSE.sub(lambda code: "\n" * code[0].count("\n") or " ", "\n".join(lines))
+            block = slice(start + token.map[0], start + token.map[1])
+            lines[block] = [filler * len(line) for line in lines[block]]
+    return "\n".join(lines)
 
 
 def loosely(path: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from datetime import UTC
 
 from wuphf_domain.errors import Invalid
@@ -11,13 +12,14 @@ from wuphf_domain.text import decode, is_garbled
 from wuphf_domain.wiki.archive import is_stub
 from wuphf_domain.wiki.front_matter import body_of, read_keys, with_keys
 from wuphf_domain.wiki.history import WikiFile
+from wuphf_domain.wiki.links import rebased
 from wuphf_domain.wiki.writes import FileChange, WikiWrite, version_of
 
 # Outside team/, so that no page write or import reaches it.
 APPROVALS = "wiki/approvals/"
+ENTRY_KEYS = ("promoted_to", "promoted_at", "promoted_by", "promoted_write_id", "promoted_commit_sha")
 
 _DESCRIBED_FOLDERS = ("team/playbooks/", "team/skills/")
-_ENTRY_KEYS = ("promoted_to", "promoted_at", "promoted_by", "promoted_write_id", "promoted_commit_sha")
 _BREAKS_A_WIKILINK = re.compile(r"[\[\]|#^]")
 
 
@@ -37,10 +39,13 @@ def promotion_id(review: Review, approval: Step) -> str:
     return derive_id("promotion", review.id, approval.request_id, approval.at.isoformat())
 
 
-def promotion_write(review: Review, approval: Step, entry: bytes) -> WikiWrite:
+def promotion_write(
+    review: Review, approval: Step, entry: bytes, neighbours: Iterable[str] = ()
+) -> WikiWrite:
+    """`neighbours` are the files of the entry's notebook, by their paths from there."""
     text, write_id, at = decode(entry), promotion_id(review, approval), approval.at.astimezone(UTC)
     when = f"{at:%Y-%m-%dT%H:%M:%SZ}"
-    page = _page(review, text).encode()
+    page = _page(review, rebased(text, review.source_path, review.target_path, neighbours)).encode()
     link = {
         "promoted_to": review.target_path,
         "promoted_at": when,
@@ -80,7 +85,7 @@ def _page(review: Review, entry: str) -> str:
     """An entry's front matter is its author's own, unless it describes a playbook or a skill."""
     is_described = len(read_keys(entry, "name", "description")) == 2
     if is_described and review.target_path.startswith(_DESCRIBED_FOLDERS):
-        page = with_keys(entry, dict.fromkeys(_ENTRY_KEYS) | {"promoted_from": review.source_path})
+        page = with_keys(entry, dict.fromkeys(ENTRY_KEYS) | {"promoted_from": review.source_path})
     else:
         page = with_keys("", {"promoted_from": review.source_path}) + body_of(entry).replace("\r\n", "\n")
     if _BREAKS_A_WIKILINK.search(review.source_path):

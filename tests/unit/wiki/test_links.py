@@ -1,6 +1,6 @@
 import pytest
 
-from wuphf_domain.wiki.links import Resolver, links_in, names_of
+from wuphf_domain.wiki.links import Resolver, links_in, names_of, rebased
 
 FILES = {
     "team/people/ana-silva.md": ["Nita"],
@@ -69,3 +69,32 @@ def test_a_link_knows_its_line(newline):
     text = "# Title\n```\ncode\n```\n`a\nb` [[one]]\n\n[[two]]".replace("\n", newline)
 
     assert [(link.line, link.target) for link in links_in(text)] == [(6, "one"), (8, "two")]
+
+
+def moved(text):
+    return rebased(text, "agents/eng/notebook/idea.md", "team/plans/idea.md", ["My draft.md", "pics/a.png"])
+
+
+@pytest.mark.parametrize(
+    ("written", "rewritten"),
+    [
+        ('[a](../../../team/b.md#part "title")', '[a](../../team/b.md#part "title")'),
+        ("[a](../../../team/)", "[a](../../team/)"),
+        ("[a](My%20draft.md)", "[a](../../agents/eng/notebook/My%20draft.md)"),
+        ("[a](<./Not yet.md>)", "[a](<../../agents/eng/notebook/Not yet.md>)"),
+        ("![](pics/a.png)", "![](../../agents/eng/notebook/pics/a.png)"),
+        ("[[ ../../../team/b|label]]", "[[ ../../team/b|label]]"),
+        ("[a]: ../../../team/b.md 'title'", "[a]: ../../team/b.md 'title'"),
+        ("[a]: <My draft.md>", "[a]: <../../agents/eng/notebook/My draft.md>"),
+    ],
+)
+def test_a_relative_link_leads_to_the_same_file_from_the_new_place(written, rewritten):
+    code = "`[a](./b.md)`\r\n```\r\n[a](./b.md)\r\n```\r\n"
+
+    assert moved(f"{code}{written}\r\n") == f"{code}{rewritten}\r\n"
+
+
+def test_a_link_that_does_not_depend_on_its_place_stays():
+    text = "[[My draft]] [a](team/b.md) [b](/c.md) [c](#part) [d](https://example.com/../e.md)\n[^1]: ./run"
+
+    assert moved(text) == text
