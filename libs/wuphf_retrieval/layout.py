@@ -8,16 +8,27 @@ from typing import Any
 from wuphf_domain.ids import derive_id
 from wuphf_domain.memory.brief_page import for_search
 from wuphf_domain.memory.facts import Fact
+from wuphf_domain.memory.names import page_owner
 from wuphf_domain.office.messages import Message
+from wuphf_domain.wiki.front_matter import with_keys_blank
 from wuphf_domain.wiki.passages import Passage, passages, title_of
 from wuphf_domain.wiki.paths import DocumentKind, stem_of
+from wuphf_domain.wiki.promotion import ENTRY_KEYS
 from wuphf_domain.wiki.words import comparable
 
 # Raise it with any change to this file, to passages or to words: the index is then rebuilt. Entries are
 # deleted by ids that are worked out again from the old text, so the old and the new code must agree on them.
-LAYOUT_VERSION = 2
+LAYOUT_VERSION = 3
 
 Entries = dict[str, dict[str, Any]]
+
+# The office's own front matter is not searched: it repeats a page's name, and would outrank what it says.
+_PROMOTION_KEYS = ("promoted_from", *ENTRY_KEYS)
+_ENTITY_PAGE_KEYS = (
+    *_PROMOTION_KEYS,
+    *("slug", "kind", "canonical_slug", "canonical_kind", "created_at", "created_by"),
+    *("last_synthesized_sha", "last_synthesized_ts", "fact_count_at_synthesis"),
+)
 
 # These see text that `comparable` has already folded and split.
 _FILTERS = ["decimal_digit", "cjk_pairs", "asciifolding", "porter_stem"]
@@ -60,7 +71,8 @@ def file_entries(path: str, kind: DocumentKind, text: str) -> Entries:
     title = title_of(path, text)
     # An artifact's file is named by a hash. Another's name finds its first passage, and only that.
     name = "" if kind == "artifact" else comparable(f"{title} {stem_of(path)}")
-    found = [replace(each, text=kept) for each in passages(text) if (kept := for_search(each.text))]
+    content = with_keys_blank(text, _ENTITY_PAGE_KEYS if page_owner(path) else _PROMOTION_KEYS)
+    found = [replace(each, text=kept) for each in passages(content) if (kept := for_search(each.text))]
     return _entries(found or [Passage(1, 1, title)], {"type": kind, "path": path, "title": title}, name)
 
 

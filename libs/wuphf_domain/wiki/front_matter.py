@@ -6,7 +6,7 @@ time, and changed a key at a time: what is not understood keeps its bytes.
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 
 import yaml
@@ -48,6 +48,14 @@ def with_keys(text: str, changes: Mapping[str, Entry | int | bool | None]) -> st
     kept = _KEY.sub(lambda old: lines.pop(old[1].strip().lower(), old[0]), block[1] if block else "")
     entries = kept + "".join(lines.values())
     return f"---{newline}{entries}---{newline}{body_of(text)}" if entries else body_of(text)
+
+
+def with_keys_blank(text: str, keys: Container[str]) -> str:
+    """The text without these keys, and with every other line where it was."""
+    if not (block := _BLOCK.match(text)):
+        return text
+    kept = _KEY.sub(lambda old: "\n" * old[0].count("\n") if old[1].lower() in keys else old[0], block[1])
+    return text[: block.start(1)] + kept + text[block.end(1) :]
 
 
 def _value(written: str) -> Entry:
