@@ -6,7 +6,7 @@ from typing import Any, Self
 import httpx2
 from pydantic import ValidationError
 
-from wuphf_domain.errors import Failure, Unavailable
+from wuphf_domain.errors import Failure, NotFound, Unavailable
 from wuphf_domain.memory.facts import ShownFact
 from wuphf_domain.memory.graph import BriefSummary
 from wuphf_domain.memory.lint import LintReport
@@ -14,6 +14,7 @@ from wuphf_domain.memory.recording import Claim, FactRecorded
 from wuphf_domain.office.messages import Message
 from wuphf_domain.office.remembering import RECENT_MESSAGES
 from wuphf_domain.operations import FailedJob, Health, ModelState
+from wuphf_domain.text import one_line
 from wuphf_domain.wiki.artifacts import Kept, Source
 from wuphf_domain.wiki.history import FileVersions
 from wuphf_domain.wiki.imports import Import, Imported
@@ -113,8 +114,11 @@ class OfficeClient:
     def facts(
         self, kind: str, name: str, *, history: bool = False, as_of: str | None = None
     ) -> list[ShownFact]:
-        found = self._get("/entity/facts", {"kind": kind, "slug": name, "history": history, "as_of": as_of})
-        return [ShownFact.model_validate(fact) for fact in found.json()["facts"]]
+        query = {"kind": kind, "slug": name, "history": history, "as_of": as_of}
+        found = self._get("/entity/facts", query).json()
+        if found["entity"] is None:
+            raise NotFound(f"Nothing of the kind '{kind}' has the name '{one_line(name, 80)}'.")
+        return [ShownFact.model_validate(fact) for fact in found["facts"]]
 
     def briefs(self) -> list[BriefSummary]:
         return [BriefSummary.model_validate(brief) for brief in self._get("/entity/briefs").json()["briefs"]]

@@ -119,3 +119,22 @@ def test_rebuild_mends_both_projections_and_wakes_no_one(office, to):
 
     assert sorted(hit["type"] for hit in office.search(word)) == ["message", "page"]
     assert (office.said(channel), office.get("/wiki/catalog"), len(office.events())) == before
+
+
+def recorded(office, name):
+    return office.post("/entity/fact", entity_kind="people", entity_slug=name, fact="Likes tea.")["fact_id"]
+
+
+def test_facts_names_who_may_be_meant_and_tells_what_was_never_true(office):
+    surname = unique("muller")
+    name = f"Étienne {surname}"
+    named = {"entity_kind": "people", "entity_slug": name, "fact_id": recorded(office, name)}
+    office.post("/entity/fact/retire", was_never_true=True, **named)
+    office.settle()
+
+    unknown = office.cli("facts", "companies", "etienne", surname, check=False)
+
+    assert (unknown.returncode, unknown.stdout) == (1, "")
+    assert f"has the name 'etienne {surname}'. Did you mean {name} (people)" in unknown.stderr
+    assert office.cli("facts", "people", name).stdout == "No facts.\n"
+    assert ", never true, person" in office.cli("facts", "people", name, "--history").stdout
