@@ -8,14 +8,17 @@ from wuphf_domain.memory.names import Ref, page_owner
 from wuphf_store.database import Connection
 from wuphf_store.links import names_of_files, resolver_for
 
-# By each merged entity, the one at the end of its redirects.
+# By each merged entity, the one at the end of its redirects. That may have only a log: a page that was
+# renamed by hand still names its old slug, and so redirects to it.
 SURVIVORS = """
-    RECURSIVE redirects AS (
+    RECURSIVE known AS NOT MATERIALIZED (
+        SELECT entity FROM entities UNION ALL SELECT entity FROM fact_logs
+    ), redirects AS (
         SELECT entity, merged_into AS survivor FROM entities
-        WHERE merged_into IN (SELECT entity FROM entities)
+        WHERE merged_into IN (SELECT entity FROM known)
         UNION
         SELECT redirects.entity, next.merged_into FROM redirects JOIN entities next ON next.entity = survivor
-        WHERE next.merged_into IN (SELECT entity FROM entities)
+        WHERE next.merged_into IN (SELECT entity FROM known)
     ), survivors AS (
         SELECT DISTINCT ON (entity) * FROM redirects WHERE survivor NOT IN (SELECT entity FROM redirects)
     )"""

@@ -31,5 +31,5 @@ async def read_seen(connection: Connection) -> Seen:
             SeenFact,
             f"SELECT {', '.join(SeenFact._fields)} FROM facts WHERE {IS_LIVE} ORDER BY valid_from, path, id",
         ),
-        survivors={merged: survivor for merged, survivor in survivors.items() if known >= {merged, survivor}},
+        survivors={merged: survivor for merged, survivor in survivors.items() if merged in known},
     )

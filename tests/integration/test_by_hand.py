@@ -307,3 +307,14 @@ def test_search_follows_the_folder_and_the_office_is_idle_only_when_it_has(offic
     expect(f"{folder.name}/moved/page.md")
     shutil.rmtree(folder)
     expect()
+
+
+def test_an_entitys_renamed_page_is_no_orphan(office):
+    slug, renamed = unique("tia"), f"team/people/{unique('Reed')}.md"
+    office.post("/entity/fact", entity_kind="people", entity_slug=slug, fact="Likes tea.")
+
+    (office.wiki / f"team/people/{slug}.md").rename(office.wiki / renamed)
+    wait_for(lambda: not office.git("status", "--porcelain", "team/people"), "commit")
+    office.settle()
+
+    assert [each for each in office.post("/wiki/lint/run")["findings"] if each["path"] == renamed] == []

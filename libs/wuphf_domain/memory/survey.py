@@ -66,7 +66,7 @@ class Seen(NamedTuple):
     entities: Sequence[SeenEntity]
     # Oldest first.
     facts: Sequence[SeenFact]
-    # By each merged entity, its survivor.
+    # By each merged entity, its survivor, which may have no page.
     survivors: Mapping[str, str]
 
 
@@ -143,7 +143,8 @@ class Survey:
     def _doubtful_merges(self, last_deeds: Mapping[tuple[str, str], str]) -> Iterator[LintFinding]:
         keys = {entity: _likeness_key(each) for entity, each in self._entities.items()}
         for merged, survivor in self._seen.survivors.items():
-            if not set(keys[merged].split()[1:]) & set(keys[survivor].split()[1:]):
+            # With no page of its own, the survivor is what a renamed page used to be called.
+            if survivor in keys and not set(keys[merged].split()[1:]) & set(keys[survivor].split()[1:]):
                 summary = f"{merged} is merged into it, though their names have no word in common."
                 yield self._about(survivor, "dedup_review", summary)
         apart = [entity for entity in keys if entity not in self._seen.survivors]
