@@ -43,11 +43,13 @@ class RemoteWiki:
     async def check_for_head(self) -> Callable[[Positions], Awaitable[bool]]:
         """Tells whether a projection holds what is the head now. Later writes keep no reader waiting."""
         head = (await ask(self._bus, WRITER, ReadHead(), Head)).commit
+        # It is asked again and again while a reader waits, and each question costs the writer a git command.
+        holds: dict[str | None, bool] = {None: False, head: True}
 
         async def holds_head(positions: Positions) -> bool:
-            if (reached := positions.wiki.commit) is None or reached == head:
-                return reached == head
-            answer = await ask(self._bus, WRITER, ReadHead(since=(reached,), pinned=head), Head)
-            return answer.behind[reached] == 0
+            if (reached := positions.wiki.commit) and reached not in holds:
+                answer = await ask(self._bus, WRITER, ReadHead(since=(reached,), pinned=head), Head)
+                holds[reached] = answer.behind[reached] == 0
+            return holds[reached]
 
         return holds_head

@@ -49,7 +49,9 @@ class Commit:
 def stage(repository: Repository, parent: str | None, commits: Sequence[Commit]) -> list[str]:
     """The ids of the commits, each made on top of the one before."""
     stream = b"".join(_commands(parent, commits))
-    return repository.run("fast-import", "--quiet", "--force", "--done", stdin=stream).decode().split()
+    # Each commit writes its folders' listings whole, and in a large one most of the time goes to zlib.
+    importing = ("-c", "pack.compression=1", "fast-import", "--quiet", "--force", "--done")
+    return repository.run(*importing, stdin=stream).decode().split()
 
 
 def _commands(parent: str | None, commits: Sequence[Commit]) -> Iterator[bytes]:

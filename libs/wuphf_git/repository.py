@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,6 +80,8 @@ class Repository:
             )
         self._reader_lock = threading.Lock()
         self._reader_started = time.monotonic()
+        # The work tree and the next write both ask what the last commit changed.
+        self._diff_tree = lru_cache(maxsize=2)(partial(self.run, "diff-tree", "-r", "-z", "--no-renames"))
 
     def close(self) -> None:
         with self._reader_lock:
@@ -147,9 +150,10 @@ class Repository:
         return {path: Entry(*details.split()[::2]) for details, path in rows}
 
     def differences(self, old: str | None, new: str) -> list[Difference]:
+        """Between two ids, never names."""
         if old is None:
             return [Difference(path, None, entry) for path, entry in self.files(new).items()]
-        fields = os.fsdecode(self.run("diff-tree", "-r", "-z", "--no-renames", old, new)).split("\0")
+        fields = os.fsdecode(self._diff_tree(old, new)).split("\0")
         return [
             parse_difference(details, path) for details, path in zip(fields[0::2], fields[1::2], strict=False)
         ]
