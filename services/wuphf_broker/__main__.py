@@ -9,6 +9,7 @@ from wuphf_broker.mcp.endpoint import Endpoint
 from wuphf_broker.memory import OfficeMemory
 from wuphf_broker.parts import Parts
 from wuphf_broker.remembering import remember_when_asked
+from wuphf_broker.searching import Search
 from wuphf_broker.settings import BrokerSettings
 from wuphf_broker.waking import wake_agents
 from wuphf_broker.wiki import Wiki
@@ -39,7 +40,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
         open_database(settings.postgres_url) as database,
         open_index(settings.opensearch_url, settings.search_index) as index,
     ):
-        app, wiki = create_app(settings.hosts), Wiki(bus, database, index)
+        app, wiki = create_app(settings.hosts), Wiki(bus, database)
         if settings.use_file:
             app.add_middleware(NoteUse, file=settings.use_file)
         app.state.parts = parts = Parts(
@@ -49,6 +50,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             authority=Authority(token, grants, clients, aggregates),
             chat=Chat(bus, aggregates, database),
             wiki=wiki,
+            search=Search(wiki, index),
             memory=OfficeMemory(bus, wiki, settings.entity_brief_threshold),
             health=HealthCheck(bus, aggregates, database, index),
         )

@@ -6,6 +6,7 @@ from wuphf_broker.authority import Authority
 from wuphf_broker.chat import Chat
 from wuphf_broker.health import HealthCheck
 from wuphf_broker.memory import OfficeMemory
+from wuphf_broker.searching import Search
 from wuphf_broker.wiki import Wiki
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
@@ -20,5 +21,6 @@ class Parts:
     authority: Authority
     chat: Chat
     wiki: Wiki
+    search: Search
     memory: OfficeMemory
     health: HealthCheck

@@ -1,13 +1,11 @@
 """The wiki as the broker reaches it: through the wiki-writer and the projections, never on disk."""
 
-import asyncio
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 
 from wuphf_bus.bus import Bus
 from wuphf_bus.requests import ask
 from wuphf_bus.wiki import WRITER, RemoteWiki
-from wuphf_domain.errors import Unavailable
 from wuphf_domain.wiki.history import (
     Audit,
     Diff,
@@ -19,21 +17,16 @@ from wuphf_domain.wiki.history import (
     WikiFile,
 )
 from wuphf_domain.wiki.paths import DocumentKind, check_path
-from wuphf_domain.wiki.search import Document, Hit, SearchQuery
-from wuphf_retrieval.search import search
-from wuphf_retrieval.server import Index
+from wuphf_domain.wiki.search import Document
 from wuphf_store.database import Connection, Database
 from wuphf_store.documents import read_documents
 from wuphf_store.positions import once_caught_up
 
-_INDEX_LOOKS, _INDEX_PAUSE_SECONDS = 50, 0.1
-
 
 class Wiki(RemoteWiki):
-    def __init__(self, bus: Bus, database: Database, index: Index) -> None:
+    def __init__(self, bus: Bus, database: Database) -> None:
         super().__init__(bus)
         self._database = database
-        self._index = index
 
     async def read_version(self, path: str, version: str) -> WikiFile:
         return await ask(self._bus, WRITER, ReadVersion(path=check_path(path), version=version), WikiFile)
@@ -47,18 +40,6 @@ class Wiki(RemoteWiki):
     async def diff(self, question: ReadDiff) -> Diff:
         check_path(question.path)
         return await ask(self._bus, WRITER, question, Diff)
-
-    async def search(self, query: SearchQuery) -> list[Hit]:
-        return await search(self._index, query)
-
-    async def search_everything(self, query: SearchQuery) -> list[Hit]:
-        """For a caller that would take a miss for proof: wait until the index holds every write."""
-        holds_head = await self.check_for_head()
-        for _ in range(_INDEX_LOOKS):
-            if await holds_head(await self._index.positions(searchable=True)):
-                return await self.search(query)
-            await asyncio.sleep(_INDEX_PAUSE_SECONDS)
-        raise Unavailable("The search index is still catching up with the wiki.")
 
     async def catalog(self, kinds: Sequence[DocumentKind], under: str) -> list[Document]:
         async with await self.rows() as connection:

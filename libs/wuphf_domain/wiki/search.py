@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from wuphf_domain.limits import PATH_BYTES, QUERY_CHARACTERS
+from wuphf_domain.memory.rows import Moment
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text
 from wuphf_domain.wiki.paths import DocumentKind
@@ -13,7 +14,15 @@ from wuphf_domain.wiki.paths import DocumentKind
 HitType = Literal[DocumentKind, "fact", "message"]
 
 
-class SearchQuery(Value):
+class When(Value):
+    """Which facts count. By default, those that have not been retired."""
+
+    as_of: Moment | None = Field(default=None, description="What held on this date")
+    known_at: Moment | None = Field(default=None, description="What was believed on this date")
+    history: bool = Field(default=False, description="Retired facts too")
+
+
+class SearchQuery(When):
     q: Text = Field(
         min_length=1, max_length=QUERY_CHARACTERS, description="Plain words; nothing is an operator"
     )
@@ -21,7 +30,15 @@ class SearchQuery(Value):
     type: list[HitType] = Field(default=[], description="Only these types; may be repeated")
     under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
     group: Literal["page"] | None = Field(default=None, description="`page`: only the best hit of each file")
-    history: bool = Field(default=False, description="Retired facts too")
+    explain: bool = Field(default=False, description="Say why each hit ranks where it does")
+
+
+class Explanation(Value):
+    parts: dict[str, float] = Field(description="What each signal adds to the score")
+    similarity: float | None = Field(
+        description="In meaning: about 0 for an unrelated text, 1 for the same. Null without vectors"
+    )
+    via: str | None = Field(description="The path:line of the passage that led here")
 
 
 class Hit(Value):
@@ -36,7 +53,19 @@ class Hit(Value):
     channel: str | None = None
     message_id: int | None = None
     fact_id: str | None = None
+    date: datetime | None = Field(
+        default=None, description="An artifact's or a message's own; when a fact was last confirmed"
+    )
+    valid_from: datetime | None = None
     valid_until: datetime | None = None
+    before: str | None = Field(default=None, description="The passage before it in its file")
+    after: str | None = Field(default=None, description="The passage after it in its file")
+    explain: Explanation | None = None
+
+
+class Found(Value):
+    hits: list[Hit]
+    notices: list[str] = Field(default=[], description="What this search had to do without, if anything")
 
 
 class Document(Value):

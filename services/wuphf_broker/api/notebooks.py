@@ -9,7 +9,6 @@ from pydantic import AliasChoices, BaseModel, Field, field_validator
 from wuphf_broker import archiving
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, Command, WithParts
-from wuphf_broker.api.wiki import Hits
 from wuphf_broker.parts import Parts
 from wuphf_broker.readership import last_known, note_read, promotion_hints
 from wuphf_broker.reviewing import act_on_review, list_reviews, request_review
@@ -21,7 +20,7 @@ from wuphf_domain.text import Slug, Text, decode
 from wuphf_domain.wiki.hints import Hint
 from wuphf_domain.wiki.notebooks import EVERY_NOTEBOOK, entry_path, shelf_of, write_entry
 from wuphf_domain.wiki.readership import ArchiveSwept, LastKnown
-from wuphf_domain.wiki.search import Document, SearchQuery
+from wuphf_domain.wiki.search import Document, Found, SearchQuery
 from wuphf_domain.wiki.writes import PageMode, Written
 
 router = APIRouter(tags=["notebooks"])
@@ -123,9 +122,9 @@ async def list_notebook_entries(parts: WithParts, slug: Slug = EVERY_NOTEBOOK) -
 
 
 @router.get("/notebook/search")
-async def search_notebooks(search: Annotated[EntrySearch, Query()], parts: WithParts) -> Hits:
+async def search_notebooks(search: Annotated[EntrySearch, Query()], parts: WithParts) -> Found:
     query = SearchQuery(q=search.q, k=search.k, type=["notebook"], under=shelf_of(search.slug))
-    return Hits(hits=await parts.wiki.search(query))
+    return await parts.search.find(query)
 
 
 @router.get("/notebook/hints")

@@ -14,7 +14,7 @@ from wuphf_domain.text import Text, decode
 from wuphf_domain.wiki.contents import contents_page
 from wuphf_domain.wiki.imports import Import, Imported, import_write, outcome
 from wuphf_domain.wiki.paths import DocumentKind, is_markdown
-from wuphf_domain.wiki.search import Document, Hit, SearchQuery
+from wuphf_domain.wiki.search import Document, Found, SearchQuery
 from wuphf_domain.wiki.writes import PageMode, Written, write_page
 
 router = APIRouter(tags=["wiki"])
@@ -39,10 +39,6 @@ class Shelf(BaseModel):
 
 class Catalog(BaseModel):
     articles: list[Document]
-
-
-class Hits(BaseModel):
-    hits: list[Hit]
 
 
 @router.post("/wiki/write")
@@ -90,6 +86,6 @@ async def import_files(files: Import, command: AsCommand, parts: WithParts) -> I
 
 
 @router.get("/search")
-async def search(query: Annotated[SearchQuery, Query()], parts: WithParts) -> Hits:
+async def search(query: Annotated[SearchQuery, Query()], parts: WithParts) -> Found:
     """The best passages first. A write can be found within about a second."""
-    return Hits(hits=await parts.wiki.search(query))
+    return await parts.search.find(query)

@@ -84,9 +84,10 @@ class NotebookSearch(Tool):
     target_slug: Slug = Field(default=EVERY_NOTEBOOK, description="One notebook's owner. Leave out for all")
 
     async def run(self, call: Call) -> Result:
-        hits = await call.parts.wiki.search_everything(
+        found = await call.parts.search.find_everything(
             SearchQuery(q=self.pattern, k=_HITS, type=["notebook"], under=shelf_of(self.target_slug))
         )
+        hits = found.hits
         await note_found(call.parts, call.origin, hits)
         text = _lines({"path": hit.path, "line": hit.line, "text": hit.text} for hit in hits)
         return Result(text or "Nothing found.", f'searched notebooks for "{self.pattern}": {len(hits)} hits')

@@ -34,9 +34,10 @@ class WikiSearch(Tool):
 
     async def run(self, call: Call) -> Result:
         # Not messages: they would show an agent the DMs of the others.
-        hits = await call.parts.wiki.search_everything(
+        found = await call.parts.search.find_everything(
             SearchQuery(q=self.pattern, k=_HITS, type=["page", "artifact", "notebook", "fact"])
         )
+        hits = found.hits
         await note_found(call.parts, call.origin, hits)
         lines = [
             json.dumps({"path": h.path, "line": h.line, "text": h.text}, ensure_ascii=False) for h in hits

@@ -1540,6 +1540,26 @@ export interface components {
              */
             commit_message: string;
         };
+        /** Explanation */
+        Explanation: {
+            /**
+             * Parts
+             * @description What each signal adds to the score
+             */
+            parts: {
+                [key: string]: number;
+            };
+            /**
+             * Similarity
+             * @description In meaning: about 0 for an unrelated text, 1 for the same. Null without vectors
+             */
+            similarity: number | null;
+            /**
+             * Via
+             * @description The path:line of the passage that led here
+             */
+            via: string | null;
+        };
         /** FactNamed */
         FactNamed: {
             /**
@@ -1669,6 +1689,17 @@ export interface components {
              */
             removed: string[];
         };
+        /** Found */
+        Found: {
+            /** Hits */
+            hits: components["schemas"]["Hit"][];
+            /**
+             * Notices
+             * @description What this search had to do without, if anything
+             * @default []
+             */
+            notices: string[];
+        };
         /** Graph */
         Graph: {
             /** Edges */
@@ -1737,13 +1768,26 @@ export interface components {
             message_id: number | null;
             /** Fact Id */
             fact_id: string | null;
+            /**
+             * Date
+             * @description An artifact's or a message's own; when a fact was last confirmed
+             */
+            date: string | null;
+            /** Valid From */
+            valid_from: string | null;
             /** Valid Until */
             valid_until: string | null;
-        };
-        /** Hits */
-        Hits: {
-            /** Hits */
-            hits: components["schemas"]["Hit"][];
+            /**
+             * Before
+             * @description The passage before it in its file
+             */
+            before: string | null;
+            /**
+             * After
+             * @description The passage after it in its file
+             */
+            after: string | null;
+            explain: components["schemas"]["Explanation"] | null;
         };
         /** Import */
         Import: {
@@ -3279,6 +3323,12 @@ export interface operations {
     search: {
         parameters: {
             query: {
+                /** @description What held on this date */
+                as_of?: string | null;
+                /** @description What was believed on this date */
+                known_at?: string | null;
+                /** @description Retired facts too */
+                history?: boolean;
                 /** @description Plain words; nothing is an operator */
                 q: string;
                 /** @description How many hits */
@@ -3289,8 +3339,8 @@ export interface operations {
                 under?: string;
                 /** @description `page`: only the best hit of each file */
                 group?: "page" | null;
-                /** @description Retired facts too */
-                history?: boolean;
+                /** @description Say why each hit ranks where it does */
+                explain?: boolean;
             };
             header?: never;
             path?: never;
@@ -3304,7 +3354,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Hits"];
+                    "application/json": components["schemas"]["Found"];
                 };
             };
             /** @description What went wrong, and what to do */
@@ -3788,7 +3838,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Hits"];
+                    "application/json": components["schemas"]["Found"];
                 };
             };
             /** @description What went wrong, and what to do */
