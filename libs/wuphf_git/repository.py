@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,7 +81,9 @@ class Repository:
         self._reader_lock = threading.Lock()
         self._reader_started = time.monotonic()
         # The work tree and the next write both ask what the last commit changed.
-        self._diff_tree = lru_cache(maxsize=2)(partial(self.run, "diff-tree", "-r", "-z", "--no-renames"))
+        self._diff_tree = lru_cache(maxsize=2)(
+            lambda old, new: self.run("diff-tree", "-r", "-z", "--no-renames", old, new)
+        )
 
     def close(self) -> None:
         with self._reader_lock:
