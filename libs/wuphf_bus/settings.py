@@ -48,6 +48,11 @@ class ProjectionSettings(BusSettings):
     postgres_url: str
     opensearch_url: str
     search_index: str = "wuphf"
+    # A name on the Hugging Face Hub, a folder, or `none`.
+    embedding_model: str = "Xenova/all-MiniLM-L6-v2"
+    embedding_file: str = "onnx/model_quantized.onnx"
+    # Where fetched models are kept; by default, the Hub's own cache.
+    model_cache: Path | None = None
 
 
 class BriefSettings(BusSettings):

@@ -8,7 +8,8 @@ from wuphf_domain.ids import derive_id
 from wuphf_domain.payloads import Binary, Payload, Value
 from wuphf_domain.wiki.history import WikiPosition
 
-PROJECTION_PARTS = ("postgres.office", "postgres.wiki", "opensearch.office", "opensearch.wiki")
+VECTORS = "vectors"
+PROJECTION_PARTS = ("postgres.office", "postgres.wiki", "opensearch.office", "opensearch.wiki", VECTORS)
 
 
 class Done(Value):

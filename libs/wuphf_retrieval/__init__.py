@@ -1,1 +1,1 @@
-"""Search: the projection in OpenSearch, and the queries that are put to it."""
+"""Search: the keyword index, the embedding model, and how their finds are gathered."""

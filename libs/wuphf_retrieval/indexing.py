@@ -9,7 +9,7 @@ from opensearchpy.helpers import async_streaming_bulk
 
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.wiki.history import WikiPosition
-from wuphf_retrieval.layout import LAYOUT_VERSION, MAPPINGS, SETTINGS, Entries
+from wuphf_retrieval.layout import LAYOUT_VERSION, MAPPINGS, SETTINGS, Documents
 from wuphf_retrieval.server import OFFICE_POSITION, WIKI_POSITION, Index, opensearch_faults
 
 log = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ class IndexWriter:
     async def save_wiki_position(self, position: WikiPosition) -> None:
         await self.change({WIKI_POSITION: {"wiki": position.model_dump()}})
 
-    async def change(self, added: Entries, removed: Iterable[str] = ()) -> None:
+    async def change(self, added: Documents, removed: Iterable[str] = ()) -> None:
         results = async_streaming_bulk(
             self._index.client,
             _actions(added, removed),
@@ -76,6 +76,6 @@ class IndexWriter:
                     )
 
 
-def _actions(added: Entries, removed: Iterable[str]) -> Iterator[dict[str, Any]]:
+def _actions(added: Documents, removed: Iterable[str]) -> Iterator[dict[str, Any]]:
     yield from ({"_op_type": "delete", "_id": entry_id} for entry_id in removed)
     yield from ({"_id": entry_id, "_source": entry} for entry_id, entry in added.items())

@@ -1,16 +1,19 @@
 """Connections to Postgres. A server that is down, or a schema that is being rebuilt, is a passing fault."""
 
+import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from typing import Any
 
 import psycopg
-from psycopg.rows import DictRow, dict_row
+from psycopg.rows import DictRow, dict_row, tuple_row
 from psycopg_pool import AsyncConnectionPool
 
 from wuphf_domain.errors import Unavailable
 
 SCHEMA = "wuphf"
+_READ_SECONDS = 3
 
 Connection = psycopg.AsyncConnection[DictRow]
 
@@ -21,7 +24,7 @@ def postgres_faults() -> Iterator[None]:
         yield
     except (psycopg.errors.UndefinedTable, psycopg.errors.InvalidSchemaName):
         raise Unavailable("The rows in Postgres are being rebuilt.") from None
-    except (psycopg.OperationalError, psycopg.InterfaceError) as error:
+    except (psycopg.OperationalError, psycopg.InterfaceError, TimeoutError) as error:
         raise Unavailable("Postgres is not answering.") from error
 
 
@@ -35,22 +38,60 @@ class Database:
             async with self._pool.connection() as connection:
                 yield connection
 
+    async def read(self, statement: str, values: Mapping[str, object]) -> list[tuple[Any, ...]]:
+        """Prepared, and given up soon. Only a failure has the connections checked."""
+        with postgres_faults():
+            async with asyncio.timeout(_READ_SECONDS):
+                try:
+                    return await self._read(statement, values)
+                except psycopg.OperationalError:
+                    await self._pool.check()
+                    return await self._read(statement, values)
+
+    async def _read(self, statement: str, values: Mapping[str, object]) -> list[tuple[Any, ...]]:
+        async with self._pool.connection() as connection:
+            cursor = connection.cursor(row_factory=tuple_row, binary=True)
+            return await (await cursor.execute(statement, values, prepare=True)).fetchall()
+
+
+def open_database(url: str) -> AbstractAsyncContextManager[Database]:
+    """Does not wait for the server."""
+    return _open(url, (), check=AsyncConnectionPool.check_connection)
+
+
+def open_for_search(url: str) -> AbstractAsyncContextManager[Database]:
+    """Connections on which each statement stands alone and costs one round trip.
+
+    A search's statements are written for one plan, which holds whatever the statistics say: right after a
+    large import they say that every table is empty.
+    """
+    by_index = (f"enable_{way}=off" for way in ("seqscan", "bitmapscan", "hashjoin", "mergejoin"))
+    plans = ("plan_cache_mode=force_generic_plan", "jit=off", "hnsw.iterative_scan=relaxed_order")
+    return _open(url, (*by_index, *plans), autocommit=True)
+
 
 @asynccontextmanager
-async def open_database(url: str) -> AsyncIterator[Database]:
-    """Does not wait for the server."""
+async def _open(
+    url: str,
+    settings: Iterable[str],
+    *,
+    check: Callable[[Connection], Awaitable[None]] | None = None,
+    autocommit: bool = False,
+) -> AsyncIterator[Database]:
     # It would report every attempt to reconnect; whoever waits says so once.
     logging.getLogger("psycopg.pool").setLevel(logging.ERROR)
+    # pgvector's types are in `public`.
+    options = " ".join(f"-c {each}" for each in (f"search_path={SCHEMA},public", "timezone=UTC", *settings))
     pool = AsyncConnectionPool(
         url,
         connection_class=Connection,
-        kwargs={"row_factory": dict_row, "options": f"-c search_path={SCHEMA} -c timezone=UTC"},
+        kwargs={"row_factory": dict_row, "options": options, "autocommit": autocommit},
         min_size=0,
         max_size=8,
         timeout=3,
         # Its back-off doubles without end, so let it give up early and start again on the next demand.
         reconnect_timeout=2,
-        check=AsyncConnectionPool.check_connection,
+        check=check,
         open=False,
     )
     async with pool:

@@ -10,12 +10,14 @@ from wuphf_domain.memory.extracted import artifact_marked_by, read_marks, unread
 from wuphf_domain.memory.facts import Fact, FactLog
 from wuphf_domain.memory.names import Ref, brief_mark_owner, page_owner
 from wuphf_domain.memory.predicates import predicate_of
+from wuphf_domain.retrieval.mentions import key_of, keys_of_page
 from wuphf_domain.wiki.front_matter import read_text
 from wuphf_domain.wiki.links import link_name, links_in, names_of
+from wuphf_domain.wiki.passages import title_of
 from wuphf_domain.wiki.paths import kind_of
 from wuphf_store.database import Connection
 
-_TABLES = ("names", "links", "entities", "fact_logs", "facts", "brief_marks", "extractions")
+_TABLES = ("names", "titles", "links", "entities", "fact_logs", "facts", "brief_marks", "extractions")
 
 
 class Derived:
@@ -31,8 +33,12 @@ class Derived:
         if text is None:
             return
         is_page = kind_of(path) in ("page", "notebook")
-        self._add("names", path, ((name,) for name in names_of(path, aliases_in(text) if is_page else ())))
+        aliases = aliases_in(text) if is_page else []
+        self._add("names", path, ((name,) for name in names_of(path, aliases)))
         if is_page:
+            subject = key_of(owner.slug) if (owner := page_owner(path)) else None
+            keys = keys_of_page(path, (title_of(path, text), *aliases))
+            self._add("titles", path, ((key, subject) for key in keys))
             self._from_page(path, text)
         elif (ref := brief_mark_owner(path)) and (mark := read_mark(text)):
             self._add("brief_marks", path, [(str(ref), mark.fact_count, mark.change_count)])

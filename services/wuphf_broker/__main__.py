@@ -23,8 +23,10 @@ from wuphf_bus.service import notify, run_service, together
 from wuphf_domain.office.packs import NO_PACK, opening
 from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.office.steps import MCP_PATH
+from wuphf_retrieval.embedding import Embedding
+from wuphf_retrieval.retriever import Retriever
 from wuphf_retrieval.server import open_index
-from wuphf_store.database import open_database
+from wuphf_store.database import open_database, open_for_search
 
 
 async def serve(settings: BrokerSettings, bus: Bus) -> None:
@@ -38,9 +40,11 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
     )
     async with (
         open_database(settings.postgres_url) as database,
+        open_for_search(settings.postgres_url) as passages,
         open_index(settings.opensearch_url, settings.search_index) as index,
     ):
         app, wiki = create_app(settings.hosts), Wiki(bus, database)
+        embedding = Embedding(settings)
         if settings.use_file:
             app.add_middleware(NoteUse, file=settings.use_file)
         app.state.parts = parts = Parts(
@@ -50,9 +54,9 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             authority=Authority(token, grants, clients, aggregates),
             chat=Chat(bus, aggregates, database),
             wiki=wiki,
-            search=Search(wiki, index),
+            search=Search(wiki, database, index, Retriever(index, passages, embedding)),
             memory=OfficeMemory(bus, wiki, settings.entity_brief_threshold),
-            health=HealthCheck(bus, aggregates, database, index),
+            health=HealthCheck(bus, aggregates, database, index, embedding),
         )
         mcp = Endpoint(parts, sessions)
         # Only POST: with no sessions, there is nothing to stream on a GET.
@@ -63,6 +67,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
         async with mcp.run():
             await together(
                 serve_http(app, listener),
+                embedding.load(),
                 wake_agents(bus, aggregates, collaborative=settings.collab),
                 remember_when_asked(parts),
                 keep_house(parts),

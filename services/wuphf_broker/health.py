@@ -18,14 +18,15 @@ from wuphf_domain.errors import Unavailable
 from wuphf_domain.memory.extraction import EXTRACTOR
 from wuphf_domain.memory.lint import LINTER
 from wuphf_domain.memory.synthesis import SYNTHESIZER
-from wuphf_domain.operations import AskBacklog, Backlog, Done, Health, Ping, Positions
+from wuphf_domain.operations import VECTORS, AskBacklog, Backlog, Done, Health, Ping, Positions
 from wuphf_domain.wiki.history import Head, ReadHead
+from wuphf_retrieval.embedding import Embedding
 from wuphf_retrieval.server import Index
 from wuphf_store.database import Database
 from wuphf_store.positions import read_positions
 
 _PINGED = ("projector", "agent-runner", LINTER)
-_WITH_CHORES = (EXTRACTOR, SYNTHESIZER)
+_WITH_CHORES = (EXTRACTOR, SYNTHESIZER, VECTORS)
 _ANSWER_SECONDS = 3
 
 
@@ -46,14 +47,17 @@ class _Findings:
 
 
 class HealthCheck:
-    def __init__(self, bus: Bus, aggregates: Aggregates, database: Database, index: Index) -> None:
+    def __init__(
+        self, bus: Bus, aggregates: Aggregates, database: Database, index: Index, embedding: Embedding
+    ) -> None:
         self._bus = bus
         self._aggregates = aggregates
         self._database = database
         self._index = index
+        self._embedding = embedding
 
     async def run(self) -> Health:
-        found = _Findings()
+        found = _Findings(lag={"embedding_model": int(self._embedding.is_loading)})
         await asyncio.gather(
             self._note_positions(found, "postgres", self._rows()),
             self._note_positions(found, "opensearch", self._index.positions(searchable=True)),

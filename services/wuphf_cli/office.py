@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from wuphf_cli.choices import Choices
 from wuphf_cli.credentials import provide_office_secrets
+from wuphf_cli.fetching.cache import cache_folder
 from wuphf_cli.home import Home
 from wuphf_cli.ports import LOOPBACK, claim_web_port, is_listening
 from wuphf_cli.servers.nats import NATS
@@ -47,6 +48,7 @@ def run_office(home: Home, choices: Choices, on_open: Callable[[], None], *, sha
             **choices.as_settings(),
             **{kind.setting: kind.outside_url or servers[kind.name].url for kind in SERVERS},
             "web_url": f"http://{LOOPBACK}:{choices.web_port}",
+            "model_cache": str(cache_folder() / "models"),
             "use_file": str(home.use_file),
         }
         provide_office_secrets(home)

@@ -1,26 +1,27 @@
 """What the projector needs of a store, and the two stores."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 from wuphf_bus.envelope import Recorded
 from wuphf_domain.office.messages import Message, MessagePosted
 from wuphf_domain.operations import Positions
 from wuphf_domain.payloads import Payload
+from wuphf_domain.retrieval.entries import Entry, fact_entries, message_entries
 from wuphf_domain.wiki.history import WikiPosition
-from wuphf_domain.wiki.paths import kind_of
 from wuphf_projector.office_rows import add_office_rows
 from wuphf_projector.revisions import Batch
 from wuphf_retrieval import indexing
 from wuphf_retrieval.indexing import IndexWriter
-from wuphf_retrieval.layout import Entries, fact_entries, file_entries, message_entries
+from wuphf_retrieval.layout import Documents, document_of
 from wuphf_retrieval.server import Index
 from wuphf_store import schema
 from wuphf_store.database import Database
 from wuphf_store.derived import Derived
 from wuphf_store.documents import replace_documents
 from wuphf_store.messages import add_messages
+from wuphf_store.passages import add_entries, replace_entries
 from wuphf_store.positions import read_positions, save_office_position, save_wiki_position
 
 
@@ -36,9 +37,10 @@ class Projection(Protocol):
 
 
 class Rows:
-    def __init__(self, database: Database, url: str) -> None:
+    def __init__(self, database: Database, url: str, on_entries: Callable[[], None]) -> None:
         self._database = database
         self._url = url
+        self._on_entries = on_entries
 
     async def prepare(self) -> None:
         await asyncio.to_thread(schema.migrate, self._url)
@@ -51,17 +53,23 @@ class Rows:
             return await read_positions(connection)
 
     async def add_events(self, events: Sequence[Recorded[Payload]], through: int) -> None:
+        messages = _messages(events)
         async with self._database.transaction() as connection:
             await save_office_position(connection, through)
-            await add_messages(connection, _messages(events))
+            await add_messages(connection, messages)
+            await add_entries(connection, _message_entries(messages))
             await add_office_rows(connection, events)
+        if messages:
+            self._on_entries()
 
     async def revise(self, batch: Batch) -> None:
         documents = [document for revision in batch.files if (document := revision.document)]
-        derived = await asyncio.to_thread(_derived_rows, batch)
+        derived, entries = await asyncio.to_thread(_derived_rows, batch)
         async with self._database.transaction() as connection:
             await replace_documents(connection, [revision.path for revision in batch.files], documents)
             await derived.store(connection)
+            await replace_entries(connection, entries)
+        self._on_entries()
 
     async def save_wiki_position(self, position: WikiPosition) -> None:
         async with self._database.transaction() as connection:
@@ -84,12 +92,11 @@ class Passages:
         return await self._index.positions(searchable=False)
 
     async def add_events(self, events: Sequence[Recorded[Payload]], through: int) -> None:
-        messages = _messages(events)
-        await self._writer.change({key: entry for m in messages for key, entry in message_entries(m).items()})
+        await self._writer.change(_documents(_message_entries(_messages(events))))
         await self._writer.save_office_position(through)
 
     async def revise(self, batch: Batch) -> None:
-        await self._writer.change(*await asyncio.to_thread(_changed_entries, batch))
+        await self._writer.change(*await asyncio.to_thread(_changed_documents, batch))
 
     async def save_wiki_position(self, position: WikiPosition) -> None:
         await self._writer.save_wiki_position(position)
@@ -103,23 +110,33 @@ def _messages(events: Sequence[Recorded[Payload]]) -> list[Message]:
     ]
 
 
-def _derived_rows(batch: Batch) -> Derived:
-    derived = Derived()
+def _derived_rows(batch: Batch) -> tuple[Derived, dict[str, list[Entry]]]:
+    derived, entries = Derived(), {revision.path: revision.new_entries() for revision in batch.files}
     for revision in batch.files:
         derived.from_file(revision.path, revision.new_text)
     for logs in batch.logs:
-        derived.from_log(logs.new())
-    return derived
+        derived.from_log(log := logs.new())
+        entries |= {path: [] for path in logs.entity.log_paths}
+        for entry in fact_entries(log.facts()):
+            entries[entry.path].append(entry)
+    return derived, entries
 
 
-def _changed_entries(batch: Batch) -> tuple[Entries, set[str]]:
-    old: Entries = {}
-    new: Entries = {}
-    for revision in batch.files:
-        for entries, text in ((old, revision.old_text), (new, revision.new_text)):
-            if text is not None and (kind := kind_of(revision.path)):
-                entries.update(file_entries(revision.path, kind, text))
+def _changed_documents(batch: Batch) -> tuple[Documents, set[str]]:
+    old = [entry for revision in batch.files for entry in revision.old_entries()]
+    new = [entry for revision in batch.files for entry in revision.new_entries()]
     for logs in batch.logs:
-        old.update(fact_entries(logs.old().facts()))
-        new.update(fact_entries(logs.new().facts()))
-    return {key: entry for key, entry in new.items() if key not in old}, old.keys() - new.keys()
+        old += fact_entries(logs.old().facts())
+        new += fact_entries(logs.new().facts())
+    # An artifact's date may have changed, which no id shows.
+    unchanged = {entry.id for entry in old if entry.type != "artifact"}
+    removed = {entry.id for entry in old} - {entry.id for entry in new}
+    return _documents(entry for entry in new if entry.id not in unchanged), set(map(str, removed))
+
+
+def _message_entries(messages: Iterable[Message]) -> list[Entry]:
+    return [entry for message in messages for entry in message_entries(message)]
+
+
+def _documents(entries: Iterable[Entry]) -> Documents:
+    return {str(entry.id): document_of(entry) for entry in entries}

@@ -9,12 +9,14 @@ from wuphf_domain.limits import FILE_BYTES
 from wuphf_domain.memory.extracted import artifact_marked_by
 from wuphf_domain.memory.facts import FactLog
 from wuphf_domain.memory.names import Ref, brief_mark_owner, log_owner
+from wuphf_domain.retrieval.entries import Entry, file_entries
 from wuphf_domain.text import decode
-from wuphf_domain.wiki.artifacts import artifact_of, read_record, record_path
+from wuphf_domain.wiki.artifacts import ArtifactRecord, artifact_of, read_record, record_path
 from wuphf_domain.wiki.passages import title_of
 from wuphf_domain.wiki.paths import check_path, is_hidden, kind_of
 from wuphf_domain.wiki.search import Document
-from wuphf_git.repository import Entry, Repository
+from wuphf_git import repository as git
+from wuphf_git.repository import Repository
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +34,17 @@ class Revision:
     old_text: str | None
     new_text: str | None
     document: Document | None
+    record: ArtifactRecord | None
+
+    def old_entries(self) -> list[Entry]:
+        return self._entries(self.old_text)
+
+    def new_entries(self) -> list[Entry]:
+        return self._entries(self.new_text)
+
+    def _entries(self, text: str | None) -> list[Entry]:
+        kind = kind_of(self.path)
+        return file_entries(self.path, kind, text, self.record) if kind and text is not None else []
 
 
 @dataclass(frozen=True)
@@ -79,14 +92,14 @@ def _revision(repository: Repository, commit: str, path: str, blobs: Blobs) -> R
     kind = kind_of(path)
     is_read = kind or brief_mark_owner(path) or artifact_marked_by(path)
     old_text, new_text = (blob and (_text(repository, path, blob) if is_read else "") for blob in blobs)
-    document = None
+    document = record = None
     if kind and blobs[1] and new_text is not None:
         beside = repository.blob_at(commit, record_path(path)) if kind == "artifact" else None
         record = read_record(_text(repository, path, beside)) if beside else None
         title = (record and record.title) or title_of(path, new_text)
         date = record.date if record else None
         document = Document(path=path, type=kind, title=title, version=blobs[1], occurred_at=date)
-    return Revision(path, old_text, new_text, document)
+    return Revision(path, old_text, new_text, document, record)
 
 
 def _log_revision(
@@ -116,7 +129,7 @@ def _changed_blobs(repository: Repository, old: str | None, new: str) -> dict[st
     return changed
 
 
-def _blob(entry: Entry | None) -> str | None:
+def _blob(entry: git.Entry | None) -> str | None:
     return entry.blob if entry and entry.is_file else None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -31,6 +31,19 @@ def decayed(confidence: float, kind: FactType, confirmed_at: datetime, now: date
     return float(confidence * 0.5 ** max(0, (now - confirmed_at) / timedelta(days=HALF_LIFE_DAYS[kind])))
 
 
+class EarlierEnd(Value):
+    """When a fact was thought to end, if at all, before a retirement or its undoing."""
+
+    valid_until: datetime | None
+    believed_until: datetime
+
+
+class Belief(NamedTuple):
+    valid_until: datetime | None
+    known_from: datetime
+    known_until: datetime | None
+
+
 @dataclass
 class Statement:
     """A fact row, with what later rows have done to it."""
@@ -45,6 +58,11 @@ class Statement:
     superseded_by: str | None = None
     disputed: set[str] = field(default_factory=set)
     settled: set[str] = field(default_factory=set)
+    earlier_ends: list[EarlierEnd] = field(default_factory=list)
+
+    def end_at(self, valid_until: datetime | None, learned_at: datetime) -> None:
+        self.earlier_ends.append(EarlierEnd(valid_until=self.valid_until, believed_until=learned_at))
+        self.valid_until = valid_until
 
     @cached_property
     def wording(self) -> tuple[str, ...]:
@@ -105,6 +123,7 @@ class Fact(Value):
     valid_until: datetime | None
     created_at: datetime = Field(description="When it was learned")
     retired_at: datetime | None = Field(description="When it was learned that it ends")
+    earlier_ends: tuple[EarlierEnd, ...] = ()
     superseded_by: str | None
     disputed_with: tuple[str, ...]
     settled_with: tuple[str, ...]
@@ -123,6 +142,23 @@ class Fact(Value):
         if self.valid_until is not None and self.valid_until <= max(now, self.valid_from):
             return "retired"
         return "upcoming" if self.valid_from > now else "current"
+
+    def beliefs(self) -> Iterator[Belief]:
+        """One after another, from when it was learned."""
+        since = self.created_at
+        for end in self.earlier_ends:
+            if end.believed_until > since:
+                yield Belief(end.valid_until, since, end.believed_until)
+                since = end.believed_until
+        yield Belief(self.valid_until, since, None)
+
+    def as_known(self, moment: datetime) -> "Fact | None":
+        """None if it had not been learned by then."""
+        if moment < self.created_at:
+            return None
+        belief = next(each for each in self.beliefs() if not each.known_until or moment < each.known_until)
+        unlearned = {"retired_at": None, "superseded_by": None, "valid_until": belief.valid_until}
+        return self.model_copy(update=unlearned) if belief.known_until else self
 
     def confidence_at(self, now: datetime) -> float:
         return decayed(self.initial_confidence, self.type, self.confirmed_at, now)
@@ -192,13 +228,12 @@ class FactLog:
 
     def _change(self, statement: Statement, row: ChangeRow) -> None:
         if row.op == "retire":
-            statement.valid_until = row.valid_until or row.created_at
+            statement.end_at(row.valid_until or row.created_at, row.created_at)
             statement.retired_at, statement.superseded_by = row.created_at, row.other_id
             statement.retired_by = row.created_by
         elif row.op == "restore":
-            statement.valid_until = statement.retired_at = statement.retired_by = statement.superseded_by = (
-                None
-            )
+            statement.end_at(None, row.created_at)
+            statement.retired_at = statement.retired_by = statement.superseded_by = None
         else:
             for one, other in ((row.fact_id, str(row.other_id)), (str(row.other_id), row.fact_id)):
                 if side := self.statements.get(one):
@@ -209,7 +244,8 @@ class FactLog:
     def _apply_rewritten_fields(self) -> None:
         for winner in self.statements.values():
             for loser in filter(None, map(self.statements.get, winner.row.supersedes)):
-                loser.valid_until = loser.valid_until or winner.row.valid_from
+                ends, loser.valid_until = loser.valid_until or winner.row.valid_from, None
+                loser.end_at(ends, winner.row.created_at)
                 loser.superseded_by = winner.row.id
 
 
@@ -228,6 +264,7 @@ def _fact(same: list[Statement], confirmed_at: datetime | None) -> Fact:
         valid_until=first.valid_until,
         created_at=row.created_at,
         retired_at=first.retired_at,
+        earlier_ends=tuple(first.earlier_ends),
         superseded_by=first.superseded_by,
         disputed_with=tuple(sorted({other for each in same for other in each.disputed})),
         settled_with=tuple(sorted({other for each in same for other in each.settled})),

@@ -9,6 +9,12 @@ from wuphf_domain.text import one_line
 _WIKILINK = re.compile(r"((?<!!)\[\[(?!\^)[^\[\]<>`\\]+\]\])")
 _MARKUP = re.compile(r"[\\`*\[\]<]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|%(?=%)|~(?=~)|^[#>+=-]")
 _LIST_NUMBER = re.compile(r"^[0-9]{1,9}(?=[.)](?:\s|$))")
+_LABELLED = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|\[([^\[\]]*)\]\([^\s()]*\)")
+
+
+def as_read(markdown: str) -> str:
+    """With each link's label in its place."""
+    return _LABELLED.sub(lambda found: found[1] or found[2] or "", markdown)
 
 
 def as_plain_text(text: str, width: int = 4000) -> str:

@@ -12,25 +12,41 @@ from wuphf_domain.text import Text
 from wuphf_domain.wiki.paths import DocumentKind
 
 HitType = Literal[DocumentKind, "fact", "message"]
+Signal = Literal[
+    "meaning",
+    "neighbours",
+    "document",
+    "speaker",
+    "date",
+    "length",
+    "questions",
+    "names",
+    "links",
+    "triplets",
+    "repeats",
+    "age",
+    "exact",
+]
 
 
 class When(Value):
-    """Which facts count. By default, those that have not been retired."""
+    """Which facts count. By default, those that are true now."""
 
     as_of: Moment | None = Field(default=None, description="What held on this date")
     known_at: Moment | None = Field(default=None, description="What was believed on this date")
-    history: bool = Field(default=False, description="Retired facts too")
+    history: bool = Field(default=False, description="Retired and upcoming facts too")
 
 
 class SearchQuery(When):
     q: Text = Field(
-        min_length=1, max_length=QUERY_CHARACTERS, description="Plain words; nothing is an operator"
+        min_length=1, max_length=QUERY_CHARACTERS, description="Words or a question; quotes mark a phrase"
     )
     k: int = Field(default=10, ge=1, le=100, description="How many hits")
     type: list[HitType] = Field(default=[], description="Only these types; may be repeated")
     under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
     group: Literal["page"] | None = Field(default=None, description="`page`: only the best hit of each file")
     explain: bool = Field(default=False, description="Say why each hit ranks where it does")
+    without: list[Signal] = Field(default=[], description="Signals to leave out; without all, it is BM25")
 
 
 class Explanation(Value):
@@ -58,8 +74,8 @@ class Hit(Value):
     )
     valid_from: datetime | None = None
     valid_until: datetime | None = None
-    before: str | None = Field(default=None, description="The passage before it in its file")
-    after: str | None = Field(default=None, description="The passage after it in its file")
+    before: str | None = Field(default=None, description="The text just before it")
+    after: str | None = Field(default=None, description="The text just after it")
     explain: Explanation | None = None
 
 

@@ -28,6 +28,7 @@ class NewFact(Body, Claim):
 
 class FactsQuery(EntityQuery):
     as_of: Moment | None = Field(default=None, description="Those that held then")
+    known_at: Moment | None = Field(default=None, description="As they were believed then")
     history: bool = Field(default=False, description="Retired ones too")
 
 
@@ -59,7 +60,9 @@ async def list_facts(query: Annotated[FactsQuery, Query()], parts: WithParts) ->
         dossier = await parts.wiki.dossier(ReadDossier(kind=query.kind, name=query.slug))
     except NotFound:
         return Facts(entity=None, facts=[])
-    facts = shown(dossier.facts, datetime.now(UTC), as_of=query.as_of, history=query.history)
+    then = query.known_at
+    known = [seen for fact in dossier.facts if (seen := fact.as_known(then) if then else fact)]
+    facts = shown(known, then or datetime.now(UTC), as_of=query.as_of, history=query.history)
     return Facts(entity=dossier.entity, facts=facts)
 
 

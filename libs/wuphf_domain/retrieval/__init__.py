@@ -1,0 +1,1 @@
+"""How search decides: what is indexed, what a question asks for, and which passage comes first."""

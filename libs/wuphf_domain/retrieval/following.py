@@ -1,0 +1,58 @@
+"""One hop from the best passages: along links, names of pages, and the objects of facts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from wuphf_domain.retrieval.mentions import longest
+from wuphf_domain.retrieval.ranking import Candidate, Ranking, best_first
+
+SEEDS = 20
+# The share of its match that a passage hands on. Asked for pages, it is twice this: a passage shows the name
+# that it holds, but a list of pages does not.
+_FROM_NAMED_PAGE, _FROM_ANY = 0.4, 0.2
+
+
+class Lead(NamedTuple):
+    """An entry's mention of a name that a page, or an entity with facts, does bear."""
+
+    entry_id: int
+    key: str
+    path: str
+
+
+def follow(
+    ranking: Ranking, seeds: Sequence[int], leads: Iterable[Lead], ranked: Sequence[Candidate]
+) -> list[Candidate]:
+    """The best passage of each file that the seeds lead to moves up, but never past the first hit."""
+    by_id = {each.entry.id: each for each in ranked}
+    best_of = {each.entry.path: each for each in reversed(ranked)}
+    destinations = _destinations(leads)
+    top, gains = _match(ranked[0]), dict[str, float]()
+    for seed in map(by_id.__getitem__, seeds):
+        share = _FROM_NAMED_PAGE if seed.entry.path in ranking.named else _FROM_ANY
+        gain = share * (2 if ranking.question.query.group else 1) * min(top, _match(seed)) ** 2 / top
+        for path in destinations.get(seed.entry.id, set()) - ranking.named - {seed.entry.path}:
+            if path in best_of and gain > gains.get(path, 0):
+                gains[path], best_of[path].via = gain, seed.entry
+    if gains:
+        beginnings = (ranking.named | {ranked[0].entry.path}) & best_of.keys()
+        gains |= dict.fromkeys(beginnings, max(gains.values()))
+    for path, gain in gains.items():
+        best_of[path].parts["links"] = gain
+    return best_first(ranked)
+
+
+def _match(candidate: Candidate) -> float:
+    """Exactness is not handed on: it belongs to the passage that holds the very words."""
+    return max(candidate.score - candidate.parts.get("exact", 0), 1e-9)
+
+
+def _destinations(leads: Iterable[Lead]) -> Mapping[int, set[str]]:
+    paths: dict[int, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for lead in leads:
+        paths[lead.entry_id][lead.key].add(lead.path)
+    return {
+        entry_id: {path for key in longest(by_key) for path in by_key[key]}
+        for entry_id, by_key in paths.items()
+    }

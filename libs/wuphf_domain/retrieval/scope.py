@@ -1,0 +1,34 @@
+"""Which entries a search may return. Each store turns this into a filter of its own."""
+
+from datetime import datetime
+from typing import NamedTuple, Self, get_args
+
+from wuphf_domain.wiki.search import HitType, SearchQuery
+
+EVERY_TYPE: tuple[HitType, ...] = get_args(HitType)
+# Only their present text is indexed.
+UNDATED: tuple[HitType, ...] = ("page", "notebook")
+
+
+class Scope(NamedTuple):
+    types: tuple[HitType, ...]
+    under: str
+    # None for any time.
+    held_at: datetime | None
+    # None for what is believed now.
+    known_at: datetime | None
+
+    @classmethod
+    def of(cls, query: SearchQuery, now: datetime) -> Self:
+        past = query.as_of or query.known_at
+        types = tuple(query.type) or tuple(each for each in EVERY_TYPE if not (past and each in UNDATED))
+        return cls(
+            types, query.under, query.as_of or (None if query.history else past or now), query.known_at
+        )
+
+    def notices(self, query: SearchQuery) -> list[str]:
+        if query.type or self.types == EVERY_TYPE:
+            return []
+        return [
+            "Pages and notebooks are left out: they say what holds today. Name their type to include them."
+        ]

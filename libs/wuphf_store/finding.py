@@ -1,0 +1,181 @@
+"""What a search asks of Postgres, on connections from `open_for_search`.
+
+Every lookup is a lateral subquery with a limit, which fixes the order of the joins and bounds the work.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wuphf_domain.retrieval.entries import Entry
+from wuphf_domain.retrieval.following import Lead
+from wuphf_domain.retrieval.ranking import Candidate
+from wuphf_domain.retrieval.scope import EVERY_TYPE, Scope
+from wuphf_store.database import Database
+from wuphf_store.passages import COLUMNS
+from wuphf_store.vectors import Vectors
+
+# Up to this many entries pass a narrow filter. Each of them is compared, so that none is missed.
+_NARROW = 1_500
+# A name that more pages bear leads nowhere in particular.
+_NAMESAKES = 3
+# Of a page or an entity that is named or led to: how many entries are compared, and how many are kept.
+_LOOKED_AT, _KEPT_OF_NAMED, _KEPT_OF_JOIN = 24, 12, 4
+_MOST_NAMED, _MOST_DESTINATIONS = 8, 30
+_LAST_CHARACTER = chr(0x10FFFF)
+
+_IN_SCOPE = """
+    p.type = ANY(%(types)s::text[]) AND p.path >= %(under)s::text AND p.path < %(beyond)s::text
+    AND (%(held_at)s::timestamptz IS NULL OR p.valid_from IS NULL
+         OR p.valid_from <= %(held_at)s AND (p.valid_until IS NULL OR p.valid_until > %(held_at)s))
+    AND CASE WHEN %(known_at)s::timestamptz IS NULL THEN p.known_until IS NULL ELSE p.known_from IS NULL
+        OR p.known_from <= %(known_at)s AND (p.known_until IS NULL OR p.known_until > %(known_at)s) END"""
+# As a test of a row that was found another way, and never as the way to find it.
+_IF_IN_SCOPE = f"({_IN_SCOPE}) IS TRUE"
+_PAGES_BEARING = f"""
+    SELECT * FROM (
+        SELECT path, subject, count(*) OVER () AS namesakes
+        FROM (SELECT * FROM titles WHERE key = wanted.key LIMIT {_NAMESAKES + 1}) few
+    ) counted WHERE namesakes <= {_NAMESAKES}"""
+
+
+class Meaning(NamedTuple):
+    vectors: Vectors
+    # The question's.
+    vector: str
+
+
+class Named(NamedTuple):
+    key: str
+    path: str
+    # The key of the entity whose page it is.
+    subject: str | None
+
+
+@dataclass(frozen=True)
+class Finder:
+    """A candidate's similarity is the plain cosine, if it and the question have a vector."""
+
+    database: Database
+    scope: Scope
+    meaning: Meaning | None
+
+    async def named(self, keys: Collection[str]) -> list[Named]:
+        rows = await self._rows(
+            f"""
+            SELECT key, path, subject FROM unnest(%(keys)s::text[]) wanted (key),
+            LATERAL ({_PAGES_BEARING}) page ORDER BY length(key) DESC, path LIMIT {_MOST_NAMED}""",
+            keys=list(keys),
+        )
+        return list(map(Named._make, rows))
+
+    async def nearest(self, meaning: Meaning, count: int) -> list[int]:
+        """Their ids."""
+        by_index = f"""
+            SELECT p.id FROM (
+                SELECT digest FROM {meaning.vectors.table} ORDER BY vector <#> %(vector)s::halfvec OFFSET 0
+            ) v, LATERAL (SELECT id FROM passages p WHERE digest = v.digest AND {_IF_IN_SCOPE} LIMIT 3) p
+            LIMIT {count}"""
+        if not self.scope.under and self.scope.types == EVERY_TYPE:
+            return [row[0] for row in await self._rows(by_index)]
+        rows = await self._rows(f"""
+            WITH few AS MATERIALIZED (SELECT id, digest FROM passages p WHERE {_IN_SCOPE} LIMIT {_NARROW + 1})
+            (SELECT id FROM few p WHERE (SELECT count(*) FROM few) <= {_NARROW}
+             ORDER BY {self._similarity} DESC NULLS LAST, id LIMIT {count})
+            UNION ALL SELECT * FROM ({by_index}) broad WHERE (SELECT count(*) FROM few) > {_NARROW}""")
+        return [row[0] for row in rows]
+
+    async def candidates(self, ids: Collection[int], named: Collection[Named]) -> list[Candidate]:
+        """Those with these ids, and the best of the pages and entities that are named."""
+        subjects = {each.subject for each in named if each.subject}
+        rows = await self._rows(
+            f"""
+            SELECT {COLUMNS}, {self._similarity}, p.mentions && %(keys)s::text[] FROM (
+                SELECT unnest(%(ids)s::bigint[])
+                UNION SELECT id FROM unnest(%(paths)s::text[]) wanted (path), {self._of_page(_KEPT_OF_NAMED)}
+                UNION SELECT id FROM unnest(%(subjects)s::text[]) wanted (key),
+                {self._of_entity(_KEPT_OF_NAMED)}
+            ) wanted (id), LATERAL (SELECT * FROM passages WHERE id = wanted.id LIMIT 1) p""",
+            ids=list(ids),
+            keys=[each.key for each in named],
+            paths=[each.path for each in named],
+            subjects=list(subjects),
+        )
+        return [Candidate(Entry(*row[:-2]), similarity=row[-2], names_named=row[-1]) for row in rows]
+
+    async def hop(
+        self, seeds: Collection[int], have: Collection[int], objects: Collection[str]
+    ) -> tuple[list[Lead], list[Candidate]]:
+        """Where the seeds lead, and the best entry of each such place that is not yet had.
+
+        With a fact among the seeds come its entity's other facts about one of the `objects`.
+        """
+        rows = await self._rows(
+            f"""
+            WITH seeds AS MATERIALIZED (
+                SELECT rank, p.* FROM unnest(%(seeds)s::bigint[]) WITH ORDINALITY seed (id, rank),
+                LATERAL (SELECT id, type, subject, mentions FROM passages WHERE id = seed.id LIMIT 1) p
+            ), pages AS MATERIALIZED (
+                SELECT rank, id, key, page.path, page.subject
+                FROM seeds, unnest(mentions) wanted (key), LATERAL ({_PAGES_BEARING}) page
+            ), entities AS (
+                SELECT rank, id, key, subject FROM pages WHERE subject IS NOT NULL
+                UNION SELECT rank, id, key, key FROM seeds, unnest(mentions) key WHERE type = 'fact'
+            ), logs AS MATERIALIZED (
+                SELECT seeds, keys, p.* FROM (
+                    SELECT subject AS key, array_agg(id) AS seeds, array_agg(key) AS keys FROM entities
+                    WHERE 'fact' = ANY(%(types)s::text[])
+                    GROUP BY 1 ORDER BY min(rank), 1 LIMIT {_MOST_DESTINATIONS}
+                ) wanted, {self._of_entity(1)}
+            ), reached AS (
+                SELECT seeds, keys, p.* FROM (
+                    SELECT path, array_agg(id) AS seeds, array_agg(key) AS keys FROM pages
+                    GROUP BY 1 ORDER BY min(rank), 1 LIMIT {_MOST_DESTINATIONS}
+                ) wanted, {self._of_page(1)}
+                UNION ALL SELECT * FROM logs
+                UNION ALL SELECT '{{}}', '{{}}', p.*
+                FROM (SELECT DISTINCT subject FROM seeds WHERE type = 'fact') seed,
+                unnest(%(objects)s::text[]) wanted (object), LATERAL (
+                    SELECT id, path FROM passages p
+                    WHERE type = 'fact' AND subject = seed.subject AND object = wanted.object
+                    AND {_IF_IN_SCOPE}
+                    ORDER BY valid_from DESC, line DESC LIMIT {_KEPT_OF_JOIN}
+                ) p
+            )
+            SELECT seeds, keys, reached.path, {COLUMNS}, {self._similarity} FROM reached LEFT JOIN LATERAL (
+                SELECT * FROM passages WHERE id = reached.id AND reached.id != ALL(%(have)s::bigint[]) LIMIT 1
+            ) p ON true""",
+            seeds=list(seeds),
+            have=list(have),
+            objects=list(objects),
+        )
+        leads = [Lead(seed, key, row[2]) for row in rows for seed, key in zip(row[0], row[1], strict=True)]
+        new = {row[3]: Candidate(Entry(*row[3:-1]), similarity=row[-1]) for row in rows if row[3] is not None}
+        return leads, list(new.values())
+
+    @property
+    def _similarity(self) -> str:
+        if self.meaning is None:
+            return "NULL::float"
+        table = self.meaning.vectors.table
+        return f"(SELECT -(vector <#> %(vector)s::halfvec) FROM {table} WHERE digest = p.digest)"
+
+    def _of_page(self, kept: int) -> str:
+        return self._best("type IN ('page', 'notebook') AND path = wanted.path", "type, position", kept)
+
+    def _of_entity(self, kept: int) -> str:
+        return self._best("type = 'fact' AND subject = wanted.key", "valid_from DESC, line DESC", kept)
+
+    def _best(self, condition: str, order: str, kept: int) -> str:
+        """A heading is last: it is near any question that names its page, and says nothing."""
+        return f"""LATERAL (
+            SELECT id, path FROM (
+                SELECT id, path, digest, line, starts_with(text, '#') AS is_heading FROM passages p
+                WHERE {condition} AND {_IF_IN_SCOPE} ORDER BY {order} LIMIT {_LOOKED_AT}
+            ) p ORDER BY is_heading, {self._similarity} DESC NULLS LAST, line LIMIT {kept}
+        ) p"""
+
+    async def _rows(self, statement: str, **values: object) -> list[tuple[Any, ...]]:
+        scope = self.scope._asdict() | {"types": list(self.scope.types)}
+        more = {"beyond": self.scope.under + _LAST_CHARACTER, "vector": self.meaning and self.meaning.vector}
+        return await self.database.read(statement, scope | more | values)
