@@ -38,7 +38,7 @@ class Derived:
         if is_page:
             subject = key_of(owner.slug) if (owner := page_owner(path)) else None
             keys = keys_of_page(path, (title_of(path, text), *aliases))
-            self._add("titles", path, ((key, subject) for key in keys))
+            self._add("titles", path, ((*key, subject) for key in keys.items()))
             self._from_page(path, text)
         elif (ref := brief_mark_owner(path)) and (mark := read_mark(text)):
             self._add("brief_marks", path, [(str(ref), mark.fact_count, mark.change_count)])

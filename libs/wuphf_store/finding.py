@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from wuphf_domain.retrieval.entries import Entry
 from wuphf_domain.retrieval.following import Lead
+from wuphf_domain.retrieval.mentions import key_of_place
 from wuphf_domain.retrieval.ranking import Candidate
 from wuphf_domain.retrieval.scope import EVERY_TYPE, Scope
 from wuphf_store.database import Database
@@ -34,9 +35,16 @@ _IN_SCOPE = """
 _IF_IN_SCOPE = f"({_IN_SCOPE}) IS TRUE"
 _PAGES_BEARING = f"""
     SELECT * FROM (
-        SELECT path, subject, count(*) OVER () AS namesakes
-        FROM (SELECT * FROM titles WHERE key = wanted.key LIMIT {_NAMESAKES + 1}) few
-    ) counted WHERE namesakes <= {_NAMESAKES}"""
+        SELECT path, subject, count(*) OVER alike AS namesakes, rank() OVER alike AS claim
+        FROM (SELECT * FROM titles WHERE key = wanted.key ORDER BY is_whole DESC LIMIT {_NAMESAKES + 1}) few
+        WINDOW alike AS (ORDER BY is_whole DESC)
+    ) counted WHERE claim = 1 AND namesakes <= {_NAMESAKES}"""
+# Acme Labs is no mention of Acme, if a page bears that name too.
+_MENTIONS_NAMED = """
+    EXISTS (
+        SELECT FROM unnest(%(keys)s::text[]) named WHERE named = ANY(p.mentions) AND NOT EXISTS (
+            SELECT FROM unnest(p.mentions) longer, LATERAL (SELECT FROM titles WHERE key = longer LIMIT 1) page
+            WHERE starts_with(longer, named || '-')))"""
 
 
 class Meaning(NamedTuple):
@@ -90,14 +98,14 @@ class Finder:
         subjects = {each.subject for each in named if each.subject}
         rows = await self._rows(
             f"""
-            SELECT {COLUMNS}, {self._similarity}, p.mentions && %(keys)s::text[] FROM (
+            SELECT {COLUMNS}, {self._similarity}, {_MENTIONS_NAMED} FROM (
                 SELECT unnest(%(ids)s::bigint[])
                 UNION SELECT id FROM unnest(%(paths)s::text[]) wanted (path), {self._of_page(_KEPT_OF_NAMED)}
                 UNION SELECT id FROM unnest(%(subjects)s::text[]) wanted (key),
                 {self._of_entity(_KEPT_OF_NAMED)}
             ) wanted (id), LATERAL (SELECT * FROM passages WHERE id = wanted.id LIMIT 1) p""",
             ids=list(ids),
-            keys=[each.key for each in named],
+            keys=[key for each in named for key in (each.key, key_of_place(each.path))],
             paths=[each.path for each in named],
             subjects=list(subjects),
         )

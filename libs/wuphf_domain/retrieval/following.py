@@ -8,9 +8,11 @@ from wuphf_domain.retrieval.mentions import longest
 from wuphf_domain.retrieval.ranking import Candidate, Ranking, best_first
 
 SEEDS = 20
-# The share of its match that a passage hands on. Asked for pages, it is twice this: a passage shows the name
-# that it holds, but a list of pages does not.
+# The share of its score that a passage hands on. Asked for pages, it is twice this: a passage shows the names
+# that it holds, and a list of pages does not.
 _FROM_NAMED_PAGE, _FROM_ANY = 0.4, 0.2
+# To a page whose name the question holds as part of a longer one. Whoever asks knows of it already.
+_TO_KNOWN = 0.4
 
 
 class Lead(NamedTuple):
@@ -22,17 +24,20 @@ class Lead(NamedTuple):
 
 
 def follow(
-    ranking: Ranking, seeds: Sequence[int], leads: Iterable[Lead], ranked: Sequence[Candidate]
+    ranking: Ranking, seeds: Sequence[int], leads: Sequence[Lead], ranked: Sequence[Candidate]
 ) -> list[Candidate]:
     """The best passage of each file that the seeds lead to moves up, but never past the first hit."""
+    question = ranking.question
     by_id = {each.entry.id: each for each in ranked}
     best_of = {each.entry.path: each for each in reversed(ranked)}
-    destinations = _destinations(leads)
-    top, gains = _match(ranked[0]), dict[str, float]()
+    known = {lead.path for lead in leads if lead.key in question.spans}
+    destinations, gains = _destinations(leads), dict[str, float]()
     for seed in map(by_id.__getitem__, seeds):
         share = _FROM_NAMED_PAGE if seed.entry.path in ranking.named else _FROM_ANY
-        gain = share * (2 if ranking.question.query.group else 1) * min(top, _match(seed)) ** 2 / top
-        for path in destinations.get(seed.entry.id, set()) - ranking.named - {seed.entry.path}:
+        # Exactness belongs to the passage that holds the very words.
+        offer = share * (2 if question.query.group else 1) * (seed.score - seed.parts.get("exact", 0))
+        for path in destinations[seed.entry.id] - ranking.named - {seed.entry.path}:
+            gain = offer * (_TO_KNOWN if path in known else 1)
             if path in best_of and gain > gains.get(path, 0):
                 gains[path], best_of[path].via = gain, seed.entry
     if gains:
@@ -43,16 +48,9 @@ def follow(
     return best_first(ranked)
 
 
-def _match(candidate: Candidate) -> float:
-    """Exactness is not handed on: it belongs to the passage that holds the very words."""
-    return max(candidate.score - candidate.parts.get("exact", 0), 1e-9)
-
-
 def _destinations(leads: Iterable[Lead]) -> Mapping[int, set[str]]:
     paths: dict[int, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for lead in leads:
         paths[lead.entry_id][lead.key].add(lead.path)
-    return {
-        entry_id: {path for key in longest(by_key) for path in by_key[key]}
-        for entry_id, by_key in paths.items()
-    }
+    reached = {seed: {path for key in longest(keys) for path in keys[key]} for seed, keys in paths.items()}
+    return defaultdict(set, reached)

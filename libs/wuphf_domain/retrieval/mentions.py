@@ -21,7 +21,7 @@ _SMALL_WORDS_IN_A_ROW, _SMALL_WORD_LETTERS = 2, 4
 
 _WORD = re.compile(r"[^\W_]+")
 _CLAUSE_END = re.compile(r"""[,;!?()\[\]|"“”]|(?<=\w{3})\.\s""")
-_QUALIFIER = re.compile(r"\s*\([^()]*\)$")
+_QUALIFIER = re.compile(r" \(| [-–—|] |: |, ")
 
 
 def words_of(text: str) -> list[str]:
@@ -32,19 +32,21 @@ def key_of(name: str) -> str:
     return without_legal_form("-".join(words_of(name)))[:_KEY_CHARACTERS]
 
 
-def keys_of_page(path: str, names: Iterable[str]) -> set[str]:
-    """ "Mercury (planet)" is also Mercury."""
-    spellings = [each for name in (*names, stem_of(path)) for each in (name, _QUALIFIER.sub("", name))]
-    return {_key_of_place(path), *map(key_of, spellings)} - {""}
+def keys_of_page(path: str, names: Iterable[str]) -> dict[str, bool]:
+    """Each with whether it is a whole name. Mercury (planet) is also Mercury, if no other page is."""
+    whole = (*names, stem_of(path))
+    short = {key_of(_QUALIFIER.split(name)[0]): False for name in whole}
+    keys = short | dict.fromkeys([key_of_place(path), *map(key_of, whole)], True)
+    return {key: is_whole for key, is_whole in keys.items() if key}
 
 
 def key_of_link(link: Link, page: str) -> str:
     if link.is_wikilink and not link.target.startswith("."):
-        return _key_of_place(link.target)
-    return _key_of_place(posixpath.normpath(posixpath.join(posixpath.dirname(page), link.target)))
+        return key_of_place(link.target)
+    return key_of_place(posixpath.normpath(posixpath.join(posixpath.dirname(page), link.target)))
 
 
-def _key_of_place(path: str) -> str:
+def key_of_place(path: str) -> str:
     """With its folder, if it has one: many files are named README."""
     folder = posixpath.basename(posixpath.dirname(path))
     name = key_of(posixpath.basename(path).removesuffix(".md"))

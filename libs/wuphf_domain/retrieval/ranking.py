@@ -20,8 +20,8 @@ _SHORTNESS = 0.11
 _ASKS_BACK = 0.1
 _DOCUMENT = 0.25
 _NAMED_PAGE, _IN_NAMED_PAGE = 1.0, 0.2
-_NAMES_IT = 0.2
-_TRIPLET_END, _TRIPLET_JOIN = 0.5, 0.5
+_NAMES_IT = 0.3
+_TRIPLET_END, _TRIPLET_JOIN = 0.8, 0.8
 _REPEAT = 0.45
 _AGE = 0.2
 # More than all the others together.
@@ -42,6 +42,11 @@ class Candidate:
     names_named: bool = False
     parts: dict[str, float] = field(default_factory=dict)
     via: Entry | None = None
+
+    @property
+    def match(self) -> float:
+        """By its own words and meaning."""
+        return self.parts["keywords"] + self.parts["meaning"]
 
     @property
     def score(self) -> float:
@@ -72,7 +77,7 @@ class Ranking:
         for each in candidates:
             each.parts = self._own_parts(each)
         passages = [each for each in candidates if each.entry.type != "fact"]
-        if self.question.uses("document"):
+        if self.question.uses("document") and not self.question.query.group:
             _borrow_from_documents(passages)
         self._favour_named_pages(passages)
         facts = [each for each in candidates if each.entry.type == "fact"]
@@ -102,7 +107,7 @@ class Ranking:
             if question.uses("age"):
                 moment = question.query.as_of or question.query.known_at or question.now
                 parts["age"] = _AGE * (decayed(1, entry.fact_type, entry.date, moment) - 1)
-        elif question.uses("length") and not question.is_one_term:
+        elif question.uses("length") and not (question.is_one_term or question.query.group):
             parts["length"] = _SHORTNESS * math.log(min(1, (len(entry.text.encode()) + 1) / _FULL_BYTES))
         if entry.text.endswith(("?", "？", "؟")) and question.uses("questions"):
             parts["questions"] = -_ASKS_BACK
@@ -119,11 +124,13 @@ class Ranking:
     def _favour_joins(self, facts: Sequence[Candidate]) -> None:
         """ "Who at Acme runs Apollo?" is answered by two facts about one person."""
         about_named = [each for each in facts if each.entry.object in self.named_ends]
-        objects = defaultdict(set)
+        best: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         for each in about_named:
-            objects[each.entry.title].add(each.entry.object)
+            by_object = best[each.entry.title]
+            by_object[each.entry.object] = max(by_object[each.entry.object], each.match)
         for each in about_named:
-            each.parts["triplets"] += _TRIPLET_JOIN * (len(objects[each.entry.title]) > 1)
+            others = (match for end, match in best[each.entry.title].items() if end != each.entry.object)
+            each.parts["triplets"] += _TRIPLET_JOIN * max(others, default=0)
 
     def _exactness(self, entry: Entry) -> float:
         text = f" {' '.join(words_of(entry.text))} "
@@ -134,7 +141,7 @@ class Ranking:
 def _borrow_from_documents(passages: Sequence[Candidate]) -> None:
     matches = defaultdict(list)
     for each in passages:
-        matches[each.entry.path].append(each.parts["keywords"] + each.parts["meaning"])
+        matches[each.entry.path].append(each.match)
     best: Mapping[str, list[float]] = {
         path: sorted(scores)[-_BEST_OF_DOCUMENT:] for path, scores in matches.items()
     }

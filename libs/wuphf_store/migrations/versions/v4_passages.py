@@ -19,9 +19,13 @@ def upgrade() -> None:
     op.execute("CREATE INDEX ON passages (type, path, position)")
     op.execute("CREATE INDEX ON passages (digest)")
     op.execute("CREATE INDEX ON passages (subject, object) WHERE type = 'fact'")
-    op.execute('CREATE TABLE titles (path text COLLATE "C" NOT NULL, key text NOT NULL, subject text)')
+    op.execute("""
+        CREATE TABLE titles (
+            path text COLLATE "C" NOT NULL, key text COLLATE "C" NOT NULL, is_whole boolean NOT NULL,
+            subject text
+        )""")
     op.execute("CREATE INDEX ON titles (path)")
-    op.execute("CREATE INDEX ON titles (key, path)")
+    op.execute("CREATE INDEX ON titles (key, is_whole DESC)")
     op.execute("CREATE TABLE unembedded (ticket bigserial PRIMARY KEY, id bigint NOT NULL)")
     # Both truths are read again from their beginnings.
     op.execute("TRUNCATE reviews, deadlines")
