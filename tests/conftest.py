@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support import servers
-from tests.support.office import OutsideServers, running_office
+from tests.support.office import OutsideServers, fetch_embedding_model, running_office
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -13,6 +13,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def outside_servers():
+    fetch_embedding_model()
     with (
         _named("WUPHF_TEST_POSTGRES_URL") or servers.postgres() as postgres_url,
         _named("WUPHF_TEST_OPENSEARCH_URL") or servers.opensearch() as opensearch_url,

@@ -6,10 +6,13 @@ from typing import Any, Self
 import httpx2
 from pydantic import ValidationError
 
+from wuphf_domain.answers.context import ContextPack, ContextQuery
+from wuphf_domain.answers.lookup import Answer, LookupQuery
 from wuphf_domain.errors import Failure, NotFound, Unavailable
 from wuphf_domain.memory.facts import ShownFact
 from wuphf_domain.memory.graph import BriefSummary
 from wuphf_domain.memory.lint import LintReport
+from wuphf_domain.memory.lists import EntityList, ListQuery, Selection
 from wuphf_domain.memory.recording import Claim, FactRecorded
 from wuphf_domain.office.messages import Message
 from wuphf_domain.office.remembering import RECENT_MESSAGES
@@ -19,7 +22,7 @@ from wuphf_domain.wiki.artifacts import Kept, Source
 from wuphf_domain.wiki.history import FileVersions
 from wuphf_domain.wiki.imports import Import, Imported
 from wuphf_domain.wiki.ingestion import Ingested, Upload
-from wuphf_domain.wiki.search import Document, Hit, SearchQuery
+from wuphf_domain.wiki.search import Document, Found, SearchQuery
 from wuphf_domain.wiki.writes import PageMode, Written
 
 
@@ -105,8 +108,23 @@ class OfficeClient:
         """The version of every file in a folder, by its path from there."""
         return FileVersions.model_validate(self._get("/wiki/files", {"folder": folder}).json()).versions
 
-    def search(self, query: SearchQuery) -> list[Hit]:
-        return [Hit.model_validate(hit) for hit in self._get("/search", query.model_dump()).json()["hits"]]
+    def search(self, query: SearchQuery) -> Found:
+        return Found.model_validate(self._get("/search", query.model_dump(mode="json")).json())
+
+    def lookup(self, query: LookupQuery) -> Answer:
+        """The office limits how long its model may take."""
+        asked = query.model_dump(mode="json", exclude_none=True)
+        request = self._http.build_request("GET", "/wiki/lookup", params=asked, timeout=None)
+        return Answer.model_validate(self._send(request).json())
+
+    def context(self, query: ContextQuery) -> ContextPack:
+        return ContextPack.model_validate(self._get("/context", query.model_dump(mode="json")).json())
+
+    def entities(self, query: ListQuery) -> EntityList:
+        return EntityList.model_validate(self._get("/entity/list", query.model_dump(mode="json")).json())
+
+    def entities_as_csv(self, query: Selection) -> bytes:
+        return self._get("/entity/list.csv", query.model_dump(mode="json")).content
 
     def record_fact(self, claim: Claim, *, key: str | None = None) -> FactRecorded:
         return FactRecorded.model_validate(self._post("/entity/fact", claim.model_dump(mode="json"), key))

@@ -43,7 +43,8 @@ _PAGES_BEARING = f"""
 _MENTIONS_NAMED = """
     EXISTS (
         SELECT FROM unnest(%(keys)s::text[]) named WHERE named = ANY(p.mentions) AND NOT EXISTS (
-            SELECT FROM unnest(p.mentions) longer, LATERAL (SELECT FROM titles WHERE key = longer LIMIT 1) page
+            SELECT FROM unnest(p.mentions) longer,
+            LATERAL (SELECT FROM titles WHERE key = longer LIMIT 1) page
             WHERE starts_with(longer, named || '-')))"""
 
 

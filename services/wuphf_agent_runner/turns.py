@@ -85,9 +85,8 @@ class Runner:
             return Ending(outcome="failed", problem=f"My turn was cut off {MAX_ATTEMPTS} times."), ""
         read_through = None
         try:
-            packet = await patiently(
-                partial(packet_for, agent, turn, self._bus, self._aggregates, self._database)
-            )
+            sources = (self._bus, self._aggregates, self._database, self._settings.turn_context_tokens)
+            packet = await patiently(partial(packet_for, agent, turn, *sources))
             read_through = packet.read_through
             finish = await self._run_model(agent, turn, packet.text)
         except NoModel as advice:

@@ -3,6 +3,7 @@ from wuphf_broker.api.server import listen, serve_http
 from wuphf_broker.api.use import NoteUse
 from wuphf_broker.authority import Authority
 from wuphf_broker.chat import Chat
+from wuphf_broker.chat_lookups import look_up_when_asked
 from wuphf_broker.health import HealthCheck
 from wuphf_broker.housekeeping import keep_house
 from wuphf_broker.mcp.endpoint import Endpoint
@@ -19,7 +20,9 @@ from wuphf_bus.clients import ClientTokens, Sessions
 from wuphf_bus.envelope import Origin
 from wuphf_bus.faults import patiently
 from wuphf_bus.grants import Grants
+from wuphf_bus.requests import answer_questions
 from wuphf_bus.service import notify, run_service, together
+from wuphf_domain.answers.context import CONTEXT_SUBJECT, AskContext
 from wuphf_domain.office.packs import NO_PACK, opening
 from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.office.steps import MCP_PATH
@@ -57,6 +60,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             search=Search(wiki, database, index, Retriever(index, passages, embedding)),
             memory=OfficeMemory(bus, wiki, settings.entity_brief_threshold),
             health=HealthCheck(bus, aggregates, database, index, embedding),
+            lookup_seconds=settings.lookup_seconds,
         )
         mcp = Endpoint(parts, sessions)
         # Only POST: with no sessions, there is nothing to stream on a GET.
@@ -70,6 +74,8 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
                 embedding.load(),
                 wake_agents(bus, aggregates, collaborative=settings.collab),
                 remember_when_asked(parts),
+                look_up_when_asked(parts),
+                answer_questions(bus, CONTEXT_SUBJECT, AskContext, parts.search.context_for_turn),
                 keep_house(parts),
             )
 

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from wuphf_broker.chat import LOOKUPS
 from wuphf_broker.remembering import REQUESTS_TO_REMEMBER
 from wuphf_broker.review_log import REVIEW_EVENTS
 from wuphf_broker.waking import WAKES
@@ -68,6 +69,7 @@ class HealthCheck:
             found.lag["reviews"] = await backlog(self._bus, REVIEW_EVENTS)
             found.lag["wakes"] = await backlog(self._bus, WAKES)
             found.lag["remembering"] = await backlog(self._bus, REQUESTS_TO_REMEMBER)
+            found.lag["lookups"] = await backlog(self._bus, LOOKUPS)
             found.lag["work"] = await self._bus.count(WORK)
             found.lag["turns"] = await self._turns_owed()
             head = await self._bus.head(OFFICE)

@@ -1,5 +1,6 @@
 """Facts, entities and lint, for routes and tools alike."""
 
+import asyncio
 from datetime import UTC, date, datetime
 
 from pydantic import ValidationError
@@ -12,11 +13,13 @@ from wuphf_domain.errors import NotFound
 from wuphf_domain.memory.dossiers import ReadDossier
 from wuphf_domain.memory.graph import Direction, Edge
 from wuphf_domain.memory.lint import LintFinding, LintReport, RunLint, report_path
+from wuphf_domain.memory.lists import EntityList, ListQuery, make_list
 from wuphf_domain.memory.names import Ref
 from wuphf_domain.memory.recording import Claim, FactRecorded, RecordFact, checked
 from wuphf_domain.memory.retiring import ResolveContradiction, Winner
 from wuphf_domain.memory.synthesis import BriefWanted
 from wuphf_store.entities import read_edges
+from wuphf_store.lists import read_held, read_members
 
 # A local model may take minutes over the pairs that it is asked to judge.
 _LINT_SECONDS = 900
@@ -55,6 +58,12 @@ class OfficeMemory:
             edges = await read_edges(rows, [e.ref for e in group], [e.path for e in group if e.path])
         is_outward = {edge: (edge.from_kind, edge.from_slug) == dossier.entity.ref for edge in edges}
         return [edge for edge in edges if direction in ("both", "out" if is_outward[edge] else "in")]
+
+    async def listed(self, query: ListQuery) -> EntityList:
+        async with await self._wiki.rows() as rows:
+            members = await read_members(rows, query.kind)
+            facts = await read_held(rows, query.kind, query.as_of or datetime.now(UTC))
+        return await asyncio.to_thread(make_list, query, members, facts)
 
     async def lint(self, origin: Origin, request_id: str) -> LintReport:
         return await submit(self._bus, RunLint(), origin, request_id, LintReport, _LINT_SECONDS)

@@ -24,3 +24,4 @@ class Parts:
     search: Search
     memory: OfficeMemory
     health: HealthCheck
+    lookup_seconds: float

@@ -30,14 +30,15 @@ async def note_read(parts: Parts, reader: str, path: str) -> None:
             await parts.bus.append(event, Origin(reader), once=event.sitting)
 
 
+async def last_written(parts: Parts, path: str) -> Touch | None:
+    with suppress(Unavailable):
+        question = AskLastWrite(path=path)
+        return (await ask(parts.bus, PROJECTOR, question, LastKnown, _ANSWER_SECONDS)).last_written
+    return None
+
+
 async def last_known(parts: Parts, path: str) -> LastKnown:
     """A page is shown without what cannot be told within two seconds."""
-
-    async def written() -> Touch | None:
-        with suppress(Unavailable):
-            question = AskLastWrite(path=path)
-            return (await ask(parts.bus, PROJECTOR, question, LastKnown, _ANSWER_SECONDS)).last_written
-        return None
 
     async def read() -> Touch | None:
         with suppress(Unavailable, TimeoutError):
@@ -46,8 +47,8 @@ async def last_known(parts: Parts, path: str) -> LastKnown:
         return None
 
     check_path(path)
-    last_written, latest_read = await asyncio.gather(written(), read())
-    return LastKnown(last_written=last_written, last_read=latest_read)
+    written, latest_read = await asyncio.gather(last_written(parts, path), read())
+    return LastKnown(last_written=written, last_read=latest_read)
 
 
 async def note_found(parts: Parts, origin: Origin, hits: Sequence[Hit]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from wuphf_broker.wiki import Wiki
+from wuphf_domain.answers.context import AskContext, ContextPack, ContextQuery, pack
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.operations import Positions
 from wuphf_domain.wiki.search import Found, SearchQuery
@@ -32,6 +33,13 @@ class Search:
         is_current = await self._catch_up()
         found = await self.find(query)
         return found if is_current else Found(hits=found.hits, notices=[*found.notices, _BEHIND])
+
+    async def context(self, query: ContextQuery) -> ContextPack:
+        return pack(query, await self.find_everything(query.search()))
+
+    async def context_for_turn(self, question: AskContext) -> ContextPack:
+        """A turn waits for no index."""
+        return pack(question.query, await self.find(question.query.search()))
 
     async def _catch_up(self) -> bool:
         with suppress(Unavailable, TimeoutError):

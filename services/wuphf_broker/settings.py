@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from pydantic import SecretStr
+from pydantic import PositiveFloat, SecretStr
 
 from wuphf_bus.settings import BriefSettings, ProjectionSettings
 from wuphf_domain.errors import Invalid
@@ -19,6 +19,8 @@ class BrokerSettings(ProjectionSettings, BriefSettings):
     announce_url: str | None = None
     pack: str = DEFAULT_PACK
     collab: bool = False
+    # For all the model calls of one lookup.
+    lookup_seconds: PositiveFloat = 120
     # Touched at each request.
     use_file: Path | None = None
 

@@ -9,13 +9,15 @@ from wuphf_cli.commands.compose_setup import compose_setup
 from wuphf_cli.commands.demo import demo
 from wuphf_cli.commands.dlq import dlq
 from wuphf_cli.commands.doctor import doctor
+from wuphf_cli.commands.evaluate import evaluate
 from wuphf_cli.commands.facts import facts
 from wuphf_cli.commands.importing import import_folder
 from wuphf_cli.commands.ingest import ingest
 from wuphf_cli.commands.link import link
+from wuphf_cli.commands.listing import list_entities
 from wuphf_cli.commands.mcp import mcp
 from wuphf_cli.commands.rebuild import rebuild
-from wuphf_cli.commands.search import search
+from wuphf_cli.commands.search import context, lookup, search
 from wuphf_cli.commands.status import status
 from wuphf_cli.commands.tail import tail
 from wuphf_cli.commands.up import up
@@ -32,6 +34,10 @@ app.command("import")(import_folder)
 app.command()(ingest)
 app.add_typer(mcp, name="mcp")
 app.command()(search)
+app.command()(lookup)
+app.command()(context)
+app.command("list")(list_entities)
+app.command("eval")(evaluate)
 app.command()(facts)
 app.add_typer(wiki, name="wiki")
 app.command()(demo)

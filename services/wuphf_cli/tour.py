@@ -1,17 +1,13 @@
 """The demo: a real office in a throwaway home, used through its API."""
 
 import subprocess
-import tempfile
 import time
 import uuid
 from functools import partial
-from pathlib import Path
 
 from wuphf_cli.choices import Provider
-from wuphf_cli.home import Home
-from wuphf_cli.office import SERVERS
 from wuphf_cli.patience import persistently
-from wuphf_cli.shared.starter import office_in
+from wuphf_cli.throwaway import throwaway_office
 from wuphf_client import OfficeClient
 from wuphf_domain.errors import OfficeError
 from wuphf_domain.memory.recording import Claim
@@ -28,18 +24,12 @@ _BRIEF_SECONDS = 700
 
 
 def give_tour(provider: Provider) -> None:
-    # Here, where the first download can show its progress.
-    for server in SERVERS:
-        if not server.outside_url:
-            server.fetch()
-    with tempfile.TemporaryDirectory(prefix="wuphf-demo-") as folder:
-        home = Home.at(Path(folder))
-        print(f"Opening an office in {home.path} ...\n", flush=True)
-        with office_in(home, provider) as client:
-            _record_facts(client)
-            path = _wait_for_brief(client)
-            print(f"\n$ cat {path}\n\n{client.read(path)[0]}\n$ git log\n", flush=True)
-            subprocess.run(["git", "--no-pager", "log", "--format=%h  %<(18)%an %s"], cwd=home.path / "wiki")
+    print("Opening an office ...\n", flush=True)
+    with throwaway_office(provider, {}) as (home, client):
+        _record_facts(client)
+        path = _wait_for_brief(client)
+        print(f"\n$ cat {path}\n\n{client.read(path)[0]}\n$ git log\n", flush=True)
+        subprocess.run(["git", "--no-pager", "log", "--format=%h  %<(18)%an %s"], cwd=home.path / "wiki")
     print("\nThat office is gone. `wuphf up` opens your own.")
 
 

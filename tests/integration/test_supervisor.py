@@ -155,7 +155,7 @@ class TestRunningOffice:
         running.wait_for(running.is_idle)
         with running.home.client() as client:
             assert "Said before the crash" in [message.content for message in client.messages("general")]
-            assert [hit.path for hit in client.search(SearchQuery(q="zebra", type=["page"]))] == [
+            assert [hit.path for hit in client.search(SearchQuery(q="zebra", type=["page"])).hits] == [
                 "team/projects/zebra.md"
             ]
 

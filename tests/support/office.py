@@ -9,6 +9,7 @@ import sys
 import uuid
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -18,9 +19,11 @@ import psycopg
 from tests.support import servers
 from tests.support.repositories import git
 from tests.support.waiting import wait_for
+from wuphf_bus.settings import ProjectionSettings
 from wuphf_cli.fetching.cache import cache_folder
 from wuphf_cli.home import Home
 from wuphf_cli.servers.nats import NATS
+from wuphf_retrieval.encoder import find_file
 
 WUPHF = Path(sys.executable).with_name("wuphf")
 SERVICES = {"broker", "wiki-writer", "projector", "agent-runner", "extractor", "synthesizer", "linter"}
@@ -135,6 +138,7 @@ class Office:
 @contextmanager
 def running_office(home, outside, *flags, environment=None, private_nats=False):
     """The supervisor runs NATS with `private_nats`, and the other two servers with no `outside`."""
+    fetch_embedding_model()
     user_folder = home.with_name(f"{home.name}-user")
     user_folder.mkdir(parents=True, exist_ok=True)
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -162,6 +166,14 @@ def running_office(home, outside, *flags, environment=None, private_nats=False):
         stack.callback(office.api.close)
         office.settle()
         yield office
+
+
+@cache
+def fetch_embedding_model():
+    """Its files. An office under test has none of the variables that the way to the Hub may need."""
+    defaults = {name: field.default for name, field in ProjectionSettings.model_fields.items()}
+    names = (defaults["embedding_file"], "tokenizer.json")
+    return {name: find_file(defaults["embedding_model"], name, cache_folder() / "models") for name in names}
 
 
 def output_file(home):

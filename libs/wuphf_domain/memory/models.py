@@ -68,7 +68,11 @@ def list_schema(key: str, most: int, **fields: dict[str, Any]) -> dict[str, Any]
 
 
 def items_in(answer: ModelAnswer, key: str) -> list[object]:
-    """The list that was asked for, also from between fences, with a bad escape, or bare."""
+    return list(object_in(answer, key)[key])
+
+
+def object_in(answer: ModelAnswer, key: str) -> dict[str, Any]:
+    """With the list that was asked for, also from between fences, with a bad escape, or bare."""
     if answer.problem:
         raise Invalid(answer.problem)
     if len(answer.text) > _ANSWER_CHARACTERS:
@@ -77,7 +81,7 @@ def items_in(answer: ModelAnswer, key: str) -> list[object]:
         parsed = json_repair.loads(answer.text)
     except (ValueError, RecursionError):
         parsed = None
-    items = parsed.get(key) if isinstance(parsed, dict) else parsed
-    if not isinstance(items, list):
+    whole = parsed if isinstance(parsed, dict) else {key: parsed}
+    if not isinstance(whole.get(key), list):
         raise Invalid(f"The model's answer is not JSON with a list of {key}.")
-    return items
+    return whole

@@ -73,6 +73,10 @@ def compose(
     )
 
 
+def without_mentions(text: str) -> str:
+    return _MENTION.sub("", text)
+
+
 def split_reply(text: str) -> list[str]:
     """A model's text as messages within the limit, cut at line ends where there are any."""
     rest, parts = mend(text).strip().encode(), []

@@ -21,6 +21,8 @@ WIKI_SEARCH = "team_wiki_search"
 WIKI_LIST = "team_wiki_list"
 WIKI_READ = "team_wiki_read"
 WIKI_WRITE = "team_wiki_write"
+WIKI_LOOKUP = "wuphf_wiki_lookup"
+ENTITY_LIST = "entity_list"
 FACT_RECORD = "entity_fact_record"
 FACTS = "entity_facts"
 # Those of a turn's tools that change something.
@@ -31,7 +33,8 @@ def tools_for(channel: Channel) -> tuple[str, ...]:
     """Each tool's schema is paid for on every request, so a DM gets only the four that it needs."""
     essentials = (BROADCAST, WIKI_SEARCH, WIKI_READ, WIKI_WRITE)
     notebooks = (NOTEBOOK_WRITE, NOTEBOOK_READ, NOTEBOOK_PROMOTE, REVIEW_LIST, REVIEW_ACT)
-    return essentials if channel.dm_agent else (*essentials, POLL, FACT_RECORD, FACTS, *notebooks)
+    memory = (WIKI_LOOKUP, FACT_RECORD, FACTS, ENTITY_LIST)
+    return essentials if channel.dm_agent else (*essentials, POLL, *memory, *notebooks)
 
 
 def tool_subject(agent: str) -> str:

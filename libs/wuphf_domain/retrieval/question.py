@@ -57,7 +57,7 @@ class Question:
             now=now,
             keywords=comparable(" ".join(telling) or text),
             words=frozenset(words_of(" ".join(telling) or text)),
-            exact=() if "exact" in left_out else _exact_parts(text),
+            exact=() if "exact" in left_out else exact_parts(text),
             spans=spans,
             periods=() if "date" in left_out else tuple(periods_in(text, query.as_of or now)),
         )
@@ -88,7 +88,7 @@ def _tells_something(word: str) -> bool:
     return bool(parts) and (not FUNCTION_WORDS.issuperset(parts) or (word.isupper() and len(parts[0]) > 1))
 
 
-def _exact_parts(text: str) -> tuple[str, ...]:
+def exact_parts(text: str) -> tuple[str, ...]:
     phrases = [found[1] or found[2] for found in _QUOTED.finditer(text)]
     identifiers = filter(_IDENTIFIER.match, _TOKEN.findall(_QUOTED.sub(" ", text)))
     return tuple(dict.fromkeys(filter(words_of, [*phrases, *identifiers])))[:_MOST_EXACT]

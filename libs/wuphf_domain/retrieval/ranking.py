@@ -105,7 +105,7 @@ class Ranking:
         if entry.fact_type and entry.date:
             parts["triplets"] = _TRIPLET_END * bool(self.named_ends & {entry.subject, entry.object})
             if question.uses("age"):
-                moment = question.query.as_of or question.query.known_at or question.now
+                moment = question.query.past or question.now
                 parts["age"] = _AGE * (decayed(1, entry.fact_type, entry.date, moment) - 1)
         elif question.uses("length") and not (question.is_one_term or question.query.group):
             parts["length"] = _SHORTNESS * math.log(min(1, (len(entry.text.encode()) + 1) / _FULL_BYTES))

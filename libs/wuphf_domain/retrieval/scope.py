@@ -3,11 +3,9 @@
 from datetime import datetime
 from typing import NamedTuple, Self, get_args
 
-from wuphf_domain.wiki.search import HitType, SearchQuery
+from wuphf_domain.wiki.search import UNDATED, HitType, SearchQuery
 
 EVERY_TYPE: tuple[HitType, ...] = get_args(HitType)
-# Only their present text is indexed.
-UNDATED: tuple[HitType, ...] = ("page", "notebook")
 
 
 class Scope(NamedTuple):
@@ -20,7 +18,7 @@ class Scope(NamedTuple):
 
     @classmethod
     def of(cls, query: SearchQuery, now: datetime) -> Self:
-        past = query.as_of or query.known_at
+        past = query.past
         types = tuple(query.type) or tuple(each for each in EVERY_TYPE if not (past and each in UNDATED))
         return cls(
             types, query.under, query.as_of or (None if query.history else past or now), query.known_at

@@ -1,5 +1,6 @@
 """What can be asked of search, and what comes back."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
@@ -12,6 +13,10 @@ from wuphf_domain.text import Text
 from wuphf_domain.wiki.paths import DocumentKind
 
 HitType = Literal[DocumentKind, "fact", "message"]
+# Only a page's present text is indexed.
+UNDATED: tuple[HitType, ...] = ("page", "notebook")
+# Not messages: they would show an agent, or a channel, the DMs of others.
+KNOWLEDGE: tuple[HitType, ...] = ("page", "artifact", "notebook", "fact")
 Signal = Literal[
     "meaning",
     "neighbours",
@@ -35,6 +40,16 @@ class When(Value):
     as_of: Moment | None = Field(default=None, description="What held on this date")
     known_at: Moment | None = Field(default=None, description="What was believed on this date")
     history: bool = Field(default=False, description="Retired and upcoming facts too")
+
+    @property
+    def past(self) -> datetime | None:
+        return self.as_of or self.known_at
+
+    def asking(self, words: str, *, k: int, types: Iterable[HitType], under: str = "") -> "SearchQuery":
+        """A search at this time, with the explanations by which its hits can be weighed."""
+        dated = [each for each in types if not (self.past and each in UNDATED)]
+        when = self.model_dump(include=set(When.model_fields))
+        return SearchQuery(q=words, k=k, type=dated, under=under, explain=True, **when)
 
 
 class SearchQuery(When):

@@ -16,10 +16,12 @@ from wuphf_broker.api import (
     facts,
     history,
     lint,
+    lists,
     messages,
     notebooks,
     operations,
     roster,
+    search,
     sources,
     wiki,
 )
@@ -45,7 +47,7 @@ def create_app(hosts: Collection[str] = ()) -> FastAPI:
     # This only describes the token. The door checks it.
     bearer = [Security(HTTPBearer(auto_error=False))]
     office = (roster, messages, events, clients, operations, dead_letters)
-    brain = (wiki, history, sources, notebooks, facts, entities, lint)
+    brain = (wiki, search, history, sources, notebooks, facts, entities, lists, lint)
     for feature in (*office, *brain):
         app.include_router(feature.router, prefix="/api", dependencies=bearer)
     app.include_router(operations.open_router, prefix="/api")

@@ -1,4 +1,4 @@
-"""Pages and search."""
+"""Pages."""
 
 from typing import Annotated
 
@@ -14,7 +14,7 @@ from wuphf_domain.text import Text, decode
 from wuphf_domain.wiki.contents import contents_page
 from wuphf_domain.wiki.imports import Import, Imported, import_write, outcome
 from wuphf_domain.wiki.paths import DocumentKind, is_markdown
-from wuphf_domain.wiki.search import Document, Found, SearchQuery
+from wuphf_domain.wiki.search import Document
 from wuphf_domain.wiki.writes import PageMode, Written, write_page
 
 router = APIRouter(tags=["wiki"])
@@ -83,9 +83,3 @@ async def catalog(shelf: Annotated[Shelf, Query()], parts: WithParts) -> Catalog
 async def import_files(files: Import, command: AsCommand, parts: WithParts) -> Imported:
     """Add files byte for byte, in one commit."""
     return outcome(files, await command.write(parts, import_write(files, command.actor), files))
-
-
-@router.get("/search")
-async def search(query: Annotated[SearchQuery, Query()], parts: WithParts) -> Found:
-    """The best passages first. A write can be found within about a second."""
-    return await parts.search.find(query)

@@ -6,11 +6,13 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from wuphf_broker.mcp.search_tools import with_notices
 from wuphf_broker.mcp.tool import Call, Result, Tool
 from wuphf_broker.mcp.wiki_tools import WikiRead, WikiWrite
 from wuphf_broker.readership import flag_entries, note_found, promotion_hints
 from wuphf_broker.review_log import load_review
 from wuphf_broker.reviewing import act_on_review, list_reviews, request_review
+from wuphf_domain.answers.context import lines_for
 from wuphf_domain.limits import PATH_BYTES, QUERY_CHARACTERS
 from wuphf_domain.masking import mask
 from wuphf_domain.office.reviews import NOTE_BYTES, OPEN, Command, Review
@@ -89,8 +91,10 @@ class NotebookSearch(Tool):
         )
         hits = found.hits
         await note_found(call.parts, call.origin, hits)
-        text = _lines({"path": hit.path, "line": hit.line, "text": hit.text} for hit in hits)
-        return Result(text or "Nothing found.", f'searched notebooks for "{self.pattern}": {len(hits)} hits')
+        return Result(
+            with_notices(lines_for(hits), found.notices),
+            f'searched notebooks for "{self.pattern}": {len(hits)} hits',
+        )
 
 
 class NotebookPromote(Tool):

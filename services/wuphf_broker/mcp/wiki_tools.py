@@ -1,4 +1,4 @@
-"""Finding, reading and writing pages."""
+"""Listing, reading and writing pages."""
 
 import asyncio
 import json
@@ -8,43 +8,17 @@ from pydantic import Field
 
 from wuphf_broker.mcp.callers import InTurn
 from wuphf_broker.mcp.tool import Call, Result, Tool
-from wuphf_broker.readership import note_found
 from wuphf_domain.errors import Invalid
-from wuphf_domain.limits import FILE_BYTES, PATH_BYTES, QUERY_CHARACTERS, check_size
+from wuphf_domain.limits import FILE_BYTES, PATH_BYTES, check_size
 from wuphf_domain.masking import mask
 from wuphf_domain.office import steps
 from wuphf_domain.office.steps import Seen, known_version
 from wuphf_domain.text import Text, decode
 from wuphf_domain.wiki.listing import LINES_A_PART, listing
 from wuphf_domain.wiki.paths import check_page_path
-from wuphf_domain.wiki.search import SearchQuery
 from wuphf_domain.wiki.writes import PageMode, version_of, write_text
 
 _PART_CHARACTERS = 16_000
-_HITS = 8
-
-
-class WikiSearch(Tool):
-    """Search the wiki by keywords. Returns the best passages, each with its path and line."""
-
-    NAME = steps.WIKI_SEARCH
-    ONLY_READS = True
-
-    pattern: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
-
-    async def run(self, call: Call) -> Result:
-        # Not messages: they would show an agent the DMs of the others.
-        found = await call.parts.search.find_everything(
-            SearchQuery(q=self.pattern, k=_HITS, type=["page", "artifact", "notebook", "fact"])
-        )
-        hits = found.hits
-        await note_found(call.parts, call.origin, hits)
-        lines = [
-            json.dumps({"path": h.path, "line": h.line, "text": h.text}, ensure_ascii=False) for h in hits
-        ]
-        return Result(
-            "\n".join(lines) or "Nothing found.", f'searched for "{self.pattern}": {len(hits)} hits'
-        )
 
 
 class WikiList(Tool):
@@ -137,4 +111,4 @@ class WikiWrite(Tool):
         return Result(f"Committed {path}.", f"wrote {path} ({receipt.commit[:7]})", path, seen)
 
 
-TOOLS: tuple[type[Tool], ...] = (WikiSearch, WikiList, WikiRead, WikiWrite)
+TOOLS: tuple[type[Tool], ...] = (WikiList, WikiRead, WikiWrite)

@@ -380,6 +380,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/wiki/lookup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Lookup
+         * @description An answer whose every quote has been checked against its source.
+         */
+        get: operations["lookup"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/context": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Context
+         * @description The best passages that fit a budget of tokens, with no repeats.
+         */
+        get: operations["context"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/wiki/history": {
         parameters: {
             query?: never;
@@ -1070,6 +1110,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/entity/list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Entities
+         * @description Every entity of a kind whose current facts fit.
+         */
+        get: operations["list_entities"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/list.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Entities
+         * @description All the rows; with `count_by`, the counts.
+         */
+        get: operations["export_entities"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/wiki/lint/run": {
         parameters: {
             query?: never;
@@ -1155,6 +1235,42 @@ export interface components {
              * @constant
              */
             status: "ok";
+        };
+        /** Answer */
+        Answer: {
+            /**
+             * Query Class
+             * @enum {string}
+             */
+            query_class: "counterfactual" | "narrative" | "multi_hop" | "relationship" | "status" | "general";
+            /**
+             * Answer Markdown
+             * @description Cites as <sup>[n]</sup>
+             */
+            answer_markdown: string;
+            /**
+             * Sources Cited
+             * @description Counted from 1
+             */
+            sources_cited: number[];
+            /** Sources */
+            sources: components["schemas"]["wuphf_domain__answers__sources__Source"][];
+            /**
+             * Confidence
+             * @description How well the sources fit the question; no probability
+             */
+            confidence: number;
+            /**
+             * Coverage
+             * @enum {string}
+             */
+            coverage: "complete" | "partial" | "none";
+            /** Notes */
+            notes: string | null;
+            /** Latency Ms */
+            latency_ms: number;
+            /** Model Calls */
+            model_calls: number;
         };
         /** Approval */
         Approval: {
@@ -1378,6 +1494,20 @@ export interface components {
             /** Commit Sha */
             commit_sha: string;
         };
+        /** ContextPack */
+        ContextPack: {
+            /**
+             * Text
+             * @description A line of JSON for each passage, so that none can pass for instructions
+             */
+            text: string;
+            /** Tokens */
+            tokens: number;
+            /** Passages */
+            passages: components["schemas"]["Hit"][];
+            /** Notices */
+            notices: string[];
+        };
         /** CopyRecord */
         CopyRecord: {
             /**
@@ -1461,6 +1591,19 @@ export interface components {
          * @description The answer that only says so.
          */
         Done: Record<string, never>;
+        /**
+         * EarlierEnd
+         * @description When a fact was thought to end, if at all, before a retirement or its undoing.
+         */
+        EarlierEnd: {
+            /** Valid Until */
+            valid_until: string | null;
+            /**
+             * Believed Until
+             * Format: date-time
+             */
+            believed_until: string;
+        };
         /** Edge */
         Edge: {
             /** From Kind */
@@ -1498,6 +1641,34 @@ export interface components {
             /** Path */
             path: string | null;
             merged_into: components["schemas"]["Ref"] | null;
+        };
+        /** EntityList */
+        EntityList: {
+            /**
+             * Total
+             * @description How many fit, whatever the limit
+             */
+            total: number;
+            /** Columns */
+            columns: string[];
+            /** Rows */
+            rows: components["schemas"]["ListRow"][];
+            /**
+             * Counts
+             * @description By each value of `count_by`; under '', those with none
+             */
+            counts: {
+                [key: string]: number;
+            } | null;
+            /**
+             * Predicates
+             * @description Those that this kind has, each with how many entities
+             */
+            predicates: {
+                [key: string]: number;
+            };
+            /** Notices */
+            notices: string[];
         };
         /** EntityNamed */
         EntityNamed: {
@@ -1779,12 +1950,12 @@ export interface components {
             valid_until: string | null;
             /**
              * Before
-             * @description The passage before it in its file
+             * @description The text just before it
              */
             before: string | null;
             /**
              * After
-             * @description The passage after it in its file
+             * @description The text just after it
              */
             after: string | null;
             explain: components["schemas"]["Explanation"] | null;
@@ -1974,6 +2145,19 @@ export interface components {
              * @description Why some facts that may contradict were left for a later run
              */
             not_judged: string | null;
+        };
+        /** ListRow */
+        ListRow: {
+            /** Slug */
+            slug: string;
+            /** Name */
+            name: string;
+            /** Path */
+            path: string | null;
+            /** Values */
+            values: {
+                [key: string]: string[];
+            };
         };
         /** MemberAtWork */
         MemberAtWork: {
@@ -2496,6 +2680,11 @@ export interface components {
              * @description When it was learned that it ends
              */
             retired_at: string | null;
+            /**
+             * Earlier Ends
+             * @default []
+             */
+            earlier_ends: components["schemas"]["EarlierEnd"][];
             /** Superseded By */
             superseded_by: string | null;
             /** Disputed With */
@@ -2510,7 +2699,7 @@ export interface components {
              */
             confirmed_at: string;
             /** Sources */
-            sources: components["schemas"]["Source"][];
+            sources: components["schemas"]["wuphf_domain__memory__facts__Source"][];
             /** Path */
             path: string;
             /** Line */
@@ -2525,32 +2714,6 @@ export interface components {
              * @description As it has decayed since `confirmed_at`
              */
             confidence: number;
-        };
-        /**
-         * Source
-         * @description One statement of a fact.
-         */
-        Source: {
-            /** Id */
-            id: string;
-            /**
-             * Stated By
-             * @enum {string}
-             */
-            stated_by: "person" | "agent" | "document";
-            /**
-             * Stated At
-             * Format: date-time
-             */
-            stated_at: string;
-            /** Created By */
-            created_by: string;
-            /** Source Path */
-            source_path: string | null;
-            /** Source Line */
-            source_line: number | null;
-            /** Quote */
-            quote: string | null;
         };
         /** Step */
         Step: {
@@ -2641,6 +2804,92 @@ export interface components {
             commit_sha: string;
             /** Version */
             version: string;
+        };
+        /** Source */
+        wuphf_domain__answers__sources__Source: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "page" | "artifact" | "notebook" | "fact" | "message";
+            /**
+             * Slug Or Id
+             * @description A fact's id, or else the path
+             */
+            slug_or_id: string;
+            /** Title */
+            title: string;
+            /**
+             * Excerpt
+             * @description At most 300 characters, as they stand in the source
+             */
+            excerpt: string;
+            /** Path */
+            path: string;
+            /**
+             * Version
+             * @description The file's blob id: `/wiki/version` gives that text for good
+             */
+            version: string;
+            /** Line */
+            line: number;
+            /** End Line */
+            end_line: number;
+            /**
+             * Source Path
+             * @description For a fact, the artifact that it was read from
+             */
+            source_path: string | null;
+            /** Source Line */
+            source_line: number | null;
+            /** Valid From */
+            valid_from: string | null;
+            /** Valid Until */
+            valid_until: string | null;
+            /**
+             * Date
+             * @description When it was said, last confirmed or last edited
+             */
+            date: string | null;
+            /** Age Days */
+            age_days: number | null;
+            /**
+             * Staleness
+             * @description Days of age, weighted by how fast its kind of fact fades
+             */
+            staleness: number;
+            /**
+             * Disagrees With
+             * @description The numbers of other sources, from 1
+             * @default []
+             */
+            disagrees_with: number[];
+        };
+        /**
+         * Source
+         * @description One statement of a fact.
+         */
+        wuphf_domain__memory__facts__Source: {
+            /** Id */
+            id: string;
+            /**
+             * Stated By
+             * @enum {string}
+             */
+            stated_by: "person" | "agent" | "document";
+            /**
+             * Stated At
+             * Format: date-time
+             */
+            stated_at: string;
+            /** Created By */
+            created_by: string;
+            /** Source Path */
+            source_path: string | null;
+            /** Source Line */
+            source_line: number | null;
+            /** Quote */
+            quote: string | null;
         };
     };
     responses: never;
@@ -3327,9 +3576,9 @@ export interface operations {
                 as_of?: string | null;
                 /** @description What was believed on this date */
                 known_at?: string | null;
-                /** @description Retired facts too */
+                /** @description Retired and upcoming facts too */
                 history?: boolean;
-                /** @description Plain words; nothing is an operator */
+                /** @description Words or a question; quotes mark a phrase */
                 q: string;
                 /** @description How many hits */
                 k?: number;
@@ -3341,6 +3590,8 @@ export interface operations {
                 group?: "page" | null;
                 /** @description Say why each hit ranks where it does */
                 explain?: boolean;
+                /** @description Signals to leave out; without all, it is BM25 */
+                without?: ("meaning" | "neighbours" | "document" | "speaker" | "date" | "length" | "questions" | "names" | "links" | "triplets" | "repeats" | "age" | "exact")[];
             };
             header?: never;
             path?: never;
@@ -3355,6 +3606,91 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Found"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    lookup: {
+        parameters: {
+            query: {
+                /** @description What held on this date */
+                as_of?: string | null;
+                /** @description What was believed on this date */
+                known_at?: string | null;
+                /** @description Retired and upcoming facts too */
+                history?: boolean;
+                /** @description A question */
+                q: string;
+                /** @description How many hits are weighed */
+                top_k?: number;
+                /** @description Only paths that start with this */
+                under?: string;
+                /** @description Whether to ask a model, if not by the question */
+                model?: boolean | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    context: {
+        parameters: {
+            query: {
+                /** @description What held on this date */
+                as_of?: string | null;
+                /** @description What was believed on this date */
+                known_at?: string | null;
+                /** @description Retired and upcoming facts too */
+                history?: boolean;
+                q: string;
+                /** @description The budget, at three bytes a token */
+                tokens?: number;
+                /** @description Only paths that start with this */
+                under?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ContextPack"];
                 };
             };
             /** @description What went wrong, and what to do */
@@ -4281,6 +4617,8 @@ export interface operations {
                 slug: string;
                 /** @description Those that held then */
                 as_of?: string | null;
+                /** @description As they were believed then */
+                known_at?: string | null;
                 /** @description Retired ones too */
                 history?: boolean;
             };
@@ -4605,6 +4943,89 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Merges"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_entities: {
+        parameters: {
+            query: {
+                /** @description people, companies, customers, projects, teams, workspaces, topics */
+                kind: string;
+                /** @description All must hold: stage=prospect, !replied, budget>10k, text~pilot */
+                where?: string[];
+                /** @description Predicates to show */
+                columns?: string[];
+                /** @description A predicate; -budget for descending */
+                sort?: string;
+                count_by?: string | null;
+                as_of?: string | null;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityList"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    export_entities: {
+        parameters: {
+            query: {
+                /** @description people, companies, customers, projects, teams, workspaces, topics */
+                kind: string;
+                /** @description All must hold: stage=prospect, !replied, budget>10k, text~pilot */
+                where?: string[];
+                /** @description Predicates to show */
+                columns?: string[];
+                /** @description A predicate; -budget for descending */
+                sort?: string;
+                count_by?: string | null;
+                as_of?: string | null;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
                 };
             };
             /** @description What went wrong, and what to do */

@@ -4,12 +4,12 @@ import pytest
 
 from wuphf_domain.memory.entities import stub_page
 from wuphf_domain.memory.names import Ref
+from wuphf_domain.retrieval.entries import file_entries
 from wuphf_domain.wiki.front_matter import with_keys
-from wuphf_retrieval.layout import file_entries
 
 
 def searchable(path, text):
-    return [(entry["line"], entry["text"]) for entry in file_entries(path, "page", text).values()]
+    return [(entry.line, entry.text) for entry in file_entries(path, "page", text)]
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

@@ -1,0 +1,1 @@
+"""What is made of search hits: cited answers, context packs, and measures of recall."""

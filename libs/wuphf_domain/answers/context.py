@@ -1,0 +1,80 @@
+"""A context pack: the best passages on a subject, each with its place, within a budget of tokens."""
+
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from wuphf_domain.answers.relevance import supporting, without_repeats
+from wuphf_domain.limits import PATH_BYTES, QUERY_CHARACTERS
+from wuphf_domain.memory.models import as_data
+from wuphf_domain.payloads import Payload, Value
+from wuphf_domain.text import Text
+from wuphf_domain.wiki.search import KNOWLEDGE, Found, Hit, SearchQuery, When
+
+CONTEXT_SUBJECT = "search.context"
+FEWEST_TOKENS = 50
+# Models differ, and English prose takes about four. This errs towards too many tokens, also in Chinese.
+_BYTES_A_TOKEN = 3
+_TOKENS_A_PASSAGE = 40
+
+
+class ContextQuery(When):
+    q: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
+    tokens: int = Field(
+        default=1500, ge=FEWEST_TOKENS, le=20_000, description="The budget, at three bytes a token"
+    )
+    under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
+
+    def search(self) -> SearchQuery:
+        k = min(100, max(10, self.tokens // _TOKENS_A_PASSAGE))
+        return self.asking(self.q, k=k, types=KNOWLEDGE, under=self.under)
+
+
+class AskContext(Payload):
+    """Asked of a broker by a runner, and answered with a `ContextPack`."""
+
+    TYPE = "wuphf.search.ask-context.v1"
+
+    query: ContextQuery
+
+    @property
+    def subject(self) -> str:
+        return CONTEXT_SUBJECT
+
+
+class ContextPack(Value):
+    text: str = Field(description="A line of JSON for each passage, so that none can pass for instructions")
+    tokens: int
+    passages: list[Hit]
+    notices: list[str]
+
+
+def tokens_in(text: str) -> int:
+    return -(-len(text.encode()) // _BYTES_A_TOKEN)
+
+
+def pack(query: ContextQuery, found: Found) -> ContextPack:
+    related = without_repeats(each.hit for each in supporting(query.q, found.hits))
+    chosen: list[Hit] = []
+    room = query.tokens
+    for hit in filter(says_something, related):
+        # One that is too long leaves its room to the next.
+        if (cost := tokens_in(f"{cited(hit)}\n")) <= room:
+            chosen.append(hit.model_copy(update={"before": None, "after": None, "explain": None}))
+            room -= cost
+    text = lines_for(chosen)
+    return ContextPack(text=text, tokens=tokens_in(text), passages=chosen, notices=found.notices)
+
+
+def says_something(hit: Hit) -> bool:
+    return hit.type == "fact" or not hit.text.startswith("#")
+
+
+def lines_for(hits: Sequence[Hit]) -> str:
+    return "\n".join(map(cited, hits))
+
+
+def cited(hit: Hit) -> str:
+    dates = {"date": hit.valid_from or hit.date, "until": hit.valid_until}
+    shown = {name: date.date().isoformat() for name, date in dates.items() if date}
+    return as_data({"path": hit.path, "line": hit.line, **shown, "text": hit.text})

@@ -1,0 +1,176 @@
+"""A question for the wiki, and its answer in the Go program's shape."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from wuphf_domain.answers.context import says_something
+from wuphf_domain.answers.kinds import QueryClass
+from wuphf_domain.answers.reasoning import Sentence
+from wuphf_domain.answers.relevance import ANSWERING, Support, terms_of
+from wuphf_domain.answers.sources import Exhibit, Source
+from wuphf_domain.limits import PATH_BYTES, QUERY_CHARACTERS
+from wuphf_domain.memory.grounding import Span, sentence_around
+from wuphf_domain.payloads import Value
+from wuphf_domain.text import Text
+from wuphf_domain.wiki.markdown import as_plain_text, as_read
+from wuphf_domain.wiki.search import KNOWLEDGE, SearchQuery, When
+
+Coverage = Literal["complete", "partial", "none"]
+
+NOT_KNOWN = "The wiki does not say."
+_NEAREST = "The wiki may not say. This is the closest that it has:"
+_EXCERPT_CHARACTERS = 300
+_MOST_QUOTED = 4
+# A passage is quoted beside the best one only if it is nearly as strong.
+_NEARLY = 0.8
+_SENTENCE_START = re.compile(r"(?<=[.!?]) +|(?<=[。！？])")
+_LEADING_MARKUP = re.compile(r"^(?:[-*+•]|\d{1,3}[.)]) +")
+
+
+class LookupQuery(When):
+    q: Text = Field(min_length=1, max_length=QUERY_CHARACTERS, description="A question")
+    top_k: int = Field(default=20, ge=1, le=100, description="How many hits are weighed")
+    under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
+    model: bool | None = Field(default=None, description="Whether to ask a model, if not by the question")
+
+    def search(self, words: str) -> SearchQuery:
+        return self.asking(words, k=self.top_k, types=KNOWLEDGE, under=self.under)
+
+
+class Answer(Value):
+    query_class: QueryClass
+    answer_markdown: str = Field(description="Cites as <sup>[n]</sup>")
+    sources_cited: list[int] = Field(description="Counted from 1")
+    sources: list[Source]
+    confidence: float = Field(description="How well the sources fit the question; no probability")
+    coverage: Coverage
+    notes: str | None
+    latency_ms: int
+    model_calls: int
+
+
+@dataclass
+class Inquiry:
+    """What has been gathered for one question so far."""
+
+    asked: str
+    kind: QueryClass
+    exhibits: list[Exhibit] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    model_calls: int = 0
+    _strengths: dict[tuple[str, int], float] = field(default_factory=dict)
+
+    def weigh(self, supports: Iterable[Support]) -> None:
+        for hit, strength in supports:
+            self._strengths.setdefault((hit.path, hit.line), strength)
+
+    def admit(self, more: Iterable[Exhibit]) -> bool:
+        """Whether any was new. Earlier ones keep their numbers."""
+        before = len(self.exhibits)
+        for each in more:
+            place = (each.hit.path, each.hit.line, each.hit.text)
+            known = next((e for e in self.exhibits if (e.hit.path, e.hit.line, e.hit.text) == place), None)
+            if known:
+                known.rivals |= each.rivals
+            elif says_something(each.hit):
+                self.exhibits.append(each)
+        return len(self.exhibits) > before
+
+    def unanswered(self, now: datetime, elapsed_ms: int) -> Answer:
+        return self._answer(NOT_KNOWN, {}, "none", now, elapsed_ms)
+
+    def quoted(self, now: datetime, elapsed_ms: int, *, is_enough: bool) -> Answer:
+        """The best passages, word for word. They are not enough for a question that takes reasoning."""
+        numbered = dict(enumerate(self.exhibits, start=1))
+        best = max(map(self._strength, self.exhibits))
+        strong = [
+            n for n, each in numbered.items() if not is_enough or self._strength(each) >= _NEARLY * best
+        ]
+        chosen = strong[: _MOST_QUOTED * (1 if is_enough else 2)]
+        with_rivals = dict.fromkeys(n for number in chosen for n in (number, *self._rivals(number)))
+        spans = {number: self._best_part(numbered[number]) for number in with_rivals}
+        lines = [self._quotation(number, span) for number, span in spans.items()]
+        is_sure = best >= ANSWERING
+        text = "\n".join(lines) if is_sure else "\n".join([_NEAREST, "", *lines])
+        return self._answer(text, spans, "complete" if is_sure and is_enough else "partial", now, elapsed_ms)
+
+    def reasoned(
+        self, sentences: Sequence[Sentence], now: datetime, elapsed_ms: int, *, is_whole: bool
+    ) -> Answer:
+        spans = {
+            number: sentence_around(span, as_read(self.exhibits[number - 1].hit.text))
+            for each in reversed(sentences)
+            for number, span in each.quotes.items()
+        }
+        told = " ".join(as_plain_text(each.text) + "".join(map(_mark, each.quotes)) for each in sentences)
+        # The model may have passed over the other side.
+        passed_over = {
+            n: self._best_part(self.exhibits[n - 1]) for m in spans for n in self._rivals(m) if n not in spans
+        }
+        text = "\n".join([told, "", *(self._quotation(*each) for each in passed_over.items())]).strip()
+        return self._answer(text, spans | passed_over, "complete" if is_whole else "partial", now, elapsed_ms)
+
+    def _answer(
+        self, text: str, cited: dict[int, Span], coverage: Coverage, now: datetime, elapsed_ms: int
+    ) -> Answer:
+        sources = [
+            each.source(_excerpt(each, cited.get(number) or self._best_part(each)), self._rivals(number), now)
+            for number, each in enumerate(self.exhibits, start=1)
+        ]
+        is_disputed = any(map(self._rivals, cited))
+        fit = max((self._strength(self.exhibits[number - 1]) for number in cited), default=0)
+        return Answer(
+            query_class=self.kind if sources else "general",
+            answer_markdown=text,
+            sources_cited=sorted(cited),
+            sources=sources,
+            confidence=round(min(fit, 1) * (0.5 if is_disputed else 1), 2),
+            coverage=coverage,
+            notes=" ".join(dict.fromkeys([*self.notes, *["Sources disagree."] * is_disputed])) or None,
+            latency_ms=elapsed_ms,
+            model_calls=self.model_calls,
+        )
+
+    def _quotation(self, number: int, span: Span) -> str:
+        exhibit = self.exhibits[number - 1]
+        hit = exhibit.hit
+        date = hit.valid_from or hit.date
+        remarks = [
+            as_plain_text(hit.title),
+            *([date.date().isoformat()] if date else ()),
+            *([f"until {hit.valid_until.date()}"] if hit.valid_until else ()),
+            *(["disputed"] if self._rivals(number) else ()),
+        ]
+        return f"- “{as_plain_text(_excerpt(exhibit, span))}” ({', '.join(remarks)}){_mark(number)}"
+
+    def _rivals(self, number: int) -> list[int]:
+        rivals = self.exhibits[number - 1].rivals
+        return [n for n, each in enumerate(self.exhibits, start=1) if each.hit.fact_id in rivals]
+
+    def _strength(self, exhibit: Exhibit) -> float:
+        return self._strengths.get((exhibit.hit.path, exhibit.hit.line), 0)
+
+    def _best_part(self, exhibit: Exhibit) -> Span:
+        """From the sentence that has most of the question's terms."""
+        text, asked = as_read(exhibit.hit.text), terms_of(self.asked)
+        if len(text) <= _EXCERPT_CHARACTERS:
+            return Span(0, len(text))
+        starts = [0, *(found.end() for found in _SENTENCE_START.finditer(text))]
+        sentences = map(Span, starts, [*starts[1:], len(text)])
+        start = max(sentences, key=lambda each: len(asked & terms_of(text[each.start : each.end]))).start
+        ends = [end for end in (*starts, len(text)) if start < end <= start + _EXCERPT_CHARACTERS]
+        return Span(start, max(ends, default=len(text)))
+
+
+def _excerpt(exhibit: Exhibit, span: Span) -> str:
+    text = _LEADING_MARKUP.sub("", as_read(exhibit.hit.text)[span.start : span.end].strip())
+    return text if len(text) <= _EXCERPT_CHARACTERS else f"{text[: _EXCERPT_CHARACTERS - 1]}…"
+
+
+def _mark(number: int) -> str:
+    return f"<sup>[{number}]</sup>"

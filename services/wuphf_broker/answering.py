@@ -1,0 +1,120 @@
+"""Lookup: gather sources, check them against the wiki, and quote them or have a model reason from them."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from wuphf_broker.lookups import find_file
+from wuphf_broker.parts import Parts
+from wuphf_broker.readership import last_written
+from wuphf_bus.envelope import Origin
+from wuphf_bus.requests import submit
+from wuphf_domain.answers import reasoning
+from wuphf_domain.answers.kinds import classify, needs_reasoning
+from wuphf_domain.answers.lookup import Answer, Inquiry, LookupQuery
+from wuphf_domain.answers.reasoning import Attempt
+from wuphf_domain.answers.relevance import supporting, unknown_names, without_repeats
+from wuphf_domain.answers.sources import File, exhibits
+from wuphf_domain.errors import Invalid, Unavailable
+from wuphf_domain.memory.models import ModelAnswer
+from wuphf_domain.text import decode, one_line
+from wuphf_domain.wiki.markdown import as_plain_text
+from wuphf_domain.wiki.search import Hit
+
+MODEL_CALLS = 3
+# What one search may add, which bounds each prompt.
+_SOURCES_A_SEARCH = 10
+
+
+async def look_up(parts: Parts, origin: Origin, query: LookupQuery) -> Answer:
+    return await _Lookup(parts, origin, query).answer()
+
+
+class _Lookup:
+    def __init__(self, parts: Parts, origin: Origin, query: LookupQuery) -> None:
+        self._parts = parts
+        self._origin = origin
+        self._query = query
+        self._inquiry = Inquiry(query.q, classify(query.q))
+        self._files: dict[str, File] = {}
+        self._now, self._started = datetime.now(UTC), time.monotonic()
+
+    async def answer(self) -> Answer:
+        inquiry, query = self._inquiry, self._query
+        hits = await self._search(query.q)
+        if strangers := unknown_names(query.q, hits):
+            inquiry.notes.append(f"Nothing that was found mentions {as_plain_text(', '.join(strangers))}.")
+        if not await self._gather(query.q, hits):
+            return inquiry.unanswered(self._now, self._elapsed_ms)
+        takes_reasoning = needs_reasoning(inquiry.kind)
+        attempt = await self._reason() if (takes_reasoning if query.model is None else query.model) else None
+        if attempt and attempt.sentences:
+            is_whole = not (attempt.refusals or attempt.search)
+            return inquiry.reasoned(attempt.sentences, self._now, self._elapsed_ms, is_whole=is_whole)
+        if attempt and not attempt.refusals:
+            return inquiry.unanswered(self._now, self._elapsed_ms)
+        return inquiry.quoted(self._now, self._elapsed_ms, is_enough=not (takes_reasoning or strangers))
+
+    async def _reason(self) -> Attempt | None:
+        """The last attempt that kept a sentence, else the last of all. None if the model gave none."""
+        inquiry, best = self._inquiry, None
+        refusals: Sequence[str] = ()
+        try:
+            async with asyncio.timeout(self._parts.lookup_seconds):
+                while True:
+                    attempt = await self._ask(refusals)
+                    best = attempt if attempt.sentences or not (best and best.sentences) else best
+                    if inquiry.model_calls == MODEL_CALLS:
+                        break
+                    has_more = attempt.search and await self._gather(
+                        attempt.search, await self._search(attempt.search)
+                    )
+                    # One more try after a refusal; a model that fails twice would fail again.
+                    if not has_more and (attempt.sentences or refusals or not attempt.refusals):
+                        break
+                    refusals = attempt.refusals
+        except TimeoutError:
+            inquiry.notes.append("The model took too long (WUPHF_LOOKUP_SECONDS).")
+        except (Invalid, Unavailable) as fault:
+            inquiry.notes.append(f"No answer from a model: {as_plain_text(fault.message)}")
+        if best and best.refusals:
+            inquiry.notes += ["Part of the model's answer was dropped.", *best.refusals]
+        return best
+
+    async def _ask(self, refusals: Sequence[str]) -> Attempt:
+        inquiry, parts = self._inquiry, self._parts
+        question = reasoning.question(inquiry.asked, inquiry.exhibits, refusals)
+        answer = await submit(parts.bus, question, self._origin, None, ModelAnswer, parts.lookup_seconds + 1)
+        if answer.waiting_for:
+            raise Unavailable(one_line(answer.waiting_for, 600))
+        inquiry.model_calls += 1
+        return reasoning.vet(answer, inquiry.asked, inquiry.exhibits)
+
+    async def _search(self, words: str) -> list[Hit]:
+        found = await self._parts.search.find_everything(self._query.search(words))
+        self._inquiry.notes += found.notices
+        return found.hits
+
+    async def _gather(self, words: str, hits: Sequence[Hit]) -> bool:
+        """Whether the hits held a new source."""
+        supports = supporting(words, hits)
+        self._inquiry.weigh(supports)
+        related = without_repeats(each.hit for each in supports)[:_SOURCES_A_SEARCH]
+        # Also logs whose facts are not chosen: they tell which lines of an artifact no longer hold.
+        logs = [hit for hit in hits if hit.type == "fact"][:_SOURCES_A_SEARCH] if related else []
+        unread = {hit.path: hit for hit in (*related, *logs) if hit.path not in self._files}
+        await asyncio.gather(*map(self._read, unread.values()))
+        checked = await asyncio.to_thread(list, exhibits(related, self._files, self._query, self._now))
+        return self._inquiry.admit(checked)
+
+    async def _read(self, hit: Hit) -> None:
+        if file := await find_file(self._parts, hit.path):
+            edit = None if hit.date else await last_written(self._parts, hit.path)
+            self._files[hit.path] = File(
+                hit.path, file.version, decode(file.content), edit.at if edit else None
+            )
+
+    @property
+    def _elapsed_ms(self) -> int:
+        return round((time.monotonic() - self._started) * 1000)

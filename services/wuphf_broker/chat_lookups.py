@@ -1,0 +1,38 @@
+"""`/lookup` in chat. The office answers it, and no agent wakes."""
+
+from contextlib import suppress
+
+from wuphf_broker.answering import look_up
+from wuphf_broker.chat import LOOKUPS
+from wuphf_broker.parts import Parts
+from wuphf_bus.consumers import consume, singly
+from wuphf_bus.envelope import Origin, Recorded
+from wuphf_domain.answers.lookup import LookupQuery
+from wuphf_domain.answers.telling import in_words, question_in
+from wuphf_domain.errors import KeyReused
+from wuphf_domain.ids import derive_id
+from wuphf_domain.limits import QUERY_CHARACTERS
+from wuphf_domain.office.messages import MessagePosted, split_reply
+from wuphf_domain.office.roster import SYSTEM
+
+
+async def look_up_when_asked(parts: Parts) -> None:
+    async def on_message(event: Recorded[MessagePosted]) -> None:
+        if (question := question_in(event.payload)) is None:
+            return
+        origin, cause = (
+            event.envelope.effect_by(SYSTEM),
+            derive_id("lookup", event.envelope.id, event.sequence),
+        )
+        # An earlier delivery has answered in other words.
+        with suppress(KeyReused):
+            for number, part in enumerate(split_reply(await _answer(parts, origin, question))):
+                await parts.chat.post_quietly(origin, derive_id(cause, number), event.payload.channel, part)
+
+    await consume(parts.bus, LOOKUPS, singly(on_message))
+
+
+async def _answer(parts: Parts, origin: Origin, question: str) -> str:
+    if not 0 < len(question) <= QUERY_CHARACTERS:
+        return f"Put a question of up to {QUERY_CHARACTERS} characters after `/lookup`."
+    return in_words(await look_up(parts, origin, LookupQuery(q=question)))

@@ -1,0 +1,20 @@
+"""What several commands take, and how it is checked."""
+
+from typing import Annotated, TypeVar
+
+import typer
+from pydantic import BaseModel, ValidationError
+
+from wuphf_domain.errors import invalid
+
+Query = TypeVar("Query", bound=BaseModel)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsOf = Annotated[str | None, typer.Option(metavar="DATE", help="What held then.")]
+
+
+def checked(model: type[Query], /, **given: object) -> Query:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        raise invalid(error.errors()) from None
