@@ -1,6 +1,7 @@
 """Every payload, by the type under which it travels."""
 
 from wuphf_domain import operations
+from wuphf_domain.answers import context
 from wuphf_domain.memory import (
     briefs,
     dossiers,
@@ -18,7 +19,7 @@ from wuphf_domain.wiki import history, readership, writes
 
 _MODULES = (
     *(desk, messages, operations, reviews, roster, steps),
-    *(history, readership, writes),
+    *(context, history, readership, writes),
     *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),
 )
 

@@ -8,7 +8,7 @@ from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
 from wuphf_bus.requests import ask
 from wuphf_domain.answers.context import FEWEST_TOKENS, AskContext, ContextPack, ContextQuery, cited
-from wuphf_domain.errors import Unavailable
+from wuphf_domain.errors import OfficeError
 from wuphf_domain.limits import QUERY_CHARACTERS
 from wuphf_domain.office import prompts
 from wuphf_domain.office.desk import Turn
@@ -41,7 +41,7 @@ async def _passages_on(messages: Sequence[Message], bus: Bus, tokens: int) -> li
     """They often save the turn a search, and so a whole request. It goes on without them if they are late."""
     subject = without_mentions(" ".join(message.content for message in messages[::-1]))[:QUERY_CHARACTERS]
     if tokens and subject.strip():
-        with suppress(Unavailable):
+        with suppress(OfficeError):
             question = AskContext(query=ContextQuery(q=subject, tokens=max(tokens, FEWEST_TOKENS)))
             pack = await ask(bus, "broker", question, ContextPack, _CONTEXT_SECONDS)
             return list(map(cited, pack.passages))

@@ -1,41 +1,26 @@
-"""How much of the labelled evidence search puts in its first ten lines. docs/benchmarks.md has the format."""
+"""Recall on labelled sets with every signal, and with each left out in turn: recall.py SET.json ..."""
 
-import json
-import statistics
 import sys
-import time
 from pathlib import Path
+from typing import get_args
 
-from tests.benchmarks.harness import private_office, spread
-
-LINES = 10
-
-
-def first_lines(hits, document_at):
-    """A hit that spans lines uses a place for each."""
-    lines = (f"{document_at[h['path']]}#{n}" for h in hits for n in range(h["line"], h["end_line"] + 1))
-    return set(list(dict.fromkeys(lines))[:LINES])
+from wuphf_cli.evaluating import measure, office_for, read_set
+from wuphf_cli.home import Home
+from wuphf_domain.wiki.search import Signal
 
 
-def main(labelled):
-    with private_office() as office:
-        document_at = {}
-        for each in labelled["documents"]:
-            stored = office.post(
-                "/artifacts", source=each["scope"], text=each["text"], occurred_at=each["occurred_at"]
-            )
-            document_at[stored["path"]] = each["id"]
-        office.settle()
-        shares, seconds = [], []
-        for question in labelled["queries"]:
-            started = time.perf_counter()
-            hits = office.search(question["text"], k=LINES, under=f"wiki/artifacts/{question['scope']}/")
-            seconds.append(time.perf_counter() - started)
-            evidence = set(question["gold"])
-            shares.append(len(evidence & first_lines(hits, document_at)) / len(evidence))
-    print(f"Recall at {LINES} lines: {statistics.mean(shares):.3f} over {len(shares)} questions")
-    print(f"A search: {spread(seconds)}")
+def column(file):
+    labelled = read_set(file)
+    with office_for(labelled, Home.at(None)) as (client, ids):
+        whole, _ = measure(client, labelled, ids)
+        less = {signal: measure(client, labelled, ids, [signal])[0].recall for signal in get_args(Signal)}
+    return {"all": f"{whole.recall:.3f}", "BM25": f"{whole.bm25_recall:.3f}"} | {
+        signal: f"{whole.recall - recall:+.3f}" for signal, recall in less.items()
+    }
 
 
 if __name__ == "__main__":
-    main(json.loads(Path(sys.argv[1]).read_bytes()))
+    columns = {file.stem: column(file) for file in map(Path, sys.argv[1:])}
+    print("| |", " | ".join(columns), "|")
+    for row in ("all", "BM25", *get_args(Signal)):
+        print(f"| {row} |", " | ".join(each[row] for each in columns.values()), "|")

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from wuphf_domain.memory.names import name_key
 from wuphf_domain.memory.predicates import predicate_of, value_key
 from wuphf_domain.memory.rows import in_utc
+from wuphf_domain.retrieval.periods import MONTHS
 from wuphf_domain.wiki.words import comparable
 
 # Stand in the place of a predicate: the entity's name, and the wording of its facts.
@@ -59,7 +60,8 @@ def magnitude(value: str) -> Magnitude | None:
     if not re.fullmatch(r"\d+", value):
         with suppress(ValueError):
             return Magnitude(True, in_utc(value).timestamp())
-    if found := _AMOUNT.fullmatch(value.strip()):
+    # "9 March" is not nine of something.
+    if (found := _AMOUNT.fullmatch(value.strip())) and MONTHS.keys().isdisjoint(value.lower().split()):
         size = float(found[1] + found[2].replace(",", "") + (found[3] or ""))
         return Magnitude(False, size * _MULTIPLES[(found[4] or "")[:1].lower()])
     return None

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from dateutil.parser import parserinfo
 from dateutil.relativedelta import relativedelta
 
-_MONTHS = {name.lower(): number for number, names in enumerate(parserinfo.MONTHS, start=1) for name in names}
+MONTHS = {name.lower(): number for number, names in enumerate(parserinfo.MONTHS, start=1) for name in names}
 _YEAR = r"(?:19|20)\d\d"
 _PERIOD = re.compile(
     rf"""\b(?:
         (?P<iso> {_YEAR} - \d\d (?: - \d\d )? )
       | Q(?P<quarter> [1-4] ) [ ] (?P<quarters_year> {_YEAR} )
       | (?: (?P<day_before> \d\d? ) (?:st|nd|rd|th|\.)? [ ] (?:of[ ])? )?
-        (?P<month> {"|".join(_MONTHS)} )\b \.?
+        (?P<month> {"|".join(MONTHS)} )\b \.?
         (?: [ ] (?P<day_after> \d\d? ) (?:st|nd|rd|th)? \b )? (?: ,? [ ]? (?:of[ ])? (?P<year> {_YEAR} ) )?
       | (?<![-./]) (?P<whole_year> {_YEAR} ) (?![-/])
       | (?P<near_day> today | yesterday )
@@ -50,7 +50,7 @@ class Period(NamedTuple):
 def periods_in(question: str, now: datetime) -> list[Period]:
     periods: list[Period] = []
     for found in list(_PERIOD.finditer(question))[:_MOST_DATES]:
-        # Such as 31 June.
+        # Such as 2025-13.
         with suppress(ValueError):
             periods += [Period(start, start + length) for start, length in _readings(found, now)]
     return periods
@@ -78,11 +78,12 @@ def _readings(found: re.Match[str], now: datetime) -> Iterator[tuple[datetime, r
 
 
 def _in_month(found: re.Match[str], now: datetime) -> Iterator[tuple[datetime, relativedelta]]:
-    day, month = found["day_before"] or found["day_after"], _MONTHS.get(found["month"].casefold())
+    day, month = found["day_before"] or found["day_after"], MONTHS.get(found["month"].casefold())
     # May is also a verb, and April a name.
     if month and (day or found["year"] or _AFTER_PREPOSITION.search(found.string[: found.start()])):
         for year in [int(found["year"])] if found["year"] else range(now.year - _YEARS_BACK, now.year + 1):
-            yield _day(year, month, int(day or 1)), _DAY if day else _MONTH
+            with suppress(ValueError):
+                yield _day(year, month, int(day or 1)), _DAY if day else _MONTH
 
 
 def _day(year: int, month: int = 1, day: int = 1) -> datetime:

@@ -66,7 +66,7 @@ export function SearchScreen() {
           <Results words={words} type={type} />
         ) : (
           <Notice icon={Search} title="Find what the office knows">
-            <p>Type plain words. Each result opens at the line or message that holds them.</p>
+            <p>Type words or a question. Each result opens at its line or message.</p>
           </Notice>
         )}
       </Column>
@@ -85,11 +85,17 @@ function Results({ words, type }: { words: string; type: Hit["type"] | undefined
   });
   if (!search.data) return <Awaiting query={search} />;
 
-  const { hits } = search.data;
+  const { hits, notices } = search.data;
+  const warnings = notices.map((notice) => (
+    <p key={notice} className={styles.count} role="note">
+      {notice}
+    </p>
+  ));
   if (!hits.length) {
     return (
       <Notice icon={SearchX} title="Nothing found">
         <p role="status">Try other words{type && ", or choose All"}.</p>
+        {warnings}
       </Notice>
     );
   }
@@ -99,6 +105,7 @@ function Results({ words, type }: { words: string; type: Hit["type"] | undefined
         {hits.length === HIT_COUNT && "The best "}
         {hits.length} {hits.length === 1 ? "result" : "results"}
       </p>
+      {warnings}
       <ol className={styles.hits} aria-label="Results">
         {hits.map((hit, rank) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a hit has no id, and a long line gives several
