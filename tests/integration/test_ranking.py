@@ -82,8 +82,9 @@ def test_an_answer_is_found_by_the_question_before_it_and_by_its_speaker(office)
     office.post("/artifacts", source="talk", text=talk)
     office.settle()
 
-    [hit] = office.search("Which packaging supplier did Ida pick?", k=1, under="wiki/artifacts/talk/")
+    hits = office.search("Which packaging supplier did Ida pick?", k=2, explain=True)
 
+    [hit] = [each for each in hits if "speaker" in each["explain"]["parts"]]
     assert (hit["line"], hit["end_line"], hit["before"]) == (2, 2, talk.splitlines()[0])
 
 

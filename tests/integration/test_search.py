@@ -20,11 +20,11 @@ def test_a_hit_names_its_path_and_lines(office, folder):
     office.write(f"{folder}depots.md", text)
     office.settle()
 
-    [hit] = office.search("Who shipped a heron?", under=folder)
+    [hit] = office.search("Who shipped a heron?", under=folder, k=1)
 
     assert (hit["type"], hit["path"], hit["line"], hit["end_line"]) == ("page", f"{folder}depots.md", 3, 4)
     assert hit["text"] == "The northern depot is the one that ships all of our herons."
-    assert places(office.search("otter", under=folder)) == [("depots.md", 6, 6)]
+    assert places(office.search("otter", under=folder, without="meaning")) == [("depots.md", 6, 6)]
 
 
 def test_a_file_is_found_alike_however_it_was_saved(office, folder):

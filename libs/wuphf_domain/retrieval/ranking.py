@@ -30,7 +30,7 @@ _EXACT = 10.0
 _FULL_BYTES = 400
 _BEST_OF_DOCUMENT = 3
 # With no word in common, a passage must be this near in meaning to be a hit.
-NEAR_IN_MEANING = 0.25
+NEAR_IN_MEANING = 0.3
 
 
 @dataclass
