@@ -21,6 +21,10 @@ x-settings: &settings
   WUPHF_ENTITY_BRIEF_THRESHOLD:
   WUPHF_EXTRACTION_CHUNK:
   WUPHF_LINT_CRON:
+  WUPHF_EMBEDDING_MODEL:
+  WUPHF_EMBEDDING_FILE:
+  WUPHF_MODEL_CACHE: /office/models
+  WUPHF_LOOKUP_SECONDS:
   WUPHF_ARCHIVE_AFTER_DAYS:
   WUPHF_HEARTBEAT_FILE: /tmp/heartbeat
 
@@ -37,6 +41,7 @@ x-model: &model
   WUPHF_MAX_CONCURRENT_JOBS:
   WUPHF_MAX_STEPS:
   WUPHF_TURN_TIMEOUT:
+  WUPHF_TURN_CONTEXT_TOKENS:
 
 x-checked: &checked
   interval: 5s
@@ -124,6 +129,8 @@ services:
   projector:
     <<: *service
     command: python -m wuphf_projector
+    # To fetch the embedding model.
+    networks: [servers, outside]
 
   extractor:
     <<: *service

@@ -12,7 +12,7 @@ from wuphf_cli.office import BROKER, SERVERS
 from wuphf_cli.ports import claim_web_port
 from wuphf_cli.servers.unprivileged import server_account
 from wuphf_domain.errors import OfficeError, Unavailable
-from wuphf_domain.operations import Health, ModelState
+from wuphf_domain.operations import VECTORS, Health, ModelState
 from wuphf_providers import choose
 from wuphf_providers.settings import ProviderSettings
 
@@ -89,6 +89,8 @@ def health_findings(home: Home, health: Health) -> Iterator[Finding]:
         log = home.logs / f"{part}.log"
         advice = f"If that lasts, see {log}." if log.exists() else "Check that it runs and can be reached."
         yield Finding(part, f"{reason.rstrip('.')}. {advice}", wrong=True)
+    if unembedded := health.waiting.get(VECTORS):
+        yield Finding("vectors", f"Search is by keyword only. {unembedded.waiting_for}", wrong=True)
     if health.dead_letters:
         yield Finding(
             "dead letters",
