@@ -20,7 +20,9 @@ _OWN_WORDS = 0.3
 
 async def match(index: Index, question: Question, scope: Scope, count: int) -> dict[int, float]:
     """Scores by id. Exact parts and dates are looked for apart, since BM25 may rank their passages low."""
-    phrases = [{"match_phrase": {"words": comparable(part)}} for part in question.exact]
+    phrases = [
+        {"match_phrase": {field: comparable(part)}} for part in question.exact for field in ("words", "name")
+    ]
     dated = [
         {"range": {"date": {"gte": period.start.isoformat(), "lt": period.end.isoformat()}}}
         for period in (each.widened() for each in question.periods)

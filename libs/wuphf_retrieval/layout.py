@@ -5,7 +5,6 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from wuphf_domain.retrieval.entries import Entry
-from wuphf_domain.wiki.paths import stem_of
 from wuphf_domain.wiki.words import comparable
 
 # Raise it with any change to this file, to entries, passages or words: the index is then rebuilt. Entries are
@@ -56,7 +55,6 @@ MAPPINGS = {
 def document_of(entry: Entry) -> dict[str, Any]:
     # "Prefers email" must be found by the name of whom it is about.
     words = comparable(f"{entry.subject} {entry.text}")
-    is_named = entry.type in ("page", "notebook") and entry.position == 0
     times = {name: time.isoformat() for name in _TIMES if (time := getattr(entry, name))}
     return times | {
         "entry": _ENTRY.dump_python(entry._replace(mentions=()), mode="json"),
@@ -65,8 +63,7 @@ def document_of(entry: Entry) -> dict[str, Any]:
         "path": entry.path,
         "words": words,
         "around": f"{comparable(entry.before or entry.predicate)} {words} {comparable(entry.after)}",
-        # A page's name finds its first passage, and only that.
-        "name": comparable(f"{entry.title} {stem_of(entry.path)}") if is_named else "",
+        "name": comparable(entry.name),
     }
 
 

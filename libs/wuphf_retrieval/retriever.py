@@ -144,7 +144,7 @@ class _Search:
         notices = [f"Searched without {part}. {reason}" for part, reason in self._missing.items()]
         if self._finder.meaning and 4 * sum(each.similarity is None for each in found) > len(found):
             notices.append(_STILL_EMBEDDING)
-        return [*notices, *self._scope.notices(self._question.query)]
+        return notices if self._question.query.type else [*notices, *self._question.query.notices]
 
     @contextmanager
     def _needing(self, part: str) -> Iterator[None]:

@@ -68,7 +68,7 @@ def open_for_search(url: str) -> AbstractAsyncContextManager[Database]:
     by_index = (f"enable_{way}=off" for way in ("seqscan", "bitmapscan", "hashjoin", "mergejoin"))
     plans = ("plan_cache_mode=force_generic_plan", "jit=off")
     # At the default of 40, a search does not find its way out of a crowd of near-duplicates.
-    vectors = ("hnsw.ef_search=200", "hnsw.iterative_scan=relaxed_order")
+    vectors = ("hnsw.ef_search=200", "hnsw.iterative_scan=relaxed_order", "hnsw.max_scan_tuples=5000")
     return _open(url, (*by_index, *plans, *vectors), autocommit=True)
 
 

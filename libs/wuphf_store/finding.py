@@ -79,19 +79,21 @@ class Finder:
         return list(map(Named._make, rows))
 
     async def nearest(self, meaning: Meaning, count: int) -> list[int]:
-        """Their ids."""
-        by_index = f"""
+        """Their ids. Where the index gives up before it has found enough in scope, all are compared."""
+        in_scope = f"SELECT id, digest FROM passages p WHERE {_IN_SCOPE}"
+        by_comparing = f"ORDER BY {self._similarity} DESC NULLS LAST, id LIMIT {count}"
+        quickly = f"""
             SELECT p.id FROM (
                 SELECT digest FROM {meaning.vectors.table} ORDER BY vector <#> %(vector)s::halfvec OFFSET 0
             ) v, LATERAL (SELECT id FROM passages p WHERE digest = v.digest AND {_IF_IN_SCOPE} LIMIT 3) p
             LIMIT {count}"""
-        if not self.scope.under and self.scope.types == EVERY_TYPE:
-            return [row[0] for row in await self._rows(by_index)]
-        rows = await self._rows(f"""
-            WITH few AS MATERIALIZED (SELECT id, digest FROM passages p WHERE {_IN_SCOPE} LIMIT {_NARROW + 1})
-            (SELECT id FROM few p WHERE (SELECT count(*) FROM few) <= {_NARROW}
-             ORDER BY {self._similarity} DESC NULLS LAST, id LIMIT {count})
-            UNION ALL SELECT * FROM ({by_index}) broad WHERE (SELECT count(*) FROM few) > {_NARROW}""")
+        if self.scope.under or self.scope.types != EVERY_TYPE:
+            quickly = f"""
+                WITH few AS MATERIALIZED ({in_scope} LIMIT {_NARROW + 1})
+                (SELECT id FROM few p WHERE (SELECT count(*) FROM few) <= {_NARROW} {by_comparing})
+                UNION ALL SELECT * FROM ({quickly}) broad WHERE (SELECT count(*) FROM few) > {_NARROW}"""
+        if len(rows := await self._rows(quickly)) < count:
+            rows = await self._rows(f"{in_scope} {by_comparing}")
         return [row[0] for row in rows]
 
     async def candidates(self, ids: Collection[int], named: Collection[Named]) -> list[Candidate]:
@@ -131,14 +133,14 @@ class Finder:
                 SELECT rank, id, key, subject FROM pages WHERE subject IS NOT NULL
                 UNION SELECT rank, id, key, key FROM seeds, unnest(mentions) key WHERE type = 'fact'
             ), logs AS MATERIALIZED (
-                SELECT seeds, keys, p.* FROM (
-                    SELECT subject AS key, array_agg(id) AS seeds, array_agg(key) AS keys FROM entities
+                SELECT origins, keys, p.* FROM (
+                    SELECT subject AS key, array_agg(id) AS origins, array_agg(key) AS keys FROM entities
                     WHERE 'fact' = ANY(%(types)s::text[])
                     GROUP BY 1 ORDER BY min(rank), 1 LIMIT {_MOST_DESTINATIONS}
                 ) wanted, {self._of_entity(1)}
             ), reached AS (
-                SELECT seeds, keys, p.* FROM (
-                    SELECT path, array_agg(id) AS seeds, array_agg(key) AS keys FROM pages
+                SELECT origins, keys, p.* FROM (
+                    SELECT path, array_agg(id) AS origins, array_agg(key) AS keys FROM pages
                     GROUP BY 1 ORDER BY min(rank), 1 LIMIT {_MOST_DESTINATIONS}
                 ) wanted, {self._of_page(1)}
                 UNION ALL SELECT * FROM logs
@@ -151,15 +153,18 @@ class Finder:
                     ORDER BY valid_from DESC, line DESC LIMIT {_KEPT_OF_JOIN}
                 ) p
             )
-            SELECT seeds, keys, reached.path, {COLUMNS}, {self._similarity} FROM reached LEFT JOIN LATERAL (
+            SELECT origins, keys, reached.path, {COLUMNS}, {self._similarity} FROM reached LEFT JOIN LATERAL (
                 SELECT * FROM passages WHERE id = reached.id AND reached.id != ALL(%(have)s::bigint[]) LIMIT 1
             ) p ON true""",
             seeds=list(seeds),
             have=list(have),
             objects=list(objects),
         )
-        leads = [Lead(seed, key, row[2]) for row in rows for seed, key in zip(row[0], row[1], strict=True)]
-        new = {row[3]: Candidate(Entry(*row[3:-1]), similarity=row[-1]) for row in rows if row[3] is not None}
+        leads, new = list[Lead](), dict[int, Candidate]()
+        for origins, keys, path, *columns, similarity in rows:
+            leads += (Lead(origin, key, path) for origin, key in zip(origins, keys, strict=True))
+            if (entry := Entry(*columns)).id is not None:
+                new[entry.id] = Candidate(entry, similarity=similarity)
         return leads, list(new.values())
 
     @property
@@ -179,7 +184,7 @@ class Finder:
         """A heading is last: it is near any question that names its page, and says nothing."""
         return f"""LATERAL (
             SELECT id, path FROM (
-                SELECT id, path, digest, line, starts_with(text, '#') AS is_heading FROM passages p
+                SELECT id, path, digest, line, text ~ '^#+ ' AS is_heading FROM passages p
                 WHERE {condition} AND {_IF_IN_SCOPE} ORDER BY {order} LIMIT {_LOOKED_AT}
             ) p ORDER BY is_heading, {self._similarity} DESC NULLS LAST, line LIMIT {kept}
         ) p"""

@@ -31,7 +31,9 @@ async def add_entries(connection: Connection, entries: Sequence[Entry]) -> None:
     )
     for row in await there.fetchall():
         del new[row["id"]]
-    async with connection.cursor().copy("COPY passages FROM STDIN") as copy:
+    async with connection.cursor().copy(
+        f"COPY passages ({', '.join(Entry._fields)}, digest) FROM STDIN"
+    ) as copy:
         for entry in new.values():
             await copy.write_row((*entry[:-1], list(entry.mentions), entry.digest))
     await connection.execute("INSERT INTO unembedded (id) SELECT unnest(%s::bigint[])", [list(new)])

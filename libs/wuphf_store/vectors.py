@@ -1,6 +1,6 @@
 """Vectors, by the digest of the text that was embedded. They outlast a rebuild of the rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import psycopg
@@ -42,12 +42,12 @@ class Vectors:
                 SELECT id FROM passages p WHERE NOT EXISTS (SELECT FROM {self.table} WHERE digest = p.digest)
                 EXCEPT SELECT id FROM unembedded""")
 
-    async def owed(self, connection: Connection, most: int) -> tuple[list[int], list[Entry]]:
+    async def owed(self, connection: Connection, most: int) -> tuple[dict[int, int], list[Entry]]:
         """The newest tickets, so that no write waits for a backlog, and their entries with no vector."""
         async with connection.cursor(row_factory=tuple_row) as cursor:
             await cursor.execute(
                 f"""
-                SELECT ticket, p.* FROM (SELECT * FROM unembedded ORDER BY ticket DESC LIMIT %s) owed
+                SELECT ticket, owed.id, p.* FROM (SELECT * FROM unembedded ORDER BY ticket DESC LIMIT %s) owed
                 LEFT JOIN LATERAL (
                     SELECT {COLUMNS} FROM passages p WHERE p.id = owed.id
                     AND NOT EXISTS (SELECT FROM {self.table} WHERE digest = p.digest OFFSET 0) LIMIT 1
@@ -56,16 +56,21 @@ class Vectors:
                 prepare=False,
             )
             rows = await cursor.fetchall()
-        return [row[0] for row in rows], [Entry(*row[1:]) for row in rows if row[1] is not None]
+        return {row[0]: row[1] for row in rows}, [Entry(*row[2:]) for row in rows if row[2] is not None]
 
-    async def add(self, connection: Connection, tickets: Sequence[int], by_digest: Mapping[int, str]) -> None:
+    async def add(
+        self, connection: Connection, tickets: Mapping[int, int], by_digest: Mapping[int, str]
+    ) -> None:
         await connection.execute(
             f"INSERT INTO {self.table} SELECT digest, vector::halfvec "
             "FROM unnest(%s::bigint[], %b::text[]) new (digest, vector) ON CONFLICT DO NOTHING",
             [list(by_digest), list(by_digest.values())],
         )
+        # With their entries' ids: after a rebuild, the same numbers are other entries' tickets.
         await connection.execute(
-            "DELETE FROM unembedded WHERE ticket = ANY(%s::bigint[])", [list(tickets)], prepare=False
+            "DELETE FROM unembedded WHERE ticket = ANY(%s::bigint[]) AND id = ANY(%s::bigint[])",
+            [list(tickets), list(tickets.values())],
+            prepare=False,
         )
 
     async def sweep(self, connection: Connection) -> None:

@@ -18,6 +18,7 @@ from wuphf_domain.answers.relevance import supporting, unknown_names, without_re
 from wuphf_domain.answers.sources import File, exhibits
 from wuphf_domain.errors import Invalid, Unavailable
 from wuphf_domain.memory.models import ModelAnswer
+from wuphf_domain.memory.names import log_owner
 from wuphf_domain.text import decode, one_line
 from wuphf_domain.wiki.markdown import as_plain_text
 from wuphf_domain.wiki.search import Hit
@@ -36,7 +37,7 @@ class _Lookup:
         self._parts = parts
         self._origin = origin
         self._query = query
-        self._inquiry = Inquiry(query.q, classify(query.q))
+        self._inquiry = Inquiry(query.q, classify(query.q), notes=query.notices)
         self._files: dict[str, File] = {}
         self._now, self._started = datetime.now(UTC), time.monotonic()
 
@@ -109,7 +110,12 @@ class _Lookup:
         return self._inquiry.admit(checked)
 
     async def _read(self, hit: Hit) -> None:
-        if file := await find_file(self._parts, hit.path):
+        if owner := log_owner(hit.path):
+            found = await asyncio.gather(*(find_file(self._parts, path) for path in owner.log_paths))
+            texts = {file.path: (file.version, decode(file.content)) for file in found if file}
+            logs = tuple((path, text) for path, (_, text) in texts.items())
+            self._files |= {path: File(path, *read, logs=logs) for path, read in texts.items()}
+        elif file := await find_file(self._parts, hit.path):
             edit = None if hit.date else await last_written(self._parts, hit.path)
             self._files[hit.path] = File(
                 hit.path, file.version, decode(file.content), edit.at if edit else None

@@ -1,12 +1,14 @@
 """`/lookup` in chat. The office answers it, and no agent wakes."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from wuphf_broker.answering import look_up
 from wuphf_broker.chat import LOOKUPS
 from wuphf_broker.parts import Parts
-from wuphf_bus.consumers import consume, singly
+from wuphf_bus.consumers import consume
 from wuphf_bus.envelope import Origin, Recorded
+from wuphf_bus.service import together
 from wuphf_domain.answers.lookup import LookupQuery
 from wuphf_domain.answers.telling import in_words, question_in
 from wuphf_domain.errors import KeyReused
@@ -14,6 +16,7 @@ from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import QUERY_CHARACTERS
 from wuphf_domain.office.messages import MessagePosted, split_reply
 from wuphf_domain.office.roster import SYSTEM
+from wuphf_domain.operations import Done
 
 
 async def look_up_when_asked(parts: Parts) -> None:
@@ -29,7 +32,12 @@ async def look_up_when_asked(parts: Parts) -> None:
             for number, part in enumerate(split_reply(await _answer(parts, origin, question))):
                 await parts.chat.post_quietly(origin, derive_id(cause, number), event.payload.channel, part)
 
-    await consume(parts.bus, LOOKUPS, singly(on_message))
+    async def side_by_side(batch: Sequence[Recorded[MessagePosted]]) -> list[Done]:
+        """A quick lookup does not wait for one that asks a model."""
+        await together(*map(on_message, batch))
+        return [Done()] * len(batch)
+
+    await consume(parts.bus, LOOKUPS, side_by_side)
 
 
 async def _answer(parts: Parts, origin: Origin, question: str) -> str:

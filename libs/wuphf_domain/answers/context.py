@@ -1,33 +1,37 @@
 """A context pack: the best passages on a subject, each with its place, within a budget of tokens."""
 
+import re
 from collections.abc import Sequence
+from typing import Annotated
 
 from pydantic import Field
 
 from wuphf_domain.answers.relevance import supporting, without_repeats
-from wuphf_domain.limits import PATH_BYTES, QUERY_CHARACTERS
+from wuphf_domain.limits import PATH_BYTES
 from wuphf_domain.memory.models import as_data
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import Text
-from wuphf_domain.wiki.search import KNOWLEDGE, Found, Hit, SearchQuery, When
+from wuphf_domain.wiki.search import Found, Hit, QueryText, SearchQuery, When
 
 CONTEXT_SUBJECT = "search.context"
-FEWEST_TOKENS = 50
+FEWEST_TOKENS, USUAL_TOKENS = 50, 1500
 # Models differ, and English prose takes about four. This errs towards too many tokens, also in Chinese.
 _BYTES_A_TOKEN = 3
 _TOKENS_A_PASSAGE = 40
+_HEADING = re.compile(r"#{1,6} ")
+
+
+Budget = Annotated[int, Field(ge=FEWEST_TOKENS, le=20_000, description="At three bytes a token")]
 
 
 class ContextQuery(When):
-    q: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
-    tokens: int = Field(
-        default=1500, ge=FEWEST_TOKENS, le=20_000, description="The budget, at three bytes a token"
-    )
+    q: QueryText
+    tokens: Budget = USUAL_TOKENS
     under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
 
     def search(self) -> SearchQuery:
         k = min(100, max(10, self.tokens // _TOKENS_A_PASSAGE))
-        return self.asking(self.q, k=k, types=KNOWLEDGE, under=self.under)
+        return self.asking(self.q, k=k, under=self.under)
 
 
 class AskContext(Payload):
@@ -63,11 +67,13 @@ def pack(query: ContextQuery, found: Found) -> ContextPack:
             chosen.append(hit.model_copy(update={"before": None, "after": None, "explain": None}))
             room -= cost
     text = lines_for(chosen)
-    return ContextPack(text=text, tokens=tokens_in(text), passages=chosen, notices=found.notices)
+    return ContextPack(
+        text=text, tokens=tokens_in(text), passages=chosen, notices=[*found.notices, *query.notices]
+    )
 
 
 def says_something(hit: Hit) -> bool:
-    return hit.type == "fact" or not hit.text.startswith("#")
+    return hit.type == "fact" or not _HEADING.match(hit.text)
 
 
 def lines_for(hits: Sequence[Hit]) -> str:
@@ -75,6 +81,6 @@ def lines_for(hits: Sequence[Hit]) -> str:
 
 
 def cited(hit: Hit) -> str:
-    dates = {"date": hit.valid_from or hit.date, "until": hit.valid_until}
+    dates = {"date": hit.since, "until": hit.valid_until}
     shown = {name: date.date().isoformat() for name, date in dates.items() if date}
     return as_data({"path": hit.path, "line": hit.line, **shown, "text": hit.text})

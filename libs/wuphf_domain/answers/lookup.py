@@ -13,12 +13,12 @@ from wuphf_domain.answers.kinds import QueryClass
 from wuphf_domain.answers.reasoning import Sentence
 from wuphf_domain.answers.relevance import ANSWERING, Support, terms_of
 from wuphf_domain.answers.sources import Exhibit, Source
-from wuphf_domain.limits import PATH_BYTES, QUERY_CHARACTERS
+from wuphf_domain.limits import PATH_BYTES
 from wuphf_domain.memory.grounding import Span, sentence_around
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text
 from wuphf_domain.wiki.markdown import as_plain_text, as_read
-from wuphf_domain.wiki.search import KNOWLEDGE, SearchQuery, When
+from wuphf_domain.wiki.search import QueryText, SearchQuery, When
 
 Coverage = Literal["complete", "partial", "none"]
 
@@ -28,18 +28,18 @@ _EXCERPT_CHARACTERS = 300
 _MOST_QUOTED = 4
 # A passage is quoted beside the best one only if it is nearly as strong.
 _NEARLY = 0.8
-_SENTENCE_START = re.compile(r"(?<=[.!?]) +|(?<=[。！？])")
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) +|(?<=[。！？])")
 _LEADING_MARKUP = re.compile(r"^(?:[-*+•]|\d{1,3}[.)]) +")
 
 
 class LookupQuery(When):
-    q: Text = Field(min_length=1, max_length=QUERY_CHARACTERS, description="A question")
+    q: QueryText
     top_k: int = Field(default=20, ge=1, le=100, description="How many hits are weighed")
     under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
     model: bool | None = Field(default=None, description="Whether to ask a model, if not by the question")
 
     def search(self, words: str) -> SearchQuery:
-        return self.asking(words, k=self.top_k, types=KNOWLEDGE, under=self.under)
+        return self.asking(words, k=self.top_k, under=self.under)
 
 
 class Answer(Value):
@@ -103,7 +103,7 @@ class Inquiry:
         self, sentences: Sequence[Sentence], now: datetime, elapsed_ms: int, *, is_whole: bool
     ) -> Answer:
         spans = {
-            number: sentence_around(span, as_read(self.exhibits[number - 1].hit.text))
+            number: _around(span, as_read(self.exhibits[number - 1].hit.text))
             for each in reversed(sentences)
             for number, span in each.quotes.items()
         }
@@ -139,7 +139,7 @@ class Inquiry:
     def _quotation(self, number: int, span: Span) -> str:
         exhibit = self.exhibits[number - 1]
         hit = exhibit.hit
-        date = hit.valid_from or hit.date
+        date = hit.since
         remarks = [
             as_plain_text(hit.title),
             *([date.date().isoformat()] if date else ()),
@@ -160,11 +160,17 @@ class Inquiry:
         text, asked = as_read(exhibit.hit.text), terms_of(self.asked)
         if len(text) <= _EXCERPT_CHARACTERS:
             return Span(0, len(text))
-        starts = [0, *(found.end() for found in _SENTENCE_START.finditer(text))]
+        starts = [0, *(found.end() for found in _BETWEEN_SENTENCES.finditer(text))]
         sentences = map(Span, starts, [*starts[1:], len(text)])
         start = max(sentences, key=lambda each: len(asked & terms_of(text[each.start : each.end]))).start
         ends = [end for end in (*starts, len(text)) if start < end <= start + _EXCERPT_CHARACTERS]
         return Span(start, max(ends, default=len(text)))
+
+
+def _around(quote: Span, text: str) -> Span:
+    """Its sentence, or as much before it as leaves the quote within an excerpt."""
+    sentence = sentence_around(quote, text)
+    return Span(min(quote.start, max(sentence.start, quote.end - _EXCERPT_CHARACTERS + 1)), sentence.end)
 
 
 def _excerpt(exhibit: Exhibit, span: Span) -> str:

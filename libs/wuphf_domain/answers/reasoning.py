@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import Field, ValidationError
 
-from wuphf_domain.answers.relevance import names_in, terms_of
+from wuphf_domain.answers.relevance import capitalised_openings, names_in, terms_of
 from wuphf_domain.answers.sources import Exhibit
 from wuphf_domain.limits import QUERY_CHARACTERS
 from wuphf_domain.memory.grounding import Span, locate
@@ -17,10 +17,18 @@ from wuphf_domain.wiki.markdown import as_read
 
 ASKER = "lookup"
 _MOST_SENTENCES, _MOST_CITATIONS = 8, 4
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_NUMBER = re.compile(r"(?:(?<![\w-])[-−])?\d+(?:[.,]\d+)*")
+_THOUSANDS = re.compile(r",(?=\d{3}\b)")
+# A sentence may open with these, or with a word of its sources. Any other could be a name that was made up.
+_OPENINGS = terms_of("""
+    according after afterwards all also although another any based because before both despite during each
+    earlier either finally first further furthermore given hence however instead later meanwhile moreover
+    neither no none not nothing now once one only otherwise overall previously second several since so some
+    source still then therefore though thus two unless until while without yes yet
+""")
 
 _INSTRUCTIONS = """\
-Answer the question from the numbered sources alone, in a few short sentences.
+Answer the question from the numbered sources alone, in a few short sentences that keep to the sources' words.
 For each sentence, cite the sources that it rests on, each with a quote copied word for word from its text.
 Where sources disagree, say so. For a what-if question, say what the sources show to depend on the thing.
 If something is missing, put a few words to look for in "search".
@@ -72,7 +80,7 @@ def question(asked: str, exhibits: Sequence[Exhibit], refusals: Sequence[str] = 
 
 def _shown(number: int, exhibit: Exhibit) -> dict[str, object]:
     hit = exhibit.hit
-    date = hit.valid_from or hit.date
+    date = hit.since
     shown = {
         "source": number,
         "title": hit.title,
@@ -125,10 +133,12 @@ def _keeps_to(sentence: str, asked: str, cited: Sequence[Exhibit]) -> bool:
     )
     texts = " ".join(f"{each.hit.title} {as_read(each.hit.text)}" for each in cited)
     allowed = " ".join([asked, texts, *(f"{date:%Y-%m-%d %B} {date.day}" for date in dates)])
-    return terms_of(" ".join(names_in(sentence))) <= terms_of(allowed) and _numbers(sentence) <= _numbers(
-        allowed
+    names = (
+        terms_of(" ".join(names_in(sentence)))
+        | terms_of(" ".join(capitalised_openings(sentence))) - _OPENINGS
     )
+    return names <= terms_of(allowed) and _numbers(sentence) <= _numbers(allowed)
 
 
 def _numbers(text: str) -> set[str]:
-    return {number.replace(",", "") for number in _NUMBER.findall(text)}
+    return {_THOUSANDS.sub("", number).replace("−", "-") for number in _NUMBER.findall(text)}

@@ -1,23 +1,24 @@
 """Whether hits bear on a question at all. Search returns its best, however poor that is."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+import regex
 import snowballstemmer
 
-from wuphf_domain.retrieval.mentions import words_of
 from wuphf_domain.retrieval.question import FUNCTION_WORDS, exact_parts
 from wuphf_domain.wiki.markdown import as_read
+from wuphf_domain.wiki.paths import stem_of
 from wuphf_domain.wiki.search import Hit
+from wuphf_domain.wiki.words import is_syllable, words_of
 
 # From here on a passage bears on the question, and from there on it most likely answers it.
 RELATED, ANSWERING = 0.38, 0.7
-_IDEOGRAPHS = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]{2,}")
-_WORD_OR_SIGN = re.compile(r"\w+|\S")
-_SENTENCE_START = re.compile(r"(?:^|[.!?:]\s)\W*\w+")
+_WORD_OR_SIGN = regex.compile(r"[\w\p{M}]+|\S")
+_FIRST_WORD = regex.compile(r"(?:^|[.!?:]\s)\W*([\w\p{M}]+)")
+_SIGNS = regex.compile(r"[-−+<>](?=\d)|[%\p{Sc}]")
 
 
 class Support(NamedTuple):
@@ -27,8 +28,15 @@ class Support(NamedTuple):
 
 
 def terms_of(text: str) -> set[str]:
-    paired = _IDEOGRAPHS.sub(lambda run: " ".join(["", *map(str.__add__, run[0], run[0][1:]), ""]), text)
-    return {_stem(word) for word in words_of(paired) if word not in FUNCTION_WORDS}
+    """Stems, and where each character is a word, pairs of them."""
+    terms: set[str] = set()
+    for are_syllables, group in groupby(words_of(text), lambda word: bool(is_syllable(word))):
+        run = list(group)
+        if are_syllables:
+            terms.update(map(str.__add__, run, run[1:] or [""]))
+        else:
+            terms.update(_stem(word) for word in run if word not in FUNCTION_WORDS)
+    return terms
 
 
 @lru_cache(maxsize=20_000)
@@ -38,16 +46,28 @@ def _stem(word: str) -> str:
 
 def names_in(text: str) -> list[str]:
     """Identifiers, and runs of words with a capital that no sentence's start explains."""
-    tokens = _WORD_OR_SIGN.findall(_SENTENCE_START.sub(" . ", text))
+    tokens = _WORD_OR_SIGN.findall(_FIRST_WORD.sub(" . ", text))
     runs = (" ".join(run) for is_name, run in groupby(tokens, lambda word: word[0].isupper()) if is_name)
     # In title case, a capital says nothing.
     capitalised = filter(terms_of, runs) if any(map(str.islower, tokens)) or len(tokens) < 5 else ()
     return list(dict.fromkeys([*capitalised, *exact_parts(text)]))
 
 
-def unknown_names(question: str, hits: Iterable[Hit]) -> list[str]:
-    known = list(map(_terms_around, hits))
-    return [name for name in names_in(question) if not any(map(terms_of(name).issubset, known))]
+def capitalised_openings(text: str) -> list[str]:
+    """Sentences' first words, any of which may be a name."""
+    return [word for word in _FIRST_WORD.findall(text) if word[0].isupper()]
+
+
+def unknown_names(question: str, hits: Sequence[Hit]) -> list[str]:
+    """Ana Silva is known if a hit holds both words, or is about an entity called just Ana."""
+    texts = list(map(_terms_around, hits))
+    titles = list(filter(None, (terms_of(hit.title.rpartition("/")[2]) for hit in hits)))
+    names = {name: terms_of(name) for name in names_in(question)}
+    return [
+        name
+        for name, terms in names.items()
+        if not (any(map(terms.issubset, texts)) or any(map(terms.issuperset, titles)))
+    ]
 
 
 def supporting(question: str, hits: Sequence[Hit]) -> list[Support]:
@@ -79,13 +99,13 @@ def _terms_around(hit: Hit) -> set[str]:
 
 
 def without_repeats(hits: Iterable[Hit]) -> list[Hit]:
-    """Without those that add no word to an earlier one, as a brief's line adds none to its fact.
+    """Without those that say of the same thing what an earlier one says, as a brief's line and its fact do.
 
     A fact stays in place of the passage that it repeats, since it has dates and sources.
     """
     kept: list[tuple[Hit, list[str]]] = []
     for hit in hits:
-        words = words_of(as_read(hit.text))
+        words = [*words_of(as_read(hit.text)), *_SIGNS.findall(hit.text)]
         same = next((n for n, (other, said) in enumerate(kept) if _repeats(hit, words, other, said)), None)
         if same is None:
             kept.append((hit, words))
@@ -96,11 +116,14 @@ def without_repeats(hits: Iterable[Hit]) -> list[Hit]:
 
 def _repeats(hit: Hit, words: Sequence[str], other: Hit, said: Sequence[str]) -> bool:
     """ "Prefers email" may be said of many."""
-    if words == said:
-        return _subject(hit) == _subject(other) or "artifact" in (hit.type, other.type)
-    return hit.type != "fact" and hit.path == other.path and f" {' '.join(words)} " in f" {' '.join(said)} "
+    if words != said:
+        return False
+    if hit.type == other.type == "fact":
+        return (hit.path, hit.valid_until) == (other.path, other.valid_until)
+    if hit.type == other.type == "artifact":
+        return hit.title == other.title or not (_has_title(hit) or _has_title(other))
+    return stem_of(hit.path) == stem_of(other.path) or "artifact" in (hit.type, other.type)
 
 
-def _subject(hit: Hit) -> str:
-    """A fact log and its entity's page have one name."""
-    return hit.path.rpartition("/")[2].partition(".")[0] if hit.path.count("/") > 1 else hit.path
+def _has_title(hit: Hit) -> bool:
+    return hit.title != stem_of(hit.path)

@@ -8,12 +8,15 @@ from functools import cached_property
 from pydantic import Field
 
 from wuphf_domain.memory.brief_page import for_search
-from wuphf_domain.memory.facts import HALF_LIFE_DAYS, Fact, FactLog, contradictions
+from wuphf_domain.memory.facts import HALF_LIFE_DAYS, Fact, FactLog, State, contradictions
 from wuphf_domain.memory.names import log_owner
 from wuphf_domain.payloads import Value
-from wuphf_domain.retrieval.mentions import words_of
 from wuphf_domain.text import lines_of
 from wuphf_domain.wiki.search import Hit, HitType, When
+from wuphf_domain.wiki.words import words_of
+
+# By an artifact's path and line, whether any fact that was read from it holds.
+Verdicts = dict[tuple[str | None, int | None], bool]
 
 
 class Source(Value):
@@ -41,6 +44,8 @@ class File:
     version: str
     text: str
     edited_at: datetime | None = None
+    # For a fact log, all the logs of its entity by path: a row may retire a fact in another.
+    logs: tuple[tuple[str, str], ...] = ()
 
     @cached_property
     def lines(self) -> list[str]:
@@ -49,7 +54,7 @@ class File:
     @cached_property
     def facts(self) -> dict[str, Fact]:
         owner = log_owner(self.path)
-        return {fact.id: fact for fact in FactLog(owner, [(self.path, self.text)]).facts()} if owner else {}
+        return {fact.id: fact for fact in FactLog(owner, self.logs).facts()} if owner else {}
 
     def holds(self, hit: Hit) -> bool:
         """The index may be a moment behind the file."""
@@ -99,32 +104,39 @@ class Exhibit:
 
 def exhibits(hits: Iterable[Hit], files: Mapping[str, File], when: When, now: datetime) -> Iterator[Exhibit]:
     """Each disputed fact is followed by its rival. A line whose facts have all been retired is left out."""
-    outdated = set() if when.history else _outdated_lines(files.values(), when, now)
+    verdicts = {} if when.history else _whether_lines_hold(files.values(), when, now)
     for hit in hits:
         file = files.get(hit.path)
-        if file and file.holds(hit) and (hit.path, hit.line) not in outdated:
+        if file and file.holds(hit) and not _is_outdated(hit, verdicts):
             fact = file.facts.get(hit.fact_id or "")
-            rivals = _rivals(fact, file, now) if fact else []
+            rivals = _rivals(fact, file, when, now) if fact else []
             yield Exhibit(hit, file, fact, {rival.id for rival in rivals})
-            yield from (Exhibit(_as_hit(rival), file, rival, {str(hit.fact_id)}) for rival in rivals)
+            yield from (
+                Exhibit(_as_hit(rival), files[rival.path], rival, {str(hit.fact_id)}) for rival in rivals
+            )
 
 
-def _rivals(fact: Fact, file: File, now: datetime) -> list[Fact]:
-    pairs = contradictions(file.facts.values(), now) if fact.disputed_with else ()
-    return [b if a is fact else a for a, b in pairs if fact.id in (a.id, b.id)]
+def _rivals(fact: Fact, file: File, when: When, now: datetime) -> list[Fact]:
+    pairs = contradictions(file.facts.values(), when.past or now) if fact.disputed_with else ()
+    rivals = (b if a is fact else a for a, b in pairs if fact.id in (a.id, b.id))
+    return [rival for rival in rivals if _state(rival, when, now) == "current"]
 
 
-def _outdated_lines(files: Iterable[File], when: When, now: datetime) -> set[tuple[str | None, int | None]]:
-    retired: set[tuple[str | None, int | None]] = set()
-    live = set()
+def _state(fact: Fact, when: When, now: datetime) -> State | None:
+    known = fact.as_known(when.known_at) if when.known_at else fact
+    return known.state(when.past or now) if known else None
+
+
+def _whether_lines_hold(files: Iterable[File], when: When, now: datetime) -> Verdicts:
+    verdicts: Verdicts = {}
     for fact in (fact for file in files for fact in file.facts.values()):
-        known = fact.as_known(when.known_at) if when.known_at else fact
-        lines = {(source.source_path, source.source_line) for source in fact.sources}
-        if known and known.state(when.past or now) == "retired":
-            retired |= lines
-        else:
-            live |= lines
-    return retired - live
+        for place in ((source.source_path, source.source_line) for source in fact.sources):
+            verdicts[place] = verdicts.get(place) or _state(fact, when, now) != "retired"
+    return verdicts
+
+
+def _is_outdated(hit: Hit, verdicts: Verdicts) -> bool:
+    return {verdicts.get((hit.path, line)) for line in range(hit.line, hit.end_line + 1)} - {None} == {False}
 
 
 def _as_hit(fact: Fact) -> Hit:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Self
 
+import regex
+
 from wuphf_domain.memory.names import name_key
 from wuphf_domain.memory.predicates import predicate_of, value_key
 from wuphf_domain.memory.rows import in_utc
@@ -15,17 +17,15 @@ from wuphf_domain.wiki.words import comparable
 # Stand in the place of a predicate: the entity's name, and the wording of its facts.
 NAME, TEXT = "name", "text"
 
-_CONDITION = re.compile(
-    r"\s*(!)?\s*([^!=<>~]*[^!=<>~\s])\s*(?:(!=|!~|<=|>=|[=<>~])\s*([^=<>~\s].*?))?\s*", re.DOTALL
-)
-_AMOUNT = re.compile(
+_CONDITION = re.compile(r"\s*+(!)?([^!=<>~]++)(?:(!=|!~|<=|>=|[=<>~])\s*+([^=<>~].*))?", re.DOTALL)
+_AMOUNT = regex.compile(
     r"""
-    (-?) [^\w\s-]? \s? (?: [A-Z]{3} [ ]? )?                         # a currency
-    ( \d{1,3} (?: ,\d{3} )+ | \d+ ) ( \.\d+ )? [ ]?
-    ( (?i: k | m | bn? | thousand | million | billion ) \b )?
-    (?: \s* [^\d\s.,/:-] \D* )?                                     # a unit
+    (?P<minus> [-−] )? (?: [A-Z]{0,3} \p{Sc} [ ]? | [A-Z]{3} [ ]? )?
+    (?P<digits> (?: \d{1,3} (?: ,\d{3} )+ | \d+ ) (?: \.\d+ )? | \.\d+ ) [ ]?
+    (?P<multiple> (?i: k | m | bn? | thousand | million | billion ) \b )?
+    (?P<unit> (?: (?<=[ ]) | [ ] | (?!\p{L}) ) [^\d\s.,/:-] \D* )?
     """,
-    re.VERBOSE,
+    regex.VERBOSE,
 )
 _MULTIPLES = {"": 1, "k": 1e3, "t": 1e3, "m": 1e6, "b": 1e9}
 _ORDERS: dict[str, Callable[[float, float], bool]] = {
@@ -62,8 +62,8 @@ def magnitude(value: str) -> Magnitude | None:
             return Magnitude(True, in_utc(value).timestamp())
     # "9 March" is not nine of something.
     if (found := _AMOUNT.fullmatch(value.strip())) and MONTHS.keys().isdisjoint(value.lower().split()):
-        size = float(found[1] + found[2].replace(",", "") + (found[3] or ""))
-        return Magnitude(False, size * _MULTIPLES[(found[4] or "")[:1].lower()])
+        size = float(found["digits"].replace(",", "")) * _MULTIPLES[(found["multiple"] or "")[:1].lower()]
+        return Magnitude(False, -size if found["minus"] else size)
     return None
 
 
@@ -80,7 +80,7 @@ class Condition(NamedTuple):
             raise ValueError(
                 "must be like stage=prospect, stage!=lost, replied, !replied, budget>10k or text~pilot"
             )
-        sign, value = found[3] or "", found[4] or ""
+        sign, value = found[3] or "", (found[4] or "").strip()
         bound = magnitude(value) if sign in _ORDERS else None
         if sign in _ORDERS and bound is None:
             raise ValueError(f"{sign} needs a number, as in 1,200.50 or 10k, or a date, as in 2025-03-04")
@@ -103,8 +103,13 @@ class Condition(NamedTuple):
                 size and size.is_date == self.bound.is_date and _ORDERS[self.sign](size.size, self.bound.size)
             )
         if self.sign == "=":
-            wanted = magnitude(self.value)
-            return value_key(self.value) in map(value_key, cell) or bool(
-                wanted and wanted == magnitude(cell.shown)
-            )
+            return value_key(self.value) in map(value_key, cell) or _is_same_size(self.value, cell.shown)
         return comparable(self.value) in comparable(cell.shown)
+
+
+def _is_same_size(wanted: str, value: str) -> bool:
+    """40k is $40,000, but 10 Main Street is not 10 Downing Street, nor version 1.1 version 1.10."""
+    amount = _AMOUNT.fullmatch(wanted)
+    if amount and (amount["unit"] or ("." in wanted and wanted == amount["digits"])):
+        return False
+    return (size := magnitude(wanted)) is not None and size == magnitude(value)

@@ -244,8 +244,9 @@ class FactLog:
     def _apply_rewritten_fields(self) -> None:
         for winner in self.statements.values():
             for loser in filter(None, map(self.statements.get, winner.row.supersedes)):
-                ends, loser.valid_until = loser.valid_until or winner.row.valid_from, None
-                loser.end_at(ends, winner.row.created_at)
+                if loser.superseded_by is None:
+                    ends, loser.valid_until = loser.valid_until or winner.row.valid_from, None
+                    loser.end_at(ends, winner.row.created_at)
                 loser.superseded_by = winner.row.id
 
 

@@ -6,7 +6,7 @@ rows filled again.
 
 import json
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -19,13 +19,13 @@ from wuphf_domain.memory.names import Ref, page_owner
 from wuphf_domain.memory.predicates import predicate_of, value_key
 from wuphf_domain.memory.rows import FactType
 from wuphf_domain.office.messages import Message
-from wuphf_domain.retrieval.mentions import capitalised_keys, key_of, key_of_link
+from wuphf_domain.retrieval.mentions import MOST_MENTIONS, capitalised_keys, key_of, key_of_link
 from wuphf_domain.wiki.artifacts import ArtifactRecord
 from wuphf_domain.wiki.front_matter import with_keys_blank
-from wuphf_domain.wiki.links import links_in
+from wuphf_domain.wiki.links import Link, links_in
 from wuphf_domain.wiki.markdown import as_read
 from wuphf_domain.wiki.passages import Passage, passages, title_of
-from wuphf_domain.wiki.paths import DocumentKind
+from wuphf_domain.wiki.paths import DocumentKind, stem_of
 from wuphf_domain.wiki.promotion import ENTRY_KEYS
 from wuphf_domain.wiki.search import HitType
 
@@ -74,6 +74,12 @@ class Entry(NamedTuple):
     mentions: tuple[str, ...] = ()
 
     @property
+    def name(self) -> str:
+        """A page's name finds its first passage, and only that."""
+        is_named = self.type in ("page", "notebook") and self.position == 0
+        return f"{self.title} {stem_of(self.path)}" if is_named else ""
+
+    @property
     def meaning(self) -> str:
         """What is embedded. A speaker's name would make all that one person says seem alike."""
         if self.type == "fact":
@@ -93,7 +99,7 @@ def file_entries(
     title = title_of(path, text)
     content = with_keys_blank(text, _ENTITY_PAGE_KEYS if page_owner(path) else _PROMOTION_KEYS)
     found = [replace(each, text=kept) for each in passages(content) if (kept := for_search(each.text))]
-    entries = _entries(found or [Passage(1, 1, title)], kind, path, title, _links_by_line(path, content))
+    entries = _entries(found or [Passage(1, 1, title)], kind, path, title, _linking_lines(content))
     if record is None:
         return list(entries)
     came_in = record.recorded_at
@@ -110,7 +116,7 @@ def file_entries(
 
 def message_entries(message: Message) -> list[Entry]:
     path, at = f"channels/{message.channel}/{message.id}", message.timestamp
-    title, links = f"{message.sender} in #{message.channel}", _links_by_line(path, message.content)
+    title, links = f"{message.sender} in #{message.channel}", _linking_lines(message.content)
     return [
         each._replace(speaker=key_of(message.sender), date=at, valid_from=at, known_from=at)
         for each in _entries(list(passages(message.content)), "message", path, title, links)
@@ -129,9 +135,15 @@ def fact_entries(facts: Iterable[Fact]) -> list[Entry]:
 def _fact_entry(fact: Fact) -> Entry:
     triplet = fact.triplet
     thing = triplet and Ref.parse(triplet.object)
-    mentions = [key_of_link(link, fact.path) for link in links_in(fact.text)]
+    names = [key_of(thing.slug)] if thing else capitalised_keys(fact.text)
     return Entry(
-        *(0, "fact", fact.path, str(fact.entity), fact.line, fact.line, fact.text),
+        id=0,
+        type="fact",
+        path=fact.path,
+        title=str(fact.entity),
+        line=fact.line,
+        end_line=fact.line,
+        text=fact.text,
         date=fact.confirmed_at,
         valid_from=fact.valid_from,
         fact_id=fact.id,
@@ -139,36 +151,33 @@ def _fact_entry(fact: Fact) -> Entry:
         subject=key_of(fact.slug),
         predicate=("not " * fact.negated + predicate_of(triplet.predicate).name) if triplet else "",
         object=key_of(value_key(triplet.object)) if triplet else "",
-        mentions=(*mentions, key_of(thing.slug)) if thing else (*mentions, *capitalised_keys(fact.text)),
+        mentions=_mentions(links_in(fact.text), fact.path, names),
     )
 
 
 def _entries(
-    found: Sequence[Passage], kind: HitType, path: str, title: str, links: dict[int, list[str]]
+    found: Sequence[Passage], kind: HitType, path: str, title: str, linking: set[int]
 ) -> Iterator[Entry]:
     labels = [label[1] if (label := _SPEAKER.match(each.text)) else "" for each in found]
     # A label that comes once is a key, as in "Budget: 40,000".
     speakers = {label: key_of(label) for label, count in Counter(labels).items() if count > 1}
     for position, (passage, before, after) in enumerate(zip(found, *_surroundings(found), strict=True)):
-        linked = [key for line in range(passage.line, passage.end_line + 1) for key in links.pop(line, ())]
-        yield _with_id(
-            Entry(
-                *(
-                    0,
-                    kind,
-                    path,
-                    title,
-                    passage.line,
-                    passage.end_line,
-                    passage.text,
-                    position,
-                    before,
-                    after,
-                ),
-                speaker=speakers.get(labels[position], ""),
-                mentions=tuple(dict.fromkeys([*linked, *capitalised_keys(passage.text)])),
-            )
+        has_links = not linking.isdisjoint(range(passage.line, passage.end_line + 1))
+        entry = Entry(
+            id=0,
+            type=kind,
+            path=path,
+            title=title,
+            **vars(passage),
+            position=position,
+            before=before,
+            after=after,
+            speaker=speakers.get(labels[position], ""),
+            mentions=_mentions(
+                links_in(passage.text) if has_links else (), path, capitalised_keys(passage.text)
+            ),
         )
+        yield _with_id(entry)
 
 
 def _surroundings(found: Sequence[Passage]) -> tuple[list[str], list[str]]:
@@ -185,13 +194,15 @@ def _surroundings(found: Sequence[Passage]) -> tuple[list[str], list[str]]:
     return befores, afters
 
 
-def _links_by_line(path: str, text: str) -> dict[int, list[str]]:
-    keys = defaultdict(list)
-    for link in links_in(text):
-        keys[link.line].append(key_of_link(link, path))
-    return keys
+def _linking_lines(text: str) -> set[int]:
+    """Only the whole text shows whether a line is code."""
+    return {link.line for link in links_in(text)}
+
+
+def _mentions(links: Iterable[Link], path: str, names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*(key_of_link(link, path) for link in links), *names]))[:MOST_MENTIONS]
 
 
 def _with_id(entry: Entry) -> Entry:
-    """It follows from all that the entry holds, so an edit touches only the entries that it changes."""
+    """It follows from all that the entry holds, so one that an edit neither changes nor moves is kept."""
     return entry._replace(id=derive_number(json.dumps(entry, default=str)))

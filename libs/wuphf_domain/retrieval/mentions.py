@@ -7,25 +7,21 @@ so a new page is found through texts that were written before it.
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from wuphf_domain.memory.names import without_legal_form
 from wuphf_domain.wiki.links import Link
 from wuphf_domain.wiki.paths import stem_of
-from wuphf_domain.wiki.words import comparable
+from wuphf_domain.wiki.words import words_of
 
 NAME_WORDS = 12
 _KEY_CHARACTERS = 200
-_MOST_MENTIONS = 150
+MOST_MENTIONS = 150
 # As in "Lord of the Rings".
 _SMALL_WORDS_IN_A_ROW, _SMALL_WORD_LETTERS = 2, 4
 
-_WORD = re.compile(r"[^\W_]+")
 _CLAUSE_END = re.compile(r"""[,;!?()\[\]|"“”]|(?<=\w{3})\.\s""")
 _QUALIFIER = re.compile(r" \(| [-–—|] |: |, ")
-
-
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(comparable(text))
 
 
 def key_of(name: str) -> str:
@@ -53,9 +49,9 @@ def key_of_place(path: str) -> str:
     return f"{key_of(folder)}/{name}" if folder else name
 
 
-def capitalised_keys(text: str) -> list[str]:
+def capitalised_keys(text: str) -> Iterator[str]:
     keys = (key for clause in _CLAUSE_END.split(text) for run in _runs(clause) for key in _ends_of(run))
-    return list(dict.fromkeys(keys))[:_MOST_MENTIONS]
+    return islice(keys, MOST_MENTIONS)
 
 
 def _runs(clause: str) -> Iterator[list[str]]:
@@ -63,7 +59,8 @@ def _runs(clause: str) -> Iterator[list[str]]:
     small: list[str] = []
     for word in clause.split():
         if word[0].isupper() or word.lstrip("*_'‘`")[:1].isupper() or (run and word[0].isdigit()):
-            run, small = [*run, *small, word], []
+            run += [*small, word]
+            small = []
         elif run and len(small) < _SMALL_WORDS_IN_A_ROW and len(word) <= _SMALL_WORD_LETTERS:
             small.append(word)
         elif run:

@@ -49,6 +49,8 @@ class Period(NamedTuple):
 
 def periods_in(question: str, now: datetime) -> list[Period]:
     periods: list[Period] = []
+    # At the ends of the calendar, yesterday or next week is out of range.
+    now = min(max(now, _day(1900)), _day(9000))
     for found in list(_PERIOD.finditer(question))[:_MOST_DATES]:
         # Such as 2025-13.
         with suppress(ValueError):

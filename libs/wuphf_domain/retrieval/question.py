@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
-from wuphf_domain.retrieval.mentions import spans_of, words_of
+from wuphf_domain.retrieval.mentions import spans_of
 from wuphf_domain.retrieval.periods import Period, periods_in
-from wuphf_domain.text import composed
 from wuphf_domain.wiki.search import SearchQuery, Signal
-from wuphf_domain.wiki.words import comparable
+from wuphf_domain.wiki.words import comparable, words_of
 
 # English articles, auxiliaries, pronouns, question words and the commonest prepositions. They are rare in
 # answers and common in other questions, so BM25 would take them for evidence.
@@ -20,12 +19,14 @@ _FUNCTION_WORDS = """
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 _MOST_EXACT = 8
+_ONE_WORD_SYLLABLES = 4
 
 _QUOTED = re.compile(r'"([^"]+)"|[“„«「`]([^“”„«»「」`]+)[”“»」`]')
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:[-_./@#:]+[A-Za-z0-9]+)*")
 _IDENTIFIER = re.compile(
     r"""
-      (?=.{4}) (?=.*\d) (?! \d+ [a-z]{1,2} $ ) .*[A-Za-z]   # INV-2041 and a3f9c1, but not 10th or 1990s
+      (?! [\d:.]+ (?: [a-z]{1,2} | (?:-[a-z]+)+ ) $ )       # not 10th, 1990s, 10:30am or 30-day
+      (?=.{4}) (?=.*\d) .*[A-Za-z]                          # INV-2041, a3f9c1
     | .* (?: \d{5} | \d\.\d+\.\d )                          # a long number, a version, an address
     | .* [a-z0-9] (?: [_@] | [a-z]\.[a-z]{2} )              # snake_case, a mail address, a file's name
     | [a-z]{2,} [A-Z][a-z]                                  # camelCase
@@ -49,7 +50,7 @@ class Question:
 
     @classmethod
     def read(cls, query: SearchQuery, now: datetime) -> Self:
-        text, left_out = composed(query.q), query.without
+        text, left_out = query.q, query.without
         telling = [word for word in text.split() if "questions" in left_out or _tells_something(word)]
         spans = frozenset(span for span in spans_of(words_of(text)) if span not in FUNCTION_WORDS)
         return cls(
@@ -75,7 +76,8 @@ class Question:
     @property
     def is_one_term(self) -> bool:
         """Then a passage that lacks it is no hit, whatever stands beside it."""
-        return len(self.words) < 2 or self.is_only_exact
+        is_short_run = len(self.keywords) <= _ONE_WORD_SYLLABLES and " " not in self.keywords
+        return len(self.words) < 2 or is_short_run or self.is_only_exact
 
     @property
     def is_only_exact(self) -> bool:

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 
 from wuphf_domain.memory.facts import decayed
 from wuphf_domain.retrieval.entries import Entry
-from wuphf_domain.retrieval.mentions import longest, words_of
+from wuphf_domain.retrieval.mentions import longest
 from wuphf_domain.retrieval.question import Question
+from wuphf_domain.wiki.words import words_of
 
 _MEANING = 0.85
 _SPEAKER = 0.42
@@ -133,9 +134,8 @@ class Ranking:
             each.parts["triplets"] += _TRIPLET_JOIN * max(others, default=0)
 
     def _exactness(self, entry: Entry) -> float:
-        text = f" {' '.join(words_of(entry.text))} "
-        # Chinese and Japanese put no spaces around a word.
-        return _EXACT * sum((part.strip() if part[1] > "\u2e7f" else part) in text for part in self._exact)
+        text = f" {' '.join(words_of(f'{entry.name} {entry.text}'))} "
+        return _EXACT * sum(part in text for part in self._exact)
 
 
 def _borrow_from_documents(passages: Sequence[Candidate]) -> None:

@@ -23,10 +23,3 @@ class Scope(NamedTuple):
         return cls(
             types, query.under, query.as_of or (None if query.history else past or now), query.known_at
         )
-
-    def notices(self, query: SearchQuery) -> list[str]:
-        if query.type or self.types == EVERY_TYPE:
-            return []
-        return [
-            "Pages and notebooks are left out: they say what holds today. Name their type to include them."
-        ]

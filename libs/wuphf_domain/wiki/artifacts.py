@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 
 from wuphf_domain.errors import Invalid
 from wuphf_domain.limits import FILE_BYTES, NAME_BYTES, check_size
 from wuphf_domain.masking import mask
+from wuphf_domain.memory.rows import Moment
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.paths import ARTIFACTS
@@ -38,10 +39,10 @@ class ArtifactRecord(Value):
     """The file beside an artifact. The dates live in git so that a clone has them."""
 
     source: str
-    occurred_at: datetime | None
-    recorded_at: datetime
+    occurred_at: Moment | None
+    recorded_at: Moment
     recorded_by: str
-    title: str | None = None
+    title: Annotated[str, AfterValidator(lambda title: one_line(title, NAME_BYTES))] | None = None
     file_name: str | None = None
     source_type: SourceType | None = None
     write_id: str | None = None

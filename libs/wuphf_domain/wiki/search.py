@@ -1,15 +1,14 @@
 """What can be asked of search, and what comes back."""
 
-from collections.abc import Iterable
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from wuphf_domain.limits import PATH_BYTES, QUERY_CHARACTERS
 from wuphf_domain.memory.rows import Moment
 from wuphf_domain.payloads import Value
-from wuphf_domain.text import Text
+from wuphf_domain.text import Text, composed
 from wuphf_domain.wiki.paths import DocumentKind
 
 HitType = Literal[DocumentKind, "fact", "message"]
@@ -32,6 +31,11 @@ Signal = Literal[
     "age",
     "exact",
 ]
+QueryText = Annotated[
+    Text,
+    Field(min_length=1, max_length=QUERY_CHARACTERS, description="Words or a question; quotes mark a phrase"),
+    AfterValidator(composed),
+]
 
 
 class When(Value):
@@ -45,17 +49,19 @@ class When(Value):
     def past(self) -> datetime | None:
         return self.as_of or self.known_at
 
-    def asking(self, words: str, *, k: int, types: Iterable[HitType], under: str = "") -> "SearchQuery":
-        """A search at this time, with the explanations by which its hits can be weighed."""
-        dated = [each for each in types if not (self.past and each in UNDATED)]
+    @property
+    def notices(self) -> list[str]:
+        return ["Pages and notebooks are left out: they say what holds today."] if self.past else []
+
+    def asking(self, words: str, *, k: int, under: str = "") -> "SearchQuery":
+        """A search of the wiki at this time, with the explanations by which its hits can be weighed."""
+        dated = [each for each in KNOWLEDGE if not (self.past and each in UNDATED)]
         when = self.model_dump(include=set(When.model_fields))
         return SearchQuery(q=words, k=k, type=dated, under=under, explain=True, **when)
 
 
 class SearchQuery(When):
-    q: Text = Field(
-        min_length=1, max_length=QUERY_CHARACTERS, description="Words or a question; quotes mark a phrase"
-    )
+    q: QueryText
     k: int = Field(default=10, ge=1, le=100, description="How many hits")
     type: list[HitType] = Field(default=[], description="Only these types; may be repeated")
     under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
@@ -92,6 +98,10 @@ class Hit(Value):
     before: str | None = Field(default=None, description="The text just before it")
     after: str | None = Field(default=None, description="The text just after it")
     explain: Explanation | None = None
+
+    @property
+    def since(self) -> datetime | None:
+        return self.valid_from or self.date
 
 
 class Found(Value):

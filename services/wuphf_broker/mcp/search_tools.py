@@ -7,7 +7,7 @@ from pydantic import Field
 from wuphf_broker.answering import look_up
 from wuphf_broker.mcp.tool import Call, Result, Tool
 from wuphf_broker.readership import note_found
-from wuphf_domain.answers.context import ContextQuery, lines_for
+from wuphf_domain.answers.context import USUAL_TOKENS, Budget, ContextQuery, lines_for
 from wuphf_domain.answers.lookup import LookupQuery
 from wuphf_domain.limits import QUERY_CHARACTERS
 from wuphf_domain.memory.lists import ListQuery, Selection
@@ -15,7 +15,7 @@ from wuphf_domain.memory.models import as_data
 from wuphf_domain.memory.rows import Moment
 from wuphf_domain.office import steps
 from wuphf_domain.text import Text
-from wuphf_domain.wiki.search import KNOWLEDGE, When
+from wuphf_domain.wiki.search import When
 
 _HITS, _ROWS = 8, 50
 
@@ -34,11 +34,11 @@ class WikiSearch(Tool):
     as_of: Moment | None = Field(default=None, description="What held on this date, if not now")
 
     async def run(self, call: Call) -> Result:
-        query = When(as_of=self.as_of).asking(self.pattern, k=_HITS, types=KNOWLEDGE)
+        query = When(as_of=self.as_of).asking(self.pattern, k=_HITS)
         found = await call.parts.search.find_everything(query)
         await note_found(call.parts, call.origin, found.hits)
         summary = f'searched for "{self.pattern}": {len(found.hits)} hits'
-        return Result(with_notices(lines_for(found.hits), found.notices), summary)
+        return Result(with_notices(lines_for(found.hits), [*found.notices, *query.notices]), summary)
 
 
 class Lookup(Tool, When):
@@ -57,17 +57,19 @@ class Lookup(Tool, When):
         return Result(text, f'looked up "{self.query}": coverage {answer.coverage}')
 
 
-class ContextLookup(Tool):
+class ContextLookup(Tool, When):
     """The wiki's best passages on a subject, cited, within a budget of tokens."""
 
     NAME = "context_lookup"
     ONLY_READS = True
 
     query: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
-    tokens: int = Field(default=1500, ge=50, le=20_000)
+    tokens: Budget = USUAL_TOKENS
 
     async def run(self, call: Call) -> Result:
-        packed = await call.parts.search.context(ContextQuery(q=self.query, tokens=self.tokens))
+        packed = await call.parts.search.context(
+            ContextQuery(q=self.query, **self.model_dump(exclude={"query"}))
+        )
         summary = f'gathered {len(packed.passages)} passages on "{self.query}"'
         return Result(with_notices(packed.text, packed.notices), summary)
 

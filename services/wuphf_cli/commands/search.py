@@ -90,7 +90,7 @@ def context(
 
 
 def _shown(hit: "Hit") -> str:
-    date = hit.valid_from or hit.date
+    date = hit.since
     dates = (date and f"  {date.date()}", hit.valid_until and f" until {hit.valid_until.date()}")
     lines = [
         f"{one_line(hit.path, 600)}:{hit.line}{''.join(each for each in dates if each)}",

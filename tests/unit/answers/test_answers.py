@@ -1,9 +1,15 @@
+import json
+
 import pytest
 
 from tests.support.memory import Wiki, day, job
+from wuphf_domain.answers.context import says_something
 from wuphf_domain.answers.kinds import classify
+from wuphf_domain.answers.lookup import Inquiry, LookupQuery
+from wuphf_domain.answers.reasoning import vet
 from wuphf_domain.answers.relevance import supporting, without_repeats
-from wuphf_domain.answers.sources import File, exhibits
+from wuphf_domain.answers.sources import Exhibit, File, exhibits
+from wuphf_domain.memory.models import ModelAnswer
 from wuphf_domain.wiki.search import Hit, When
 
 
@@ -61,7 +67,7 @@ def test_a_line_whose_fact_was_retired_is_a_source_only_for_the_past():
     wiki = Wiki()
     old = job(wiki, "2026-01-05", "Acme")
     job(wiki, "2026-06-01", "Globex")
-    files = {path: File(path, "v", wiki.text(path)) for path in wiki.files}
+    files = {path: File(path, "v", wiki.text(path), logs=((path, wiki.text(path)),)) for path in wiki.files}
 
     def sources(**when):
         return len(
@@ -69,3 +75,82 @@ def test_a_line_whose_fact_was_retired_is_a_source_only_for_the_past():
         )
 
     assert (sources(), sources(as_of="2026-03-01"), sources(history=True)) == (0, 1, 1)
+
+
+def vetted(source, quote, sentence):
+    shown = [Exhibit(hit(source), File("team/a.md", "v", source), None)]
+    reply = {"sentences": [{"cites": [{"source": 1, "quote": quote}], "text": sentence}]}
+    return vet(ModelAnswer(text=json.dumps(reply)), "Why?", shown).sentences, shown
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_kept"),
+    [
+        ("Ana leads Apollo.", True),
+        ("However, it cost 1200 euros.", True),
+        ("Mallory leads Apollo.", False),
+        ("The lead is: Mallory.", False),
+        ("The margin was 5%.", False),
+        ("It has 15 million users.", False),
+    ],
+)
+def test_a_true_quote_does_not_carry_another_name_or_number(sentence, is_kept):
+    source = "Ana leads Apollo, at 1,200 euros, a margin of -5% and 1,5 million users."
+
+    assert bool(vetted(source, "leads Apollo", sentence)[0]) == is_kept
+
+
+def test_an_excerpt_holds_the_quote_that_was_checked():
+    sentences, shown = vetted(
+        "and so " * 41 + "the vendor was late.", "the vendor was late", "The vendor was late."
+    )
+
+    answer = Inquiry("Why?", "narrative", shown).reasoned(sentences, day("2026-01-01"), 0, is_whole=True)
+
+    assert "the vendor was late" in answer.sources[0].excerpt
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "is_related"),
+    [
+        ("Where does Mu\u0308ller work?", "Müller works at Acme.", True),
+        ("Is there a 30-day trial?", "There is a trial of 30 days.", True),
+        ("राम कहाँ काम करता है?", "रोम में कम रात", False),
+    ],
+)
+def test_a_question_is_weighed_alike_in_any_spelling_or_script(question, text, is_related):
+    assert bool(supporting(LookupQuery(q=question).q, [hit(text)])) == is_related
+
+
+def test_an_entity_is_known_by_a_fuller_name():
+    fact = hit("Works at Acme", kind="fact").model_copy(update={"title": "people/ana"})
+
+    assert supporting("Where does Ana Silva work?", [fact])
+
+
+def test_the_same_words_with_another_sign_or_in_another_source_are_no_repeat():
+    margins = [hit("Margin: 5%"), hit("Margin: -5%", line=2)]
+    notes = [
+        hit("Approved.", f"{n}.md", "artifact").model_copy(update={"title": t}) for n, t in enumerate("AZ")
+    ]
+
+    assert (without_repeats(margins), without_repeats(notes)) == (margins, notes)
+
+
+def test_a_tag_is_no_heading():
+    assert [says_something(hit(text)) for text in ("#ops has the alerts.", "## Alerts")] == [True, False]
+
+
+def test_a_rival_that_was_not_yet_known_does_not_dispute_the_past():
+    wiki = Wiki()
+    wiki.record("Ana lives in Lisbon.")
+    before = wiki.now
+    wiki.record("Ana lives in Oslo.", by="scout")
+    fact = wiki.facts()[0]
+    files = {fact.path: File(fact.path, "v", "", logs=((fact.path, wiki.text(fact.path)),))}
+    found = hit(fact.text, fact.path, "fact").model_copy(update={"fact_id": fact.id})
+
+    assert [len(list(exhibits([found], files, When(known_at=at), wiki.now))) for at in (None, before)] == [
+        2,
+        1,
+    ]

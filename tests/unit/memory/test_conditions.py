@@ -11,6 +11,9 @@ from wuphf_domain.memory.conditions import Cell, Condition, magnitude
         ("EUR 40k", 40_000),
         ("1.5 million euros", 1.5e6),
         ("-3", -3),
+        ("−5", -5),
+        (".5M", 500_000),
+        ("40%", 40),
         ("12 months", 12),
         ("2025", 2025),
         ("2000 USD", 2000),
@@ -20,7 +23,9 @@ def test_an_amount_is_read_as_people_write_it(value, size):
     assert magnitude(value) == (False, size)
 
 
-@pytest.mark.parametrize("value", ["soon", "1,5", "10-20k", "03/04/2025", "9 March", "1.000,50"])
+@pytest.mark.parametrize(
+    "value", ["soon", "1,5", "10-20k", "03/04/2025", "9 March", "1.000,50", "<10k", "1Password"]
+)
 def test_what_could_be_read_in_two_ways_has_no_size(value):
     assert magnitude(value) is None
 
@@ -34,6 +39,8 @@ def test_what_could_be_read_in_two_ways_has_no_size(value):
         ("deadline>5", "2025-03-04", False),
         ("text~ZÜRICH", "Lives in Zurich.", True),
         ("text!~pilot", "Runs a pilot.", False),
+        ("address=10 Main Street", "10 Downing Street", False),
+        ("version=1.1", "1.10", False),
         ("stage!=lost", None, True),
         ("stage", None, False),
     ],

@@ -1,3 +1,4 @@
+import json
 from datetime import UTC, datetime
 
 import pytest
@@ -8,6 +9,7 @@ from wuphf_domain.memory.names import Ref
 from wuphf_domain.memory.retiring import RestoreFact, RetireFact
 from wuphf_domain.retrieval.entries import fact_entries, file_entries
 from wuphf_domain.retrieval.mentions import keys_of_page
+from wuphf_domain.wiki.artifacts import read_record
 from wuphf_domain.wiki.front_matter import with_keys
 
 
@@ -72,3 +74,18 @@ def test_a_retirement_that_is_undone_is_still_what_was_believed_meanwhile():
 
     assert [each.valid_until for each in fact_entries([fact])] == [None, meanwhile, None]
     assert fact.as_known(meanwhile).state(meanwhile) == "retired"
+
+
+def test_a_link_belongs_to_the_piece_of_a_long_line_that_holds_it():
+    pieces = file_entries("team/a.md", "page", "so it goes. " * 80 + "see [[projects/apollo]]")
+
+    assert [each.mentions for each in pieces] == [(), ("projects/apollo",)]
+
+
+def test_an_artifacts_record_may_be_edited_by_hand():
+    edited = {"occurred_at": "2025-03-04", "recorded_at": "2025-03-05T00:00:00Z", "title": "a\0b"}
+    record = read_record(json.dumps({"source": "notes", "recorded_by": "you", **edited}))
+
+    [entry] = file_entries("a.md", "artifact", "Text.", record)
+
+    assert (entry.date, entry.title) == (datetime(2025, 3, 4, tzinfo=UTC), "a\ufffdb")

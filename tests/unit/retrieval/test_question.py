@@ -33,7 +33,15 @@ def test_an_identifier_is_exact(part):
 
 @pytest.mark.parametrize(
     "text",
-    ["the 10th of 2025", "Q4 in the 1990s", "a follow-up, e.g. and/or", 'an "open quote', '""', "an iPhone"],
+    [
+        "the 10th of 2025",
+        "Q4 in the 1990s",
+        "a 30-day trial at 10:30am",
+        "a follow-up, e.g. and/or",
+        'an "open quote',
+        '""',
+        "an iPhone",
+    ],
 )
 def test_ordinary_words_are_not(text):
     assert exact_parts(text) == ()
@@ -81,3 +89,8 @@ def test_a_day_that_only_leap_years_have_is_found_in_those():
 )
 def test_any_text_can_be_read(pieces):
     assert all(each.start < each.end for each in read("".join(pieces)[:500]).periods)
+
+
+@pytest.mark.parametrize("now", [datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)])
+def test_a_date_can_be_read_at_the_ends_of_the_calendar(now):
+    assert all(each.widened() for each in periods_in("yesterday, this year or in January", now))

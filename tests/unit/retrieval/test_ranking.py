@@ -72,3 +72,10 @@ def test_a_phrase_counts_only_as_whole_words_except_where_there_are_no_spaces():
     )
 
     assert order('"net thirty"', *found) == order('"発売"', *found) == [2, 1]
+
+
+def test_an_identifier_counts_inside_text_with_no_spaces_and_as_a_pages_name():
+    named = Candidate(Entry(3, "page", "team/INV-2041.md", "Invoice", 1, 1, "Paid."), 1)
+    found = passage(1, "a", 10, "INV 7, 2041"), passage(2, "b", 2, "請求書INV-2041は支払済み"), named
+
+    assert order("INV-2041", *found) == [2, 3, 1]

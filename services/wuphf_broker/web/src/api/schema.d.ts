@@ -3628,7 +3628,7 @@ export interface operations {
                 known_at?: string | null;
                 /** @description Retired and upcoming facts too */
                 history?: boolean;
-                /** @description A question */
+                /** @description Words or a question; quotes mark a phrase */
                 q: string;
                 /** @description How many hits are weighed */
                 top_k?: number;
@@ -3672,8 +3672,9 @@ export interface operations {
                 known_at?: string | null;
                 /** @description Retired and upcoming facts too */
                 history?: boolean;
+                /** @description Words or a question; quotes mark a phrase */
                 q: string;
-                /** @description The budget, at three bytes a token */
+                /** @description At three bytes a token */
                 tokens?: number;
                 /** @description Only paths that start with this */
                 under?: string;
