@@ -64,6 +64,9 @@ class Encoder:
     def similarity(self, cosine: float) -> float:
         return (cosine - self._zero) / (1 - self._zero)
 
+    def cosine(self, similarity: float) -> float:
+        return self._zero + similarity * (1 - self._zero)
+
     def _vector(self, text: str) -> NDArray[np.float32]:
         """One text at a time: in a quantised model, a vector would depend on the others in its batch."""
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)

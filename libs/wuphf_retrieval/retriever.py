@@ -100,7 +100,8 @@ class _Search:
             raise Unavailable(self._embedding.problem or "The embedding model is being loaded.")
         if not encoder.understands(text):
             return None
-        return Meaning(encoder.vectors, await asyncio.to_thread(encoder.embed, text))
+        vector = await asyncio.to_thread(encoder.embed, text)
+        return Meaning(encoder.vectors, vector, near=encoder.cosine(NEAR_IN_MEANING))
 
     async def _candidates(self) -> list[Candidate]:
         found: list[Candidate] = []

@@ -18,6 +18,7 @@ from wuphf_store.vectors import Vectors
 
 # Up to this many entries pass a narrow filter. Each of them is compared, so that none is missed.
 _NARROW = 1_500
+_WORTH_COMPARING, _ANY_NUMBER = 8_000, 2**31
 # A name that more pages bear leads nowhere in particular.
 _NAMESAKES = 3
 # Of a page or an entity that is named or led to: how many entries are compared, and how many are kept.
@@ -52,6 +53,8 @@ class Meaning(NamedTuple):
     vectors: Vectors
     # The question's.
     vector: str
+    # The cosine from which a passage counts as near.
+    near: float
 
 
 class Named(NamedTuple):
@@ -79,22 +82,30 @@ class Finder:
         return list(map(Named._make, rows))
 
     async def nearest(self, meaning: Meaning, count: int) -> list[int]:
-        """Their ids. Where the index gives up before it has found enough in scope, all are compared."""
-        in_scope = f"SELECT id, digest FROM passages p WHERE {_IN_SCOPE}"
-        by_comparing = f"ORDER BY {self._similarity} DESC NULLS LAST, id LIMIT {count}"
-        quickly = f"""
-            SELECT p.id FROM (
-                SELECT digest FROM {meaning.vectors.table} ORDER BY vector <#> %(vector)s::halfvec OFFSET 0
+        """Their ids. The index is approximate, so where it finds little, all vectors are compared."""
+        by_index = f"""
+            SELECT p.id, -distance FROM (
+                SELECT digest, vector <#> %(vector)s::halfvec AS distance FROM {meaning.vectors.table}
+                ORDER BY distance OFFSET 0
             ) v, LATERAL (SELECT id FROM passages p WHERE digest = v.digest AND {_IF_IN_SCOPE} LIMIT 3) p
             LIMIT {count}"""
-        if self.scope.under or self.scope.types != EVERY_TYPE:
-            quickly = f"""
-                WITH few AS MATERIALIZED ({in_scope} LIMIT {_NARROW + 1})
-                (SELECT id FROM few p WHERE (SELECT count(*) FROM few) <= {_NARROW} {by_comparing})
-                UNION ALL SELECT * FROM ({quickly}) broad WHERE (SELECT count(*) FROM few) > {_NARROW}"""
-        if len(rows := await self._rows(quickly)) < count:
-            rows = await self._rows(f"{in_scope} {by_comparing}")
-        return [row[0] for row in rows]
+        is_filtered = self.scope.under or self.scope.types != EVERY_TYPE
+        rows = await self._rows(self._if_few(_NARROW, count, by_index) if is_filtered else by_index)
+        if len(rows) < count:
+            # It has given up among entries that are out of scope.
+            rows = await self._rows(self._if_few(_ANY_NUMBER, count))
+        elif max(cosine or 0 for _, cosine in rows) < meaning.near:
+            # It may be caught in a crowd of near-duplicates, from which no edge leads out.
+            rows = await self._rows(self._if_few(_WORTH_COMPARING, count)) or rows
+        return [entry_id for entry_id, _ in rows]
+
+    def _if_few(self, most: int, count: int, otherwise: str = "SELECT 0, 0 WHERE false") -> str:
+        """The nearest by comparing every vector, if at most so many entries are in scope."""
+        return f"""
+            WITH few AS MATERIALIZED (SELECT id, digest FROM passages p WHERE {_IN_SCOPE} LIMIT {most + 1})
+            (SELECT id, {self._similarity} FROM few p WHERE (SELECT count(*) FROM few) <= {most}
+             ORDER BY 2 DESC NULLS LAST, id LIMIT {count})
+            UNION ALL SELECT * FROM ({otherwise}) broad WHERE (SELECT count(*) FROM few) > {most}"""
 
     async def candidates(self, ids: Collection[int], named: Collection[Named]) -> list[Candidate]:
         """Those with these ids, and the best of the pages and entities that are named."""

@@ -137,18 +137,21 @@ def test_a_long_page_can_be_replaced_only_once_all_of_it_is_read(office, model, 
     assert (office.wiki / path).read_text() == "short"
 
 
-def test_an_agents_search_waits_for_what_is_already_written(office, model, path):
+def test_an_agents_search_waits_for_what_is_already_written_or_says_that_it_is_behind(office, model, path):
     word = unique("word")
-    model.will(search := Hold(Use("team_wiki_search", pattern=word)), Say("Done"))
+    search = Use("team_wiki_search", pattern=word)
+    model.will(first := Hold(search), second := Hold(search), Say("Done"))
     office.say("dm-ceo", "Find it")
-    assert search.reached.wait(PATIENCE)
+    assert first.reached.wait(PATIENCE)
     with office.paused("projector"):
         office.write(path, word)
-        search.released.set()
-        wait_for(lambda: "still catching up" in (office.home / "logs/broker.log").read_text(), "waiting")
+        first.released.set()
+        assert second.reached.wait(PATIENCE)
+    second.released.set()
     office.settle()
 
-    assert path in last_result(model.requests[1])
+    assert "behind the wiki" in last_result(model.requests[1])
+    assert path in last_result(model.requests[2])
 
 
 def test_a_turn_goes_on_through_a_restart_of_the_broker(office, model, path):
