@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from wuphf_domain.retrieval.entries import Entry
+from wuphf_domain.retrieval.periods import Period
 from wuphf_domain.retrieval.question import Question
 from wuphf_domain.retrieval.scope import EVERY_TYPE, Scope
 from wuphf_domain.wiki.words import comparable
@@ -23,16 +24,18 @@ async def match(index: Index, question: Question, scope: Scope, count: int) -> d
     phrases = [
         {"match_phrase": {field: comparable(part)}} for part in question.exact for field in ("words", "name")
     ]
-    dated = [
-        {"range": {"date": {"gte": period.start.isoformat(), "lt": period.end.isoformat()}}}
-        for period in (each.widened() for each in question.periods)
+    dated = [_during(each.widened()) for each in question.periods]
+    days = [_during(each) for each in question.periods if each.is_short]
+    filters = _filters(scope)
+    requests = [
+        _request(question, [*filters, _any_of(clauses)], count) for clauses in (phrases, dated) if clauses
     ]
-    narrowings = [[_any_of(clauses)] for clauses in (phrases, dated) if clauses]
+    if days:
+        requests.append(_request(question, [*filters, _any_of(days)], question.query.k, needs_a_word=False))
     # An identifier's parts, found apart, are not it.
-    wide: list[list[Clause]] = [] if question.is_only_exact else [[]]
-    searches = (
-        _search(index, _request(question, [*_filters(scope), *more], count)) for more in wide + narrowings
-    )
+    if not question.is_only_exact:
+        requests.append(_request(question, filters, count))
+    searches = (_search(index, request) for request in requests)
     return {key: score for found in await asyncio.gather(*searches) for key, score in found.items()}
 
 
@@ -61,7 +64,7 @@ async def _search(index: Index, request: Clause) -> dict[int, float]:
     return {hit["sort"][1]: hit["sort"][0] for hit in found.get("hits", {}).get("hits", ())}
 
 
-def _request(question: Question, filters: list[Clause], count: int) -> Clause:
+def _request(question: Question, filters: list[Clause], count: int, *, needs_a_word: bool = True) -> Clause:
     fields = {"words": _OWN_WORDS, "name": _OWN_WORDS}
     if question.uses("neighbours") and not question.is_one_term:
         fields["around"] = 1
@@ -71,7 +74,7 @@ def _request(question: Question, filters: list[Clause], count: int) -> Clause:
     ]
     return {
         "size": count,
-        "query": {"bool": {"should": matches, "minimum_should_match": 1, "filter": filters}},
+        "query": {"bool": {"should": matches, "minimum_should_match": int(needs_a_word), "filter": filters}},
         # Ties fall the same way after a rebuild, and no stored field has to be unpacked to learn an id.
         "sort": ["_score", "id"],
         "stored_fields": "_none_",
@@ -91,6 +94,10 @@ def _filters(scope: Scope) -> list[Clause]:
             outside.append({"range": {f"{name}_from": {"gt": moment.isoformat()}}})
             outside.append({"range": {f"{name}_until": {"lte": moment.isoformat()}}})
     return [*filters, {"bool": {"must_not": outside}}]
+
+
+def _during(period: Period) -> Clause:
+    return {"range": {"date": {"gte": period.start.isoformat(), "lt": period.end.isoformat()}}}
 
 
 def _any_of(clauses: list[Any]) -> Clause:

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from wuphf_domain.retrieval.entries import Entry
-from wuphf_domain.wiki.words import comparable
+from wuphf_domain.wiki.words import comparable, words_of
 
 # Raise it with any change to this file, to entries, passages or words: the index is then rebuilt. Entries are
 # deleted by ids that are worked out again from the old text, so the old and the new code must agree on them.
@@ -55,6 +55,9 @@ MAPPINGS = {
 def document_of(entry: Entry) -> dict[str, Any]:
     # "Prefers email" must be found by the name of whom it is about.
     words = comparable(f"{entry.subject} {entry.text}")
+    # And "lives in the capital" by the value that was recorded with it.
+    if entry.object and not set(words_of(entry.object)) <= set(words_of(words)):
+        words += f" {entry.object}"
     times = {name: time.isoformat() for name in _TIMES if (time := getattr(entry, name))}
     return times | {
         "entry": _ENTRY.dump_python(entry._replace(mentions=()), mode="json"),

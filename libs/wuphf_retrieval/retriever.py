@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from wuphf_domain.errors import Unavailable
+from wuphf_domain.memory.models import as_data
 from wuphf_domain.retrieval.following import SEEDS, follow
 from wuphf_domain.retrieval.hits import first_hits
 from wuphf_domain.retrieval.mentions import longest
@@ -120,7 +121,7 @@ class _Search:
 
     def _is_related(self, candidate: Candidate) -> bool:
         """The nearest vectors are found however far they are."""
-        if candidate.bm25 or (candidate.similarity or 0) >= NEAR_IN_MEANING:
+        if candidate.entry.id in self._bm25 or (candidate.similarity or 0) >= NEAR_IN_MEANING:
             return True
         entry = candidate.entry
         return any(entry.path == each.path or entry.subject == each.subject for each in self._named)
@@ -145,6 +146,10 @@ class _Search:
         notices = [f"Searched without {part}. {reason}" for part, reason in self._missing.items()]
         if self._finder.meaning and 4 * sum(each.similarity is None for each in found) > len(found):
             notices.append(_STILL_EMBEDDING)
+        if self._question.exact and found and not any(each.parts["exact"] for each in found):
+            notices.append(
+                f"No passage holds {' or '.join(map(as_data, self._question.exact))} word for word."
+            )
         return notices if self._question.query.type else [*notices, *self._question.query.notices]
 
     @contextmanager

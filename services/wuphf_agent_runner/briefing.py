@@ -14,6 +14,7 @@ from wuphf_domain.office import prompts
 from wuphf_domain.office.desk import Turn
 from wuphf_domain.office.messages import Message, chat_subject, without_mentions
 from wuphf_domain.office.prompts import Packet
+from wuphf_domain.text import composed
 from wuphf_store.database import Database
 from wuphf_store.messages import read_messages
 
@@ -39,7 +40,7 @@ async def packet_for(
 
 async def _passages_on(messages: Sequence[Message], bus: Bus, tokens: int) -> list[str]:
     """They often save the turn a search, and so a whole request. It goes on without them if they are late."""
-    subject = without_mentions(" ".join(message.content for message in messages[::-1]))[:QUERY_CHARACTERS]
+    subject = composed(without_mentions(" ".join(each.content for each in messages[::-1])))[:QUERY_CHARACTERS]
     if tokens and subject.strip():
         with suppress(OfficeError):
             question = AskContext(query=ContextQuery(q=subject, tokens=max(tokens, FEWEST_TOKENS)))

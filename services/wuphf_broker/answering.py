@@ -11,7 +11,7 @@ from wuphf_broker.readership import last_written
 from wuphf_bus.envelope import Origin
 from wuphf_bus.requests import submit
 from wuphf_domain.answers import reasoning
-from wuphf_domain.answers.kinds import classify, needs_reasoning
+from wuphf_domain.answers.kinds import classify, looks_back, needs_reasoning
 from wuphf_domain.answers.lookup import Answer, Inquiry, LookupQuery
 from wuphf_domain.answers.reasoning import Attempt
 from wuphf_domain.answers.relevance import supporting, unknown_names, without_repeats
@@ -20,7 +20,6 @@ from wuphf_domain.errors import Invalid, Unavailable
 from wuphf_domain.memory.models import ModelAnswer
 from wuphf_domain.memory.names import log_owner
 from wuphf_domain.text import decode, one_line
-from wuphf_domain.wiki.markdown import as_plain_text
 from wuphf_domain.wiki.search import Hit
 
 MODEL_CALLS = 3
@@ -29,6 +28,8 @@ _SOURCES_A_SEARCH = 10
 
 
 async def look_up(parts: Parts, origin: Origin, query: LookupQuery) -> Answer:
+    if not query.past and looks_back(query.q, datetime.now(UTC)):
+        query = query.model_copy(update={"history": True})
     return await _Lookup(parts, origin, query).answer()
 
 
@@ -45,7 +46,7 @@ class _Lookup:
         inquiry, query = self._inquiry, self._query
         hits = await self._search(query.q)
         if strangers := unknown_names(query.q, hits):
-            inquiry.notes.append(f"Nothing that was found mentions {as_plain_text(', '.join(strangers))}.")
+            inquiry.notes.append(f"Nothing that was found mentions {', '.join(strangers)}.")
         if not await self._gather(query.q, hits):
             return inquiry.unanswered(self._now, self._elapsed_ms)
         takes_reasoning = needs_reasoning(inquiry.kind)
@@ -55,7 +56,9 @@ class _Lookup:
             return inquiry.reasoned(attempt.sentences, self._now, self._elapsed_ms, is_whole=is_whole)
         if attempt and not attempt.refusals:
             return inquiry.unanswered(self._now, self._elapsed_ms)
-        return inquiry.quoted(self._now, self._elapsed_ms, is_enough=not (takes_reasoning or strangers))
+        return inquiry.quoted(
+            self._now, self._elapsed_ms, is_enough=not takes_reasoning, has_doubt=bool(strangers)
+        )
 
     async def _reason(self) -> Attempt | None:
         """The last attempt that kept a sentence, else the last of all. None if the model gave none."""
@@ -78,7 +81,7 @@ class _Lookup:
         except TimeoutError:
             inquiry.notes.append("The model took too long (WUPHF_LOOKUP_SECONDS).")
         except (Invalid, Unavailable) as fault:
-            inquiry.notes.append(f"No answer from a model: {as_plain_text(fault.message)}")
+            inquiry.notes.append(f"No answer from a model: {fault.message}")
         if best and best.refusals:
             inquiry.notes += ["Part of the model's answer was dropped.", *best.refusals]
         return best

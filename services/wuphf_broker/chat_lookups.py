@@ -10,18 +10,20 @@ from wuphf_bus.consumers import consume
 from wuphf_bus.envelope import Origin, Recorded
 from wuphf_bus.service import together
 from wuphf_domain.answers.lookup import LookupQuery
-from wuphf_domain.answers.telling import in_words, question_in
+from wuphf_domain.answers.telling import in_words
 from wuphf_domain.errors import KeyReused
 from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import QUERY_CHARACTERS
-from wuphf_domain.office.messages import MessagePosted, split_reply
+from wuphf_domain.office.messages import MessagePosted, question_to_look_up, split_reply
 from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.operations import Done
+from wuphf_domain.text import composed
+from wuphf_domain.wiki.markdown import as_plain_text
 
 
 async def look_up_when_asked(parts: Parts) -> None:
     async def on_message(event: Recorded[MessagePosted]) -> None:
-        if (question := question_in(event.payload)) is None:
+        if (question := question_to_look_up(event.payload)) is None:
             return
         origin, cause = (
             event.envelope.effect_by(SYSTEM),
@@ -41,6 +43,7 @@ async def look_up_when_asked(parts: Parts) -> None:
 
 
 async def _answer(parts: Parts, origin: Origin, question: str) -> str:
-    if not 0 < len(question) <= QUERY_CHARACTERS:
+    if not 0 < len(composed(question)) <= QUERY_CHARACTERS:
         return f"Put a question of up to {QUERY_CHARACTERS} characters after `/lookup`."
-    return in_words(await look_up(parts, origin, LookupQuery(q=question)))
+    answer = await look_up(parts, origin, LookupQuery(q=question))
+    return f"> {as_plain_text(question)}\n\n{in_words(answer)}"

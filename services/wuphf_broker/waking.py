@@ -6,10 +6,9 @@ from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
 from wuphf_bus.consumers import Durable, consume, singly
 from wuphf_bus.envelope import Recorded
-from wuphf_domain.answers.telling import question_in
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.desk import TurnDue, Wake, wake_agent
-from wuphf_domain.office.messages import MessagePosted
+from wuphf_domain.office.messages import MessagePosted, question_to_look_up
 from wuphf_domain.office.remembering import is_command
 from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.office.wake import who_wakes
@@ -20,7 +19,7 @@ WAKES = Durable("waker", "office.chat.*", MessagePosted, strict_order=True)
 
 async def wake_agents(bus: Bus, aggregates: Aggregates, *, collaborative: bool) -> None:
     async def on_message(event: Recorded[MessagePosted]) -> None:
-        if is_command(event.payload) or question_in(event.payload) is not None:
+        if is_command(event.payload) or question_to_look_up(event.payload) is not None:
             return
         origin = event.envelope.effect_by(SYSTEM)
         woken = who_wakes(event.payload, await aggregates.roster(), collaborative=collaborative)

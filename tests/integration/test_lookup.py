@@ -152,6 +152,7 @@ def test_lookup_in_chat_wakes_no_one_and_reads_no_dm(office, model):
         True,
         False,
     )
+    assert office.search("rota", under=f"channels/{channel}/") == []
     assert "Put a question" in office.ask(channel, "/lookup")[0][1]
 
 

@@ -99,6 +99,37 @@ def test_a_date_in_the_question_picks_among_sources_that_say_the_same(office):
         assert office.search(f"How was the build {asked}?")[0]["date"].startswith(f"2025-{month:02}")
 
 
+def test_a_source_is_found_by_its_day_or_its_title_alone(office):
+    path = office.post(
+        "/artifacts",
+        source="calls",
+        text="We drop the free plan.",
+        title="Pricing summit",
+        occurred_at="2024-09-20",
+    )["path"]
+    office.settle()
+
+    assert [paths(office.search(words))[0] for words in ("2024-09-20", "summit")] == [path, path]
+    assert (
+        "free plan" in office.get("/wiki/lookup", q="What did we drop in September 2024?")["answer_markdown"]
+    )
+
+
+def test_a_phrase_that_stands_nowhere_is_said_to(office):
+    assert office.get("/search", q='"summer tyres" van')["notices"] == [
+        'No passage holds "summer tyres" word for word.'
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"), [({"q": " "}, "is empty"), ({"q": "van", "asof": "2025"}, "asof")]
+)
+def test_a_blank_query_or_a_misspelt_parameter_is_refused(office, query, cause):
+    refusal = office.api.get("/search", params=query)
+
+    assert (refusal.status_code, cause in refusal.json()["message"]) == (400, True)
+
+
 def test_a_fact_leads_to_the_facts_of_its_object(office):
     record(
         office,

@@ -1,16 +1,16 @@
 """A context pack: the best passages on a subject, each with its place, within a budget of tokens."""
 
-import re
 from collections.abc import Sequence
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from wuphf_domain.answers.relevance import supporting, without_repeats
 from wuphf_domain.limits import PATH_BYTES
 from wuphf_domain.memory.models import as_data
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import Text
+from wuphf_domain.wiki.passages import is_heading
 from wuphf_domain.wiki.search import Found, Hit, QueryText, SearchQuery, When
 
 CONTEXT_SUBJECT = "search.context"
@@ -18,13 +18,14 @@ FEWEST_TOKENS, USUAL_TOKENS = 50, 1500
 # Models differ, and English prose takes about four. This errs towards too many tokens, also in Chinese.
 _BYTES_A_TOKEN = 3
 _TOKENS_A_PASSAGE = 40
-_HEADING = re.compile(r"#{1,6} ")
 
 
 Budget = Annotated[int, Field(ge=FEWEST_TOKENS, le=20_000, description="At three bytes a token")]
 
 
 class ContextQuery(When):
+    model_config = ConfigDict(extra="forbid")
+
     q: QueryText
     tokens: Budget = USUAL_TOKENS
     under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
@@ -73,7 +74,7 @@ def pack(query: ContextQuery, found: Found) -> ContextPack:
 
 
 def says_something(hit: Hit) -> bool:
-    return hit.type == "fact" or not _HEADING.match(hit.text)
+    return hit.type == "fact" or not is_heading(hit.text)
 
 
 def lines_for(hits: Sequence[Hit]) -> str:

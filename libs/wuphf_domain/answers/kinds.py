@@ -1,9 +1,11 @@
 """What kind of question it is, which decides whether a model is asked. The first kind that fits counts."""
 
 import re
+from datetime import datetime
 from typing import Literal
 
 from wuphf_domain.answers.relevance import terms_of
+from wuphf_domain.retrieval.periods import periods_in
 
 QueryClass = Literal["counterfactual", "narrative", "multi_hop", "relationship", "status", "general"]
 
@@ -19,6 +21,9 @@ _KINDS: dict[QueryClass, str] = {
     r"|\w['’]s(?: \w+){1,2}['’]s\b|\b(?:does|did|do) \w+(?: \w+)?['’]s \w+ \w|\b(?:does|did|do) the \w+ of\b",
     "relationship": r"\bwho(?:m|se)?\b",
 }
+_EARLIER = re.compile(
+    r"\b(?:before|previous(?:ly)?|former(?:ly)?|used to|earlier|ever|chang\w+)\b", re.IGNORECASE
+)
 _PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _KINDS.items()}
 
 
@@ -28,6 +33,11 @@ def classify(question: str) -> QueryClass:
         (kind for kind, pattern in _PATTERNS.items() if pattern.search(question)), "status"
     )
     return "narrative" if not needs_reasoning(kind) and len(terms_of(question)) > _SHORT else kind
+
+
+def looks_back(question: str, now: datetime) -> bool:
+    """Then facts that have been retired may be the answer."""
+    return bool(_EARLIER.search(question)) or any(each.end < now for each in periods_in(question, now))
 
 
 def needs_reasoning(kind: QueryClass) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from wuphf_domain.answers.context import says_something
 from wuphf_domain.answers.kinds import QueryClass
@@ -23,7 +23,7 @@ from wuphf_domain.wiki.search import QueryText, SearchQuery, When
 Coverage = Literal["complete", "partial", "none"]
 
 NOT_KNOWN = "The wiki does not say."
-_NEAREST = "The wiki may not say. This is the closest that it has:"
+_NEAREST = "The closest passages in the wiki, which may not answer it:"
 _EXCERPT_CHARACTERS = 300
 _MOST_QUOTED = 4
 # A passage is quoted beside the best one only if it is nearly as strong.
@@ -33,6 +33,8 @@ _LEADING_MARKUP = re.compile(r"^(?:[-*+•]|\d{1,3}[.)]) +")
 
 
 class LookupQuery(When):
+    model_config = ConfigDict(extra="forbid")
+
     q: QueryText
     top_k: int = Field(default=20, ge=1, le=100, description="How many hits are weighed")
     under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
@@ -84,18 +86,18 @@ class Inquiry:
     def unanswered(self, now: datetime, elapsed_ms: int) -> Answer:
         return self._answer(NOT_KNOWN, {}, "none", now, elapsed_ms)
 
-    def quoted(self, now: datetime, elapsed_ms: int, *, is_enough: bool) -> Answer:
+    def quoted(self, now: datetime, elapsed_ms: int, *, is_enough: bool, has_doubt: bool) -> Answer:
         """The best passages, word for word. They are not enough for a question that takes reasoning."""
         numbered = dict(enumerate(self.exhibits, start=1))
         best = max(map(self._strength, self.exhibits))
         strong = [
             n for n, each in numbered.items() if not is_enough or self._strength(each) >= _NEARLY * best
         ]
-        chosen = strong[: _MOST_QUOTED * (1 if is_enough else 2)]
+        chosen = self._newest_first(strong[: _MOST_QUOTED * (1 if is_enough else 2)])
         with_rivals = dict.fromkeys(n for number in chosen for n in (number, *self._rivals(number)))
         spans = {number: self._best_part(numbered[number]) for number in with_rivals}
         lines = [self._quotation(number, span) for number, span in spans.items()]
-        is_sure = best >= ANSWERING
+        is_sure = best >= ANSWERING and not has_doubt and len(terms_of(self.asked)) > 1
         text = "\n".join(lines) if is_sure else "\n".join([_NEAREST, "", *lines])
         return self._answer(text, spans, "complete" if is_sure and is_enough else "partial", now, elapsed_ms)
 
@@ -147,6 +149,13 @@ class Inquiry:
             *(["disputed"] if self._rivals(number) else ()),
         ]
         return f"- “{as_plain_text(_excerpt(exhibit, span))}” ({', '.join(remarks)}){_mark(number)}"
+
+    def _newest_first(self, numbers: Sequence[int]) -> list[int]:
+        """Artifacts trade places among themselves: a later note may have overtaken an earlier one."""
+        hits = {number: self.exhibits[number - 1].hit for number in numbers}
+        dates = {number: hit.date for number, hit in hits.items() if hit.type == "artifact" and hit.date}
+        newest = iter(sorted(dates, key=dates.__getitem__, reverse=True))
+        return [next(newest) if number in dates else number for number in numbers]
 
     def _rivals(self, number: int) -> list[int]:
         rivals = self.exhibits[number - 1].rivals

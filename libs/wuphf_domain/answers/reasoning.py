@@ -12,7 +12,7 @@ from wuphf_domain.limits import QUERY_CHARACTERS
 from wuphf_domain.memory.grounding import Span, locate
 from wuphf_domain.memory.models import AskModel, ModelAnswer, as_data, list_schema, object_in
 from wuphf_domain.payloads import Value
-from wuphf_domain.text import Text, one_line
+from wuphf_domain.text import Text, composed, one_line
 from wuphf_domain.wiki.markdown import as_read
 
 ASKER = "lookup"
@@ -104,7 +104,9 @@ def vet(answer: ModelAnswer, asked: str, exhibits: Sequence[Exhibit]) -> Attempt
             kept.setdefault(checked.text, checked)
     search = reply.get("search")
     return Attempt(
-        list(kept.values()), refusals, one_line(search, QUERY_CHARACTERS) if isinstance(search, str) else ""
+        list(kept.values()),
+        refusals,
+        one_line(composed(search), QUERY_CHARACTERS) if isinstance(search, str) else "",
     )
 
 

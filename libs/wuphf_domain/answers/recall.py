@@ -7,13 +7,12 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import AliasChoices, Field, model_validator
 
-from wuphf_domain.limits import QUERY_CHARACTERS
 from wuphf_domain.memory.rows import Moment
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text, composed
 from wuphf_domain.wiki.artifacts import SourceName
 from wuphf_domain.wiki.paths import ARTIFACTS
-from wuphf_domain.wiki.search import Hit, HitType, SearchQuery, Signal
+from wuphf_domain.wiki.search import Hit, HitType, QueryText, SearchQuery, Signal
 
 
 class SetDocument(Value):
@@ -24,7 +23,7 @@ class SetDocument(Value):
 
 
 class SetQuestion(Value):
-    text: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
+    text: QueryText
     gold: list[Text] = Field(min_length=1)
     scope: SourceName | None = None
     kind: str | int | None = Field(default=None, validation_alias=AliasChoices("class", "category"))
@@ -48,14 +47,16 @@ class RecallSet(Value):
     def search(self, question: SetQuestion, without: Iterable[Signal]) -> SearchQuery:
         types: dict[str, list[HitType]] = {
             "line": ["artifact"] if self.documents else ["artifact", "page", "notebook"],
-            "page": ["page"],
+            "page": ["page"] if self.documents else ["artifact", "page", "notebook"],
             "fact": ["fact"],
         }
         return SearchQuery(
             q=question.text,
             k=self.k,
             type=types[self.unit],
-            under=f"{ARTIFACTS}{question.scope}/" if question.scope and self.unit == "line" else "",
+            under=f"{ARTIFACTS}{question.scope}/"
+            if question.scope and "artifact" in types[self.unit]
+            else "",
             group="page" if self.unit == "page" else None,
             without=list(without),
         )
@@ -101,15 +102,14 @@ class Report(Score):
 def report(labelled: RecallSet, outcomes: Sequence[Outcome]) -> Report:
     by_class = defaultdict(list)
     for each in outcomes:
-        if each.question.kind is not None:
-            by_class[str(each.question.kind)].append(each)
+        by_class["(none)" if each.question.kind is None else str(each.question.kind)].append(each)
     seconds = sorted(each.seconds for each in outcomes)
     return Report(
         **dict(_score(outcomes)),
         unit=labelled.unit,
         k=labelled.k,
         p95_ms=round(seconds[int(len(seconds) * 0.95)] * 1000),
-        classes={name: _score(by_class[name]) for name in sorted(by_class)},
+        classes={name: _score(by_class[name]) for name in sorted(by_class) if by_class.keys() != {"(none)"}},
         misses=[Miss(question=each.question.text, missed=each.missed) for each in outcomes if each.missed],
     )
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import regex
 import snowballstemmer
 
+from wuphf_domain.retrieval.periods import without_dates
 from wuphf_domain.retrieval.question import FUNCTION_WORDS, exact_parts
 from wuphf_domain.wiki.markdown import as_read
 from wuphf_domain.wiki.paths import stem_of
@@ -25,6 +26,13 @@ class Support(NamedTuple):
     hit: Hit
     # From 0 to 1.
     strength: float
+
+
+class _Asked(NamedTuple):
+    terms: set[str]
+    # The terms of those names in it that the wiki knows.
+    names: set[str]
+    has_date: bool
 
 
 def terms_of(text: str) -> set[str]:
@@ -46,11 +54,14 @@ def _stem(word: str) -> str:
 
 def names_in(text: str) -> list[str]:
     """Identifiers, and runs of words with a capital that no sentence's start explains."""
-    tokens = _WORD_OR_SIGN.findall(_FIRST_WORD.sub(" . ", text))
+    exact, rest = exact_parts(text), _FIRST_WORD.sub(" . ", text)
+    for part in exact:
+        rest = rest.replace(part, " . ")
+    tokens = _WORD_OR_SIGN.findall(rest)
     runs = (" ".join(run) for is_name, run in groupby(tokens, lambda word: word[0].isupper()) if is_name)
     # In title case, a capital says nothing.
     capitalised = filter(terms_of, runs) if any(map(str.islower, tokens)) or len(tokens) < 5 else ()
-    return list(dict.fromkeys([*capitalised, *exact_parts(text)]))
+    return list(dict.fromkeys([*capitalised, *exact]))
 
 
 def capitalised_openings(text: str) -> list[str]:
@@ -62,20 +73,24 @@ def unknown_names(question: str, hits: Sequence[Hit]) -> list[str]:
     """Ana Silva is known if a hit holds both words, or is about an entity called just Ana."""
     texts = list(map(_terms_around, hits))
     titles = list(filter(None, (terms_of(hit.title.rpartition("/")[2]) for hit in hits)))
-    names = {name: terms_of(name) for name in names_in(question)}
+    names = {name: terms_of(name) for name in names_in(without_dates(question))}
     return [
         name
         for name, terms in names.items()
-        if not (any(map(terms.issubset, texts)) or any(map(terms.issuperset, titles)))
+        if not any(map(terms.issubset, texts))
+        and (exact_parts(name) or not any(map(terms.issuperset, titles)))
     ]
 
 
 def supporting(question: str, hits: Sequence[Hit]) -> list[Support]:
     """The hits that bear on the question, and those that such a hit led to, in their order."""
-    asked = terms_of(question)
-    names = names_in(question)
-    if not asked or (names and len(unknown_names(question, hits)) == len(names)):
+    dateless = without_dates(question)
+    names, unknown = names_in(dateless), unknown_names(question, hits)
+    if not terms_of(question) or (
+        unknown and (unknown == names or set(unknown) & set(exact_parts(question)))
+    ):
         return []
+    asked = _Asked(terms_of(dateless), terms_of(" ".join(set(names) - set(unknown))), dateless != question)
     rated = [Support(hit, _strength(asked, hit)) for hit in hits]
     places = {f"{hit.path}:{hit.line}" for hit, strength in rated if strength >= RELATED}
     return [
@@ -85,12 +100,17 @@ def supporting(question: str, hits: Sequence[Hit]) -> list[Support]:
     ]
 
 
-def _strength(asked: set[str], hit: Hit) -> float:
-    """Words and meaning count alike, and a word that only stands nearby counts half."""
-    own = terms_of(f"{hit.title} {as_read(hit.text)}")
-    by_words = (len(asked & own) + len(asked & _terms_around(hit))) / (2 * len(asked))
-    similarity = hit.explain.similarity if hit.explain else None
-    return by_words if similarity is None else max((by_words + similarity) / 2, similarity * 0.9)
+def _strength(asked: _Asked, hit: Hit) -> float:
+    """Words and meaning count alike. A word that only stands nearby counts half, and a date as one word."""
+    own, around = terms_of(f"{hit.title} {as_read(hit.text)}"), _terms_around(hit)
+    found = (len(asked.terms & own) + len(asked.terms & around)) / 2
+    parts, similarity = (hit.explain.parts, hit.explain.similarity) if hit.explain else ({}, None)
+    # A page has no date, and may tell of any.
+    weighs_date = asked.has_date and hit.date is not None
+    by_words = (found + parts.get("date", 0)) / max(1, len(asked.terms) + weighs_date)
+    strength = by_words if similarity is None else max((by_words + similarity) / 2, similarity * 0.9)
+    is_about_another = asked.names and asked.names.isdisjoint(around)
+    return strength / 2 if is_about_another else strength
 
 
 def _terms_around(hit: Hit) -> set[str]:

@@ -4,25 +4,17 @@ import re
 
 from wuphf_domain.answers.lookup import Answer
 from wuphf_domain.answers.sources import Source
-from wuphf_domain.office.messages import MessagePosted
-from wuphf_domain.office.roster import is_person
 from wuphf_domain.text import one_line
+from wuphf_domain.wiki.markdown import as_plain_text
 
-_COMMAND = re.compile(r"\s*/lookup(?:\s+|$)", re.IGNORECASE)
 _ESCAPE_OR_FENCE = re.compile(r"\\(\W|_)|`")
 _MARK = re.compile(r"<sup>(\[\d+\])</sup>")
-
-
-def question_in(message: MessagePosted) -> str | None:
-    """None unless a person says `/lookup`."""
-    command = _COMMAND.match(message.content) if is_person(message.sender) else None
-    return message.content[command.end() :].strip() if command else None
 
 
 def in_words(answer: Answer) -> str:
     """Markdown with no HTML."""
     cited = (f"[{number}] {_place(answer.sources[number - 1])}" for number in answer.sources_cited)
-    parts = (_MARK.sub(r" \1", answer.answer_markdown), "  \n".join(cited), answer.notes)
+    parts = (_MARK.sub(r" \1", answer.answer_markdown), "  \n".join(cited), as_plain_text(answer.notes or ""))
     return "\n\n".join(filter(None, parts))
 
 

@@ -27,6 +27,8 @@ _AMOUNT = regex.compile(
     """,
     regex.VERBOSE,
 )
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_NO = ("no", "false", "none", "never")
 _MULTIPLES = {"": 1, "k": 1e3, "t": 1e3, "m": 1e6, "b": 1e9}
 _ORDERS: dict[str, Callable[[float, float], bool]] = {
     "<": operator.lt,
@@ -62,6 +64,8 @@ def magnitude(value: str) -> Magnitude | None:
             return Magnitude(True, in_utc(value).timestamp())
     # "9 March" is not nine of something.
     if (found := _AMOUNT.fullmatch(value.strip())) and MONTHS.keys().isdisjoint(value.lower().split()):
+        if _THOUSANDS_OR_DECIMALS.fullmatch(found["digits"]) and not found["multiple"]:
+            return None
         size = float(found["digits"].replace(",", "")) * _MULTIPLES[(found["multiple"] or "")[:1].lower()]
         return Magnitude(False, -size if found["minus"] else size)
     return None
@@ -104,7 +108,9 @@ class Condition(NamedTuple):
             )
         if self.sign == "=":
             return value_key(self.value) in map(value_key, cell) or _is_same_size(self.value, cell.shown)
-        return comparable(self.value) in comparable(cell.shown)
+        return (
+            comparable(self.value) in comparable(cell.shown) if self.sign else cell.shown.lower() not in _NO
+        )
 
 
 def _is_same_size(wanted: str, value: str) -> bool:

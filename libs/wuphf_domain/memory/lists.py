@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, NamedTuple
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, ConfigDict, Field
 
 from wuphf_domain.likeness import likeness
 from wuphf_domain.memory.conditions import NAME, TEXT, Cell, Condition, attribute, magnitude
@@ -59,6 +59,8 @@ class Selection(Value):
 
 
 class ListQuery(Selection):
+    model_config = ConfigDict(extra="forbid")
+
     limit: int = Field(default=200, ge=0, le=MOST_ROWS)
 
 

@@ -8,11 +8,12 @@ from pydantic import ConfigDict, Field
 
 from wuphf_domain.errors import Invalid, NotFound
 from wuphf_domain.limits import MESSAGE_BYTES, check_size
-from wuphf_domain.office.roster import Roster
+from wuphf_domain.office.roster import Roster, is_person
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import Slug, Text, mend, one_line
 
 EVERYONE = "all"
+_LOOKUP = re.compile(r"\s*/lookup(?:\s+|$)", re.IGNORECASE)
 # ASCII on purpose: a mail address is no mention, but "请@eng看看" holds one.
 _MENTION = re.compile(r"(?<![\w.@/-])@([a-z0-9]+(?:-[a-z0-9]+)*)\b", re.ASCII | re.IGNORECASE)
 
@@ -71,6 +72,12 @@ def compose(
         content=content,
         tagged=tuple(dict.fromkeys([*tagged, *mentioned])),
     )
+
+
+def question_to_look_up(message: Message | MessagePosted) -> str | None:
+    """None unless a person says `/lookup`."""
+    command = _LOOKUP.match(message.content) if is_person(message.sender) else None
+    return message.content[command.end() :].strip() if command else None
 
 
 def without_mentions(text: str) -> str:

@@ -18,7 +18,8 @@ from wuphf_domain.memory.facts import Fact
 from wuphf_domain.memory.names import Ref, page_owner
 from wuphf_domain.memory.predicates import predicate_of, value_key
 from wuphf_domain.memory.rows import FactType
-from wuphf_domain.office.messages import Message
+from wuphf_domain.office.messages import Message, question_to_look_up
+from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.retrieval.mentions import MOST_MENTIONS, capitalised_keys, key_of, key_of_link
 from wuphf_domain.wiki.artifacts import ArtifactRecord
 from wuphf_domain.wiki.front_matter import with_keys_blank
@@ -75,9 +76,11 @@ class Entry(NamedTuple):
 
     @property
     def name(self) -> str:
-        """A page's name finds its first passage, and only that."""
-        is_named = self.type in ("page", "notebook") and self.position == 0
-        return f"{self.title} {stem_of(self.path)}" if is_named else ""
+        """A file's name finds its first passage, and only that. An artifact's file is named by a hash."""
+        if self.position or self.type in ("fact", "message"):
+            return ""
+        stem = stem_of(self.path)
+        return self.title.removeprefix(stem) if self.type == "artifact" else f"{self.title} {stem}"
 
     @property
     def meaning(self) -> str:
@@ -115,6 +118,9 @@ def file_entries(
 
 
 def message_entries(message: Message) -> list[Entry]:
+    """None for a lookup or the office's own notices, which would come back as evidence."""
+    if message.sender == SYSTEM or question_to_look_up(message) is not None:
+        return []
     path, at = f"channels/{message.channel}/{message.id}", message.timestamp
     title, links = f"{message.sender} in #{message.channel}", _linking_lines(message.content)
     return [

@@ -41,7 +41,8 @@ def follow(
             if path in best_of and gain > gains.get(path, 0):
                 gains[path], best_of[path].via = gain, seed.entry
     if gains:
-        beginnings = (ranking.named | {ranked[0].entry.path}) & best_of.keys()
+        named = ranking.named if question.query.group else frozenset()
+        beginnings = (named | {ranked[0].entry.path}) & best_of.keys()
         gains |= dict.fromkeys(beginnings, max(gains.values()))
     for path, gain in gains.items():
         best_of[path].parts["links"] = gain

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from wuphf_domain.retrieval.ranking import Candidate
 from wuphf_domain.wiki.search import Explanation, Hit, SearchQuery
 
-_DIGITS = 4
+_DIGITS, _SLIGHT = 4, 0.0001
 
 
 def first_hits(ranked: Iterable[Candidate], query: SearchQuery) -> list[Hit]:
@@ -44,7 +44,9 @@ def _hit(candidate: Candidate, *, explained: bool) -> Hit:
 def _explanation(candidate: Candidate) -> Explanation:
     via, similarity = candidate.via, candidate.similarity
     return Explanation(
-        parts={signal: round(part, _DIGITS) for signal, part in candidate.parts.items() if part},
+        parts={
+            signal: round(part, _DIGITS) for signal, part in candidate.parts.items() if abs(part) >= _SLIGHT
+        },
         similarity=similarity and round(similarity, _DIGITS),
         via=via and f"{via.path}:{via.line}",
     )

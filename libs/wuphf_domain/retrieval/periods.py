@@ -43,8 +43,20 @@ class Period(NamedTuple):
         outside = max((date - self.end) / _HALF_LIFE_AFTER, (self.start - date) / _HALF_LIFE_BEFORE, 0)
         return float(0.5**outside)
 
+    @property
+    def is_short(self) -> bool:
+        """Then all that is of its date is worth a look, whatever its words."""
+        return self.end - self.start <= timedelta(weeks=1)
+
     def widened(self) -> "Period":
         return Period(self.start - _HALF_LIFE_BEFORE, self.end + _HALF_LIFE_AFTER)
+
+
+def without_dates(question: str) -> str:
+    def blanked(found: re.Match[str]) -> str:
+        return " " if periods_in(question[max(0, found.start() - 8) : found.end()], _day(2000)) else found[0]
+
+    return _PERIOD.sub(blanked, question)
 
 
 def periods_in(question: str, now: datetime) -> list[Period]:

@@ -12,6 +12,7 @@ from wuphf_domain.memory.facts import decayed
 from wuphf_domain.retrieval.entries import Entry
 from wuphf_domain.retrieval.mentions import longest
 from wuphf_domain.retrieval.question import Question
+from wuphf_domain.wiki.passages import is_heading
 from wuphf_domain.wiki.words import words_of
 
 _MEANING = 0.85
@@ -22,7 +23,7 @@ _ASKS_BACK = 0.1
 _DOCUMENT = 0.25
 _NAMED_PAGE, _IN_NAMED_PAGE = 1.0, 0.2
 _NAMES_IT = 0.3
-_TRIPLET_END, _TRIPLET_JOIN = 0.8, 0.8
+_TRIPLET_END, _TRIPLET_JOIN = 0.3, 0.8
 _REPEAT = 0.45
 _AGE = 0.2
 # More than all the others together.
@@ -101,7 +102,7 @@ class Ranking:
             parts["speaker"] = _SPEAKER
         if question.periods and (date := entry.valid_from if entry.type == "fact" else entry.date):
             parts["date"] = _DATE * max(period.nearness(date) for period in question.periods)
-        if candidate.names_named:
+        if candidate.names_named and entry.type != "fact":
             parts["names"] = _NAMES_IT
         if entry.fact_type and entry.date:
             parts["triplets"] = _TRIPLET_END * bool(self.named_ends & {entry.subject, entry.object})
@@ -116,11 +117,15 @@ class Ranking:
 
     def _favour_named_pages(self, passages: Sequence[Candidate]) -> None:
         """Only a page's best passage stands for it, or a long page would leave room for nothing else."""
-        seen = set()
+        has_its_best = set()
         for each in best_first(each for each in passages if each.entry.path in self.named):
-            stands_for_page = self.question.query.group or each.entry.path not in seen
+            entry = each.entry
+            # A heading answers only a question that asks for nothing but the page.
+            is_worthy = not is_heading(entry.text) or self.question.words <= set(words_of(entry.title))
+            stands_for_page = self.question.query.group or (is_worthy and entry.path not in has_its_best)
             each.parts["names"] = _NAMED_PAGE if stands_for_page else _IN_NAMED_PAGE
-            seen.add(each.entry.path)
+            if is_worthy:
+                has_its_best.add(entry.path)
 
     def _favour_joins(self, facts: Sequence[Candidate]) -> None:
         """ "Who at Acme runs Apollo?" is answered by two facts about one person."""

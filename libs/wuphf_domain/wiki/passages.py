@@ -49,6 +49,10 @@ def passages(text: str) -> Iterator[Passage]:
             yield from (Passage(block.line, block.end_line, piece) for piece in _pieces(block.text))
 
 
+def is_heading(passage: str) -> bool:
+    return bool(re.match("#{1,6} ", passage))
+
+
 def title_of(path: str, text: str) -> str:
     """The first top-level heading, else the file's name."""
     body = _LINE_END.sub("\n", unicodedata.normalize("NFC", text))

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, ConfigDict, Field
 
 from wuphf_domain.limits import PATH_BYTES, QUERY_CHARACTERS
 from wuphf_domain.memory.rows import Moment
@@ -31,10 +31,20 @@ Signal = Literal[
     "age",
     "exact",
 ]
+
+
+def _query(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is empty")
+    if len(text := composed(text)) > QUERY_CHARACTERS:
+        raise ValueError(f"is {len(text):,} characters long; the limit is {QUERY_CHARACTERS}")
+    return text
+
+
 QueryText = Annotated[
     Text,
-    Field(min_length=1, max_length=QUERY_CHARACTERS, description="Words or a question; quotes mark a phrase"),
-    AfterValidator(composed),
+    AfterValidator(_query),
+    Field(description=f"Words or a question, up to {QUERY_CHARACTERS} characters"),
 ]
 
 
@@ -61,6 +71,8 @@ class When(Value):
 
 
 class SearchQuery(When):
+    model_config = ConfigDict(extra="forbid")
+
     q: QueryText
     k: int = Field(default=10, ge=1, le=100, description="How many hits")
     type: list[HitType] = Field(default=[], description="Only these types; may be repeated")

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Response
 
@@ -35,5 +36,6 @@ async def export_entities(query: Annotated[Selection, Query()], parts: WithParts
     csv.writer(file).writerows(
         [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in table
     )
+    headers = {"Wuphf-Notices": quote(" ".join(found.notices)[:1000], safe=" ',.:")} if found.notices else {}
     # Without the mark, Excel takes UTF-8 for another encoding.
-    return Response(file.getvalue().encode("utf-8-sig"), media_type="text/csv")
+    return Response(file.getvalue().encode("utf-8-sig"), media_type="text/csv", headers=headers)

@@ -13,14 +13,13 @@ from wuphf_broker.parts import Parts
 from wuphf_broker.readership import last_known, note_read, promotion_hints
 from wuphf_broker.reviewing import act_on_review, list_reviews, request_review
 from wuphf_domain.ids import derive_id
-from wuphf_domain.limits import QUERY_CHARACTERS
 from wuphf_domain.office import reviews
 from wuphf_domain.office.reviews import Review, State
 from wuphf_domain.text import Slug, Text, decode
 from wuphf_domain.wiki.hints import Hint
 from wuphf_domain.wiki.notebooks import EVERY_NOTEBOOK, entry_path, shelf_of, write_entry
 from wuphf_domain.wiki.readership import ArchiveSwept, LastKnown
-from wuphf_domain.wiki.search import Document, Found, SearchQuery
+from wuphf_domain.wiki.search import Document, Found, QueryText, SearchQuery
 from wuphf_domain.wiki.writes import PageMode, Written
 
 router = APIRouter(tags=["notebooks"])
@@ -45,7 +44,7 @@ class EntryWrite(Versioned):
 
 
 class EntrySearch(BaseModel):
-    q: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
+    q: QueryText
     slug: Slug = EVERY_NOTEBOOK
     k: int = Field(default=10, ge=1, le=100)
 

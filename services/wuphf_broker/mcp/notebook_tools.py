@@ -13,7 +13,7 @@ from wuphf_broker.readership import flag_entries, note_found, promotion_hints
 from wuphf_broker.review_log import load_review
 from wuphf_broker.reviewing import act_on_review, list_reviews, request_review
 from wuphf_domain.answers.context import lines_for
-from wuphf_domain.limits import PATH_BYTES, QUERY_CHARACTERS
+from wuphf_domain.limits import PATH_BYTES
 from wuphf_domain.masking import mask
 from wuphf_domain.office.reviews import NOTE_BYTES, OPEN, Command, Review
 from wuphf_domain.office.roster import is_person
@@ -21,7 +21,7 @@ from wuphf_domain.office.steps import known_version
 from wuphf_domain.text import Slug, Text, one_line
 from wuphf_domain.wiki import notebooks
 from wuphf_domain.wiki.notebooks import EVERY_NOTEBOOK, entry_path, own_entry_path, shelf_of
-from wuphf_domain.wiki.search import SearchQuery
+from wuphf_domain.wiki.search import QueryText, SearchQuery
 
 _HITS = 8
 _LISTED_ENTRIES = 200
@@ -82,7 +82,7 @@ class NotebookSearch(Tool):
     NAME = notebooks.NOTEBOOK_SEARCH
     ONLY_READS = True
 
-    pattern: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
+    pattern: QueryText
     target_slug: Slug = Field(default=EVERY_NOTEBOOK, description="One notebook's owner. Leave out for all")
 
     async def run(self, call: Call) -> Result:

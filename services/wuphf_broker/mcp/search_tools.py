@@ -9,13 +9,11 @@ from wuphf_broker.mcp.tool import Call, Result, Tool
 from wuphf_broker.readership import note_found
 from wuphf_domain.answers.context import USUAL_TOKENS, Budget, ContextQuery, lines_for
 from wuphf_domain.answers.lookup import LookupQuery
-from wuphf_domain.limits import QUERY_CHARACTERS
 from wuphf_domain.memory.lists import ListQuery, Selection
 from wuphf_domain.memory.models import as_data
 from wuphf_domain.memory.rows import Moment
 from wuphf_domain.office import steps
-from wuphf_domain.text import Text
-from wuphf_domain.wiki.search import When
+from wuphf_domain.wiki.search import QueryText, When
 
 _HITS, _ROWS = 8, 50
 
@@ -30,7 +28,7 @@ class WikiSearch(Tool):
     NAME = steps.WIKI_SEARCH
     ONLY_READS = True
 
-    pattern: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
+    pattern: QueryText
     as_of: Moment | None = Field(default=None, description="What held on this date, if not now")
 
     async def run(self, call: Call) -> Result:
@@ -47,7 +45,7 @@ class Lookup(Tool, When):
     NAME = steps.WIKI_LOOKUP
     ONLY_READS = True
 
-    query: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
+    query: QueryText
     top_k: int = Field(default=20, ge=1, le=100)
 
     async def run(self, call: Call) -> Result:
@@ -63,7 +61,7 @@ class ContextLookup(Tool, When):
     NAME = "context_lookup"
     ONLY_READS = True
 
-    query: Text = Field(min_length=1, max_length=QUERY_CHARACTERS)
+    query: QueryText
     tokens: Budget = USUAL_TOKENS
 
     async def run(self, call: Call) -> Result:

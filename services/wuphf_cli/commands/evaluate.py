@@ -37,7 +37,7 @@ def _show(report: "Report", most_misses: int) -> None:
     print(f"{f'Recall of {report.unit}s at {report.k}':<28}{'Questions':>10}{'WUPHF':>8}{'BM25':>8}")
     for name, score in (*report.classes.items(), ("All", report)):
         print(_row(name, score))
-    print(f"\n95 of 100 searches took at most {report.p95_ms} ms.")
+    print(f"\nTime for a search, 95th percentile: {report.p95_ms} ms")
     if report.misses:
         print(f"\nQuestions with evidence missed: {len(report.misses):,}")
     for miss in report.misses[:most_misses]:

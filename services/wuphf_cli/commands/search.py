@@ -19,7 +19,9 @@ History = Annotated[bool, typer.Option("--history", help="Retired and upcoming f
 
 
 def search(
-    words: Annotated[list[str], typer.Argument(help="What to look for.")],
+    words: Annotated[
+        list[str], typer.Argument(help="What to look for. A phrase needs its own quotes: '\"net 30\"'.")
+    ],
     home: HomeOption = None,
     k: Annotated[int, typer.Option("-k", "--limit", help="How many hits.")] = 10,
     kinds: Annotated[
@@ -77,11 +79,15 @@ def context(
     home: HomeOption = None,
     tokens: Annotated[int, typer.Option(help="The budget.")] = 1500,
     under: Under = "",
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    history: History = False,
 ) -> None:
     """Print the best cited passages on a subject, for a prompt."""
     from wuphf_domain.answers.context import ContextQuery
 
-    query = checked(ContextQuery, q=" ".join(words), tokens=tokens, under=under)
+    when = {"as_of": as_of, "known_at": known_at, "history": history}
+    query = checked(ContextQuery, q=" ".join(words), tokens=tokens, under=under, **when)
     with Home.at(home).client() as client:
         pack = client.context(query)
     if pack.text:

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.memory import Wiki, day, job
 from wuphf_domain.answers.context import says_something
-from wuphf_domain.answers.kinds import classify
+from wuphf_domain.answers.kinds import classify, looks_back
 from wuphf_domain.answers.lookup import Inquiry, LookupQuery
 from wuphf_domain.answers.reasoning import vet
 from wuphf_domain.answers.relevance import supporting, without_repeats
@@ -154,3 +154,21 @@ def test_a_rival_that_was_not_yet_known_does_not_dispute_the_past():
         2,
         1,
     ]
+
+
+def test_an_identifier_that_no_hit_holds_is_not_answered_by_its_neighbour():
+    assert supporting("Was INV-2043 paid to Acme?", [hit("Invoice INV-2042 was paid to Acme.")]) == []
+
+
+def test_a_passage_with_the_questions_words_but_not_its_name_is_about_another():
+    hits = [hit("The package manager does the work."), hit("Bo's manager is Ana.", line=2)]
+
+    assert [each.hit for each in supporting("Where does Bo's manager work?", hits)] == hits[1:]
+
+
+@pytest.mark.parametrize(
+    ("question", "is_past"),
+    [("Where did Ana work before Acme?", True), ("Who led it in 2024?", True), ("Who leads in 2026?", False)],
+)
+def test_a_question_may_look_back(question, is_past):
+    assert looks_back(question, day("2026-03-01")) == is_past

@@ -24,7 +24,7 @@ def test_an_amount_is_read_as_people_write_it(value, size):
 
 
 @pytest.mark.parametrize(
-    "value", ["soon", "1,5", "10-20k", "03/04/2025", "9 March", "1.000,50", "<10k", "1Password"]
+    "value", ["soon", "1,5", "10-20k", "03/04/2025", "9 March", "1.000,50", "<10k", "12.500 €", "1Password"]
 )
 def test_what_could_be_read_in_two_ways_has_no_size(value):
     assert magnitude(value) is None
@@ -42,6 +42,7 @@ def test_what_could_be_read_in_two_ways_has_no_size(value):
         ("address=10 Main Street", "10 Downing Street", False),
         ("version=1.1", "1.10", False),
         ("stage!=lost", None, True),
+        ("!replied", "No", True),
         ("stage", None, False),
     ],
 )

@@ -88,7 +88,7 @@ def test_a_day_that_only_leap_years_have_is_found_in_those():
     )
 )
 def test_any_text_can_be_read(pieces):
-    assert all(each.start < each.end for each in read("".join(pieces)[:500]).periods)
+    assert all(each.start < each.end for each in read("".join(["?", *pieces])[:500]).periods)
 
 
 @pytest.mark.parametrize("now", [datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)])

@@ -3578,7 +3578,7 @@ export interface operations {
                 known_at?: string | null;
                 /** @description Retired and upcoming facts too */
                 history?: boolean;
-                /** @description Words or a question; quotes mark a phrase */
+                /** @description Words or a question, up to 500 characters */
                 q: string;
                 /** @description How many hits */
                 k?: number;
@@ -3628,7 +3628,7 @@ export interface operations {
                 known_at?: string | null;
                 /** @description Retired and upcoming facts too */
                 history?: boolean;
-                /** @description Words or a question; quotes mark a phrase */
+                /** @description Words or a question, up to 500 characters */
                 q: string;
                 /** @description How many hits are weighed */
                 top_k?: number;
@@ -3672,7 +3672,7 @@ export interface operations {
                 known_at?: string | null;
                 /** @description Retired and upcoming facts too */
                 history?: boolean;
-                /** @description Words or a question; quotes mark a phrase */
+                /** @description Words or a question, up to 500 characters */
                 q: string;
                 /** @description At three bytes a token */
                 tokens?: number;
@@ -4159,6 +4159,7 @@ export interface operations {
     search_notebooks: {
         parameters: {
             query: {
+                /** @description Words or a question, up to 500 characters */
                 q: string;
                 slug?: string;
                 k?: number;
