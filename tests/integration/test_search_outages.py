@@ -1,5 +1,6 @@
 """Search goes on with what is left, and says so."""
 
+import asyncio
 import shutil
 
 import psycopg
@@ -9,6 +10,8 @@ from tests.support.office import OutsideServers, fetch_embedding_model, running_
 from tests.support.relay import relay_to
 from tests.support.repositories import commit_by_hand
 from tests.support.waiting import wait_for
+from wuphf_retrieval.encoder import Encoder
+from wuphf_store.database import open_database
 
 WIKI = {"team/fleet.md": "The van needs new tyres before winter.\n"}
 BY_KEYWORD, BY_MEANING = "winter tyres", "vehicle wheels replacement"
@@ -17,6 +20,12 @@ BY_KEYWORD, BY_MEANING = "winter tyres", "vehicle wheels replacement"
 def found(office, words):
     reply = office.get("/search", q=words)
     return [hit["path"] for hit in reply["hits"]], " ".join(reply["notices"])
+
+
+async def left_by_a_sweep(url, vectors):
+    async with open_database(url) as database, database.transaction() as connection:
+        await vectors.sweep(connection)
+        return (await connection.execute(f"SELECT FROM {vectors.table}")).rowcount
 
 
 @pytest.fixture
@@ -79,6 +88,14 @@ def test_a_model_that_is_missing_is_named_and_one_that_is_new_embeds_again(outsi
 
             wait_for(lambda: found(office, BY_MEANING) == ([*WIKI], ""), "search by the new model")
             assert vector_tables() == 2
+
+            office.write("team/fleet.md", "The van is sold.", "replace")
+            office.settle()
+            vectors = Encoder(str(model), "onnx/model_quantized.onnx", None).vectors
+            assert (
+                asyncio.run(left_by_a_sweep(servers["WUPHF_POSTGRES_URL"], vectors)),
+                vector_tables(),
+            ) == (1, 1)
 
 
 def test_with_the_model_turned_off_search_is_by_keyword_and_says_nothing(outside_servers, home):

@@ -20,7 +20,11 @@ export function HitCard({ hit, words }: { hit: Hit; words: string }) {
         <Icon size={16} />
         <strong>{channel ? channelLabel(channel) : hit.title}</strong>
         <span className={styles.path}>{hit.channel ? label : `${hit.path}:${lines}`}</span>
-        {hit.date && <time className={styles.path} dateTime={hit.date}>{hit.date.slice(0, 10)}</time>}
+        {hit.date && (
+          <time className={styles.path} dateTime={hit.date}>
+            {hit.date.slice(0, 10)}
+          </time>
+        )}
       </span>
       <span className={styles.passage}>
         {splitAtMatches(hit.text, words).map(({ start, text, isMatch }) =>
