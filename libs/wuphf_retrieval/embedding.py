@@ -18,8 +18,10 @@ _FIRST_WAIT, _LONGEST_WAIT = 2, 300
 
 
 class Embedding:
-    def __init__(self, settings: ProjectionSettings) -> None:
+    def __init__(self, settings: ProjectionSettings, patience: float = 45) -> None:
+        """The Hub's client may try for minutes. After `patience` seconds, the office stops counting on it."""
         self._settings = settings
+        self._patience = patience
         self.is_wanted = settings.embedding_model.lower() != "none"
         self.encoder: Encoder | None = None
         self.problem = ""
@@ -36,8 +38,15 @@ class Embedding:
             loaded.set_running_or_notify_cancel()
             # Not in the default executor, whose threads a process waits for: a download may take minutes.
             threading.Thread(target=self._load, args=[loaded], daemon=True).start()
+            loading = asyncio.wrap_future(loaded)
+            await asyncio.wait([loading], timeout=self._patience)
+            if not (loading.done() or self.problem):
+                self.problem = (
+                    f"The embedding model {self._settings.embedding_model} is still being fetched. "
+                    "With no network, set WUPHF_EMBEDDING_MODEL to a folder, or to none."
+                )
             try:
-                self.encoder, self.problem = await asyncio.wrap_future(loaded), ""
+                self.encoder, self.problem = await loading, ""
             except Exception as error:
                 self.problem = (
                     f"The embedding model {self._settings.embedding_model} cannot be loaded "
