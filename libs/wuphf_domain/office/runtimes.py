@@ -1,0 +1,20 @@
+"""What runs a turn: a provider, and a model there."""
+
+from typing import Literal, get_args
+
+from pydantic import SecretStr
+
+from wuphf_domain.payloads import Value
+
+ProviderKind = Literal[
+    "claude-code", "codex", "opencode", "anthropic", "ollama", "openclaw-http", "hermes-agent", "none"
+]
+PROVIDER_KINDS: tuple[ProviderKind, ...] = get_args(ProviderKind)
+
+
+class Runtime(Value):
+    kind: ProviderKind
+    # Each is left to the provider if it is empty.
+    model: str = ""
+    base_url: str = ""
+    api_key: SecretStr | None = None
