@@ -12,19 +12,17 @@ from pydantic import ValidationError
 
 from wuphf_cli.choices import Provider
 from wuphf_cli.home import Home
-from wuphf_cli.patience import persistently
+from wuphf_cli.patience import still_behind
 from wuphf_cli.throwaway import throwaway_office
 from wuphf_client import OfficeClient
 from wuphf_domain.answers.recall import Outcome, RecallSet, Report, report
-from wuphf_domain.errors import Invalid, Unavailable, invalid
+from wuphf_domain.errors import Invalid, invalid
 from wuphf_domain.office.roster import OWNER
 from wuphf_domain.operations import PROJECTION_PARTS
 from wuphf_domain.text import decode
 from wuphf_domain.wiki.artifacts import Source, store_artifact
 from wuphf_domain.wiki.paths import check_path
 from wuphf_domain.wiki.search import Signal
-
-_NEEDED = ("nats", "postgres", "opensearch", "projector", "wiki-writer")
 
 
 def read_set(file: Path) -> RecallSet:
@@ -85,13 +83,5 @@ def _as_wiki(labelled: RecallSet) -> tuple[dict[str, bytes], dict[str, str]]:
 
 
 def _wait_until_searchable(client: OfficeClient) -> None:
-    def is_behind() -> bool:
-        health = client.status()
-        if reasons := [health.down[part] for part in _NEEDED if part in health.down]:
-            raise Unavailable(reasons[0])
-        return any(
-            health.lag.get(part) != 0 for part in (*PROJECTION_PARTS, "embedding_model", "commits_by_hand")
-        )
-
-    while persistently(is_behind):
+    while still_behind(client, (*PROJECTION_PARTS, "embedding_model", "commits_by_hand")):
         time.sleep(0.25)
