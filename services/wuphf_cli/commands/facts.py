@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wuphf_cli.home import Home, HomeOption
+from wuphf_cli.options import AsJson
 from wuphf_domain.errors import NotFound
 from wuphf_domain.text import one_line
 
@@ -22,7 +23,7 @@ def facts(
     name: Annotated[list[str], typer.Argument(help="The entity's name, alias or slug.")],
     history: Annotated[bool, typer.Option("--history", help="Retired facts too.")] = False,
     as_of: Annotated[str | None, typer.Option(metavar="DATE", help="Those that held then.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
     home: HomeOption = None,
 ) -> None:
     """Show what is known of an entity, and where each fact comes from."""

@@ -1,17 +1,13 @@
 """`wuphf status`"""
 
 import json
-from typing import Annotated
-
-import typer
 
 from wuphf_cli.home import Home, HomeOption
+from wuphf_cli.options import AsJson
 from wuphf_domain.errors import OfficeError
 
 
-def status(
-    home: HomeOption = None, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False
-) -> None:
+def status(home: HomeOption = None, as_json: AsJson = False) -> None:
     """Show the office's processes, and what work is still owed."""
     office = Home.at(home)
     processes = office.processes()

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from wuphf_cli.home import Home, HomeOption
+from wuphf_cli.options import AsJson
 from wuphf_domain.text import one_line
 
 wiki = typer.Typer(help="Check the wiki.", no_args_is_help=True)
@@ -34,9 +35,7 @@ def check(
 
 
 @wiki.command()
-def lint(
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False, home: HomeOption = None
-) -> None:
+def lint(as_json: AsJson = False, home: HomeOption = None) -> None:
     """Look for contradictions, broken links, orphans and stale claims, and commit a report."""
     with Home.at(home).client() as client:
         report = client.lint()
