@@ -11,6 +11,7 @@ from wuphf_domain.memory.brief_page import for_search
 from wuphf_domain.memory.facts import HALF_LIFE_DAYS, Fact, FactLog, State, contradictions
 from wuphf_domain.memory.names import log_owner
 from wuphf_domain.payloads import Value
+from wuphf_domain.retrieval.hits import fact_hit
 from wuphf_domain.text import lines_of
 from wuphf_domain.wiki.search import Hit, HitType, When
 from wuphf_domain.wiki.words import words_of
@@ -112,7 +113,7 @@ def exhibits(hits: Iterable[Hit], files: Mapping[str, File], when: When, now: da
             rivals = _rivals(fact, file, when, now) if fact else []
             yield Exhibit(hit, file, fact, {rival.id for rival in rivals})
             yield from (
-                Exhibit(_as_hit(rival), files[rival.path], rival, {str(hit.fact_id)}) for rival in rivals
+                Exhibit(fact_hit(rival), files[rival.path], rival, {str(hit.fact_id)}) for rival in rivals
             )
 
 
@@ -137,19 +138,3 @@ def _whether_lines_hold(files: Iterable[File], when: When, now: datetime) -> Ver
 
 def _is_outdated(hit: Hit, verdicts: Verdicts) -> bool:
     return {verdicts.get((hit.path, line)) for line in range(hit.line, hit.end_line + 1)} - {None} == {False}
-
-
-def _as_hit(fact: Fact) -> Hit:
-    return Hit(
-        type="fact",
-        path=fact.path,
-        title=str(fact.entity),
-        line=fact.line,
-        end_line=fact.line,
-        text=fact.text,
-        score=0,
-        fact_id=fact.id,
-        date=fact.confirmed_at,
-        valid_from=fact.valid_from,
-        valid_until=fact.valid_until,
-    )

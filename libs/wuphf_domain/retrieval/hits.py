@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from wuphf_domain.memory.facts import Fact
+from wuphf_domain.retrieval.entries import fact_entries
 from wuphf_domain.retrieval.ranking import Candidate
 from wuphf_domain.wiki.search import Explanation, Hit, SearchQuery
 
@@ -15,6 +17,11 @@ def first_hits(ranked: Iterable[Candidate], query: SearchQuery) -> list[Hit]:
         if len(firsts) == query.k:
             break
     return [_hit(each, explained=query.explain) for each in firsts.values()]
+
+
+def fact_hit(fact: Fact) -> Hit:
+    """For one that no search has ranked, as it is believed now."""
+    return _hit(Candidate(fact_entries([fact])[-1]), explained=False)
 
 
 def _hit(candidate: Candidate, *, explained: bool) -> Hit:
