@@ -124,7 +124,7 @@ def _rivals(fact: Fact, file: File, when: When, now: datetime) -> list[Fact]:
 
 
 def _state(fact: Fact, when: When, now: datetime) -> State | None:
-    known = fact.as_known(when.known_at) if when.known_at else fact
+    known = fact.as_known(when.known_at)
     return known.state(when.past or now) if known else None
 
 

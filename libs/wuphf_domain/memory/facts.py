@@ -152,8 +152,10 @@ class Fact(Value):
                 since = end.believed_until
         yield Belief(self.valid_until, since, None)
 
-    def as_known(self, moment: datetime) -> "Fact | None":
-        """None if it had not been learned by then."""
+    def as_known(self, moment: datetime | None) -> "Fact | None":
+        """None if it had not been learned by then. With no moment, it is as known now."""
+        if moment is None:
+            return self
         if moment < self.created_at:
             return None
         belief = next(each for each in self.beliefs() if not each.known_until or moment < each.known_until)

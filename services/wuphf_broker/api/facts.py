@@ -60,9 +60,8 @@ async def list_facts(query: Annotated[FactsQuery, Query()], parts: WithParts) ->
         dossier = await parts.wiki.dossier(ReadDossier(kind=query.kind, name=query.slug))
     except NotFound:
         return Facts(entity=None, facts=[])
-    then = query.known_at
-    known = [seen for fact in dossier.facts if (seen := fact.as_known(then) if then else fact)]
-    facts = shown(known, then or datetime.now(UTC), as_of=query.as_of, history=query.history)
+    known = [seen for fact in dossier.facts if (seen := fact.as_known(query.known_at))]
+    facts = shown(known, query.known_at or datetime.now(UTC), as_of=query.as_of, history=query.history)
     return Facts(entity=dossier.entity, facts=facts)
 
 
