@@ -6,12 +6,10 @@ from typing import Annotated
 from pydantic import ConfigDict, Field
 
 from wuphf_domain.answers.relevance import supporting, without_repeats
-from wuphf_domain.limits import PATH_BYTES
 from wuphf_domain.memory.models import as_data
 from wuphf_domain.payloads import Payload, Value
-from wuphf_domain.text import Text
 from wuphf_domain.wiki.passages import is_heading
-from wuphf_domain.wiki.search import Found, Hit, QueryText, SearchQuery, When
+from wuphf_domain.wiki.search import Found, Hit, QueryText, SearchQuery, Under, When
 
 CONTEXT_SUBJECT = "search.context"
 FEWEST_TOKENS, USUAL_TOKENS = 50, 1500
@@ -28,7 +26,7 @@ class ContextQuery(When):
 
     q: QueryText
     tokens: Budget = USUAL_TOKENS
-    under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
+    under: Under = ""
 
     def search(self) -> SearchQuery:
         k = min(100, max(10, self.tokens // _TOKENS_A_PASSAGE))

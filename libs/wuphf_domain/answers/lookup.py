@@ -13,12 +13,10 @@ from wuphf_domain.answers.kinds import QueryClass
 from wuphf_domain.answers.reasoning import Sentence
 from wuphf_domain.answers.relevance import ANSWERING, Support, terms_of
 from wuphf_domain.answers.sources import Exhibit, Source
-from wuphf_domain.limits import PATH_BYTES
 from wuphf_domain.memory.grounding import Span, sentence_around
 from wuphf_domain.payloads import Value
-from wuphf_domain.text import Text
 from wuphf_domain.wiki.markdown import as_plain_text, as_read
-from wuphf_domain.wiki.search import QueryText, SearchQuery, When
+from wuphf_domain.wiki.search import QueryText, SearchQuery, Under, When
 
 Coverage = Literal["complete", "partial", "none"]
 
@@ -37,7 +35,7 @@ class LookupQuery(When):
 
     q: QueryText
     top_k: int = Field(default=20, ge=1, le=100, description="How many hits are weighed")
-    under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
+    under: Under = ""
     model: bool | None = Field(default=None, description="Whether to ask a model, if not by the question")
 
     def search(self, words: str) -> SearchQuery:

@@ -46,6 +46,7 @@ QueryText = Annotated[
     AfterValidator(_query),
     Field(description=f"Words or a question, up to {QUERY_CHARACTERS} characters"),
 ]
+Under = Annotated[Text, Field(max_length=PATH_BYTES, description="Only paths that start with this")]
 
 
 class When(Value):
@@ -76,7 +77,7 @@ class SearchQuery(When):
     q: QueryText
     k: int = Field(default=10, ge=1, le=100, description="How many hits")
     type: list[HitType] = Field(default=[], description="Only these types; may be repeated")
-    under: Text = Field(default="", max_length=PATH_BYTES, description="Only paths that start with this")
+    under: Under = ""
     group: Literal["page"] | None = Field(default=None, description="`page`: only the best hit of each file")
     explain: bool = Field(default=False, description="Say why each hit ranks where it does")
     without: list[Signal] = Field(default=[], description="Signals to leave out; without all, it is BM25")
