@@ -129,7 +129,7 @@ def without_repeats(hits: Iterable[Hit]) -> list[Hit]:
         same = next((n for n, (other, said) in enumerate(kept) if _repeats(hit, words, other, said)), None)
         if same is None:
             kept.append((hit, words))
-        elif hit.type == "fact" and kept[same][0].type != "fact" and len(words) == len(kept[same][1]):
+        elif hit.type == "fact" and kept[same][0].type != "fact":
             kept[same] = (hit, words)
     return [hit for hit, _ in kept]
 
