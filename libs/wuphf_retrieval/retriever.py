@@ -88,10 +88,9 @@ class _Search:
             keys = longest(each.key for each in named if question.means_as_name(each.key))
             self._named = [each for each in named if each.key in keys]
             with self._needing(_VECTORS):
-                if meaning := await self._meaning():
-                    finder = replace(self._finder, meaning=meaning)
-                    self._nearest = await finder.nearest(meaning, question.query.k + _BY_MEANING)
-                    self._finder = finder
+                finder = replace(self._finder, meaning=await self._meaning())
+                self._nearest = await finder.nearest(question.query.k + _BY_MEANING)
+                self._finder = finder
 
     async def _meaning(self) -> Meaning | None:
         encoder, text = self._embedding.encoder, self._question.query.q

@@ -81,30 +81,33 @@ class Finder:
         )
         return list(map(Named._make, rows))
 
-    async def nearest(self, meaning: Meaning, count: int) -> list[int]:
+    async def nearest(self, count: int) -> list[int]:
         """Their ids. The index is approximate, so where it finds little, all vectors are compared."""
+        if self.meaning is None:
+            return []
         by_index = f"""
-            SELECT p.id, -distance FROM (
-                SELECT digest, vector <#> %(vector)s::halfvec AS distance FROM {meaning.vectors.table}
+            SELECT p.id, -distance, false AS is_exact FROM (
+                SELECT digest, vector <#> %(vector)s::halfvec AS distance FROM {self.meaning.vectors.table}
                 ORDER BY distance OFFSET 0
             ) v, LATERAL (SELECT id FROM passages p WHERE digest = v.digest AND {_IF_IN_SCOPE} LIMIT 3) p
             LIMIT {count}"""
         is_filtered = self.scope.under or self.scope.types != EVERY_TYPE
         rows = await self._rows(self._if_few(_NARROW, count, by_index) if is_filtered else by_index)
-        if len(rows) < count:
-            # It has given up among entries that are out of scope.
-            rows = await self._rows(self._if_few(_ANY_NUMBER, count))
-        elif max(cosine or 0 for _, cosine in rows) < meaning.near:
-            # It may be caught in a crowd of near-duplicates, from which no edge leads out.
-            rows = await self._rows(self._if_few(_WORTH_COMPARING, count)) or rows
-        return [entry_id for entry_id, _ in rows]
+        if not any(is_exact for _, _, is_exact in rows):
+            if len(rows) < count:
+                # It has given up among entries that are out of scope.
+                rows = await self._rows(self._if_few(_ANY_NUMBER, count))
+            elif max(cosine or 0 for _, cosine, _ in rows) < self.meaning.near:
+                # It may be caught in a crowd of near-duplicates, from which no edge leads out.
+                rows = await self._rows(self._if_few(_WORTH_COMPARING, count)) or rows
+        return [entry_id for entry_id, _, _ in rows]
 
-    def _if_few(self, most: int, count: int, otherwise: str = "SELECT 0, 0 WHERE false") -> str:
+    def _if_few(self, most: int, count: int, otherwise: str = "SELECT 0, 0, false WHERE false") -> str:
         """The nearest by comparing every vector, if at most so many entries are in scope."""
         return f"""
             WITH few AS MATERIALIZED (SELECT id, digest FROM passages p WHERE {_IN_SCOPE} LIMIT {most + 1})
-            (SELECT id, {self._similarity} FROM few p WHERE (SELECT count(*) FROM few) <= {most}
-             ORDER BY 2 DESC NULLS LAST, id LIMIT {count})
+            (SELECT id, {self._similarity}, true AS is_exact FROM few p
+             WHERE (SELECT count(*) FROM few) <= {most} ORDER BY 2 DESC NULLS LAST, id LIMIT {count})
             UNION ALL SELECT * FROM ({otherwise}) broad WHERE (SELECT count(*) FROM few) > {most}"""
 
     async def candidates(self, ids: Collection[int], named: Collection[Named]) -> list[Candidate]:
