@@ -22,7 +22,6 @@ from wuphf_domain.memory.names import log_owner
 from wuphf_domain.text import decode, one_line
 from wuphf_domain.wiki.search import Hit
 
-MODEL_CALLS = 3
 # What one search may add, which bounds each prompt.
 _SOURCES_A_SEARCH = 10
 
@@ -38,53 +37,31 @@ class _Lookup:
         self._parts = parts
         self._origin = origin
         self._query = query
-        self._inquiry = Inquiry(query.q, classify(query.q), notes=query.notices)
+        self._inquiry = Inquiry(query.q, classify(query.q), datetime.now(UTC), notes=query.notices)
         self._files: dict[str, File] = {}
-        self._now, self._started = datetime.now(UTC), time.monotonic()
 
     async def answer(self) -> Answer:
-        inquiry, query = self._inquiry, self._query
+        inquiry, query, started = self._inquiry, self._query, time.monotonic()
         hits = await self._search(query.q)
-        if strangers := unknown_names(query.q, hits):
-            inquiry.notes.append(f"Nothing that was found mentions {', '.join(strangers)}.")
-        if not await self._gather(query.q, hits):
-            return inquiry.unanswered(self._now, self._elapsed_ms)
-        takes_reasoning = needs_reasoning(inquiry.kind)
-        attempt = await self._reason() if (takes_reasoning if query.model is None else query.model) else None
-        if attempt and attempt.sentences:
-            is_whole = not (attempt.refusals or attempt.search)
-            return inquiry.reasoned(attempt.sentences, self._now, self._elapsed_ms, is_whole=is_whole)
-        if attempt and not attempt.refusals:
-            return inquiry.unanswered(self._now, self._elapsed_ms)
-        return inquiry.quoted(
-            self._now, self._elapsed_ms, is_enough=not takes_reasoning, has_doubt=bool(strangers)
-        )
+        inquiry.doubt(unknown_names(query.q, hits))
+        wants_model = needs_reasoning(inquiry.kind) if query.model is None else query.model
+        if await self._gather(query.q, hits) and wants_model:
+            await self._reason()
+        return inquiry.answer(round((time.monotonic() - started) * 1000))
 
-    async def _reason(self) -> Attempt | None:
-        """The last attempt that kept a sentence, else the last of all. None if the model gave none."""
-        inquiry, best = self._inquiry, None
-        refusals: Sequence[str] = ()
+    async def _reason(self) -> None:
+        inquiry = self._inquiry
         try:
             async with asyncio.timeout(self._parts.lookup_seconds):
-                while True:
-                    attempt = await self._ask(refusals)
-                    best = attempt if attempt.sentences or not (best and best.sentences) else best
-                    if inquiry.model_calls == MODEL_CALLS:
-                        break
-                    has_more = attempt.search and await self._gather(
-                        attempt.search, await self._search(attempt.search)
-                    )
-                    # One more try after a refusal; a model that fails twice would fail again.
-                    if not has_more and (attempt.sentences or refusals or not attempt.refusals):
-                        break
-                    refusals = attempt.refusals
+                attempt = await self._ask(())
+                while inquiry.has_calls_left and (
+                    await self._finds_more(attempt) or inquiry.deserves_another_try
+                ):
+                    attempt = await self._ask(attempt.refusals)
         except TimeoutError:
             inquiry.notes.append("The model took too long (WUPHF_LOOKUP_SECONDS).")
         except (Invalid, Unavailable) as fault:
             inquiry.notes.append(f"No answer from a model: {fault.message}")
-        if best and best.refusals:
-            inquiry.notes += ["Part of the model's answer was dropped.", *best.refusals]
-        return best
 
     async def _ask(self, refusals: Sequence[str]) -> Attempt:
         inquiry, parts = self._inquiry, self._parts
@@ -93,7 +70,11 @@ class _Lookup:
         if answer.waiting_for:
             raise Unavailable(one_line(answer.waiting_for, 600))
         inquiry.model_calls += 1
-        return reasoning.vet(answer, inquiry.asked, inquiry.exhibits)
+        inquiry.attempts.append(attempt := reasoning.vet(answer, inquiry.asked, inquiry.exhibits))
+        return attempt
+
+    async def _finds_more(self, attempt: Attempt) -> bool:
+        return bool(attempt.search) and await self._gather(attempt.search, await self._search(attempt.search))
 
     async def _search(self, words: str) -> list[Hit]:
         found = await self._parts.search.find_everything(self._query.search(words))
@@ -109,7 +90,9 @@ class _Lookup:
         logs = [hit for hit in hits if hit.type == "fact"][:_SOURCES_A_SEARCH] if related else []
         unread = {hit.path: hit for hit in (*related, *logs) if hit.path not in self._files}
         await asyncio.gather(*map(self._read, unread.values()))
-        checked = await asyncio.to_thread(list, exhibits(related, self._files, self._query, self._now))
+        checked = await asyncio.to_thread(
+            list, exhibits(related, self._files, self._query, self._inquiry.now)
+        )
         return self._inquiry.admit(checked)
 
     async def _read(self, hit: Hit) -> None:
@@ -123,7 +106,3 @@ class _Lookup:
             self._files[hit.path] = File(
                 hit.path, file.version, decode(file.content), edit.at if edit else None
             )
-
-    @property
-    def _elapsed_ms(self) -> int:
-        return round((time.monotonic() - self._started) * 1000)

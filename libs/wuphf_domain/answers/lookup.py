@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import ConfigDict, Field
 
 from wuphf_domain.answers.context import says_something
-from wuphf_domain.answers.kinds import QueryClass
-from wuphf_domain.answers.reasoning import Sentence
+from wuphf_domain.answers.kinds import QueryClass, needs_reasoning
+from wuphf_domain.answers.reasoning import Attempt
 from wuphf_domain.answers.relevance import ANSWERING, Support, terms_of
 from wuphf_domain.answers.sources import Exhibit, Source
 from wuphf_domain.memory.grounding import Span, sentence_around
@@ -22,6 +22,8 @@ Coverage = Literal["complete", "partial", "none"]
 
 NOT_KNOWN = "The wiki does not say."
 _NEAREST = "The closest passages in the wiki, which may not answer it:"
+_DROPPED = "Part of the model's answer was dropped."
+_MODEL_CALLS = 3
 _EXCERPT_CHARACTERS = 300
 _MOST_QUOTED = 4
 # A passage is quoted beside the best one only if it is nearly as strong.
@@ -54,16 +56,31 @@ class Answer(Value):
     model_calls: int
 
 
+class _Draft(NamedTuple):
+    text: str
+    # By the number of the source, from 1, where its excerpt stands.
+    cited: dict[int, Span]
+    coverage: Coverage
+
+
 @dataclass
 class Inquiry:
     """What has been gathered for one question so far."""
 
     asked: str
     kind: QueryClass
+    now: datetime
     exhibits: list[Exhibit] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)
     model_calls: int = 0
+    _has_doubt: bool = False
     _strengths: dict[tuple[str, int], float] = field(default_factory=dict)
+
+    def doubt(self, unknown_names: Sequence[str]) -> None:
+        if unknown_names:
+            self._has_doubt = True
+            self.notes.append(f"Nothing that was found mentions {', '.join(unknown_names)}.")
 
     def weigh(self, supports: Iterable[Support]) -> None:
         for hit, strength in supports:
@@ -81,13 +98,54 @@ class Inquiry:
                 self.exhibits.append(each)
         return len(self.exhibits) > before
 
-    def unanswered(self, now: datetime, elapsed_ms: int) -> Answer:
-        return self._answer(NOT_KNOWN, {}, "none", now, elapsed_ms)
+    @property
+    def has_calls_left(self) -> bool:
+        return self.model_calls < _MODEL_CALLS
 
-    def quoted(self, now: datetime, elapsed_ms: int, *, is_enough: bool, has_doubt: bool) -> Answer:
+    @property
+    def deserves_another_try(self) -> bool:
+        """One more after a refusal; a model that fails twice would fail again."""
+        *earlier, last = self.attempts
+        return bool(last.refusals) and not last.sentences and not (earlier and earlier[-1].refusals)
+
+    def answer(self, elapsed_ms: int) -> Answer:
+        attempt = self._best_attempt()
+        text, cited, coverage = self._draft(attempt)
+        sources = [
+            each.source(_excerpt(each, cited.get(n) or self._best_part(each)), self._rivals(n), self.now)
+            for n, each in enumerate(self.exhibits, start=1)
+        ]
+        is_disputed = any(map(self._rivals, cited))
+        fit = max((self._strength(self.exhibits[number - 1]) for number in cited), default=0)
+        dropped = [_DROPPED, *attempt.refusals] if attempt and attempt.refusals else []
+        notes = [*self.notes, *dropped, *["Sources disagree."] * is_disputed]
+        return Answer(
+            query_class=self.kind if sources else "general",
+            answer_markdown=text,
+            sources_cited=sorted(cited),
+            sources=sources,
+            confidence=round(min(fit, 1) * (0.5 if is_disputed else 1), 2),
+            coverage=coverage,
+            notes=" ".join(dict.fromkeys(notes)) or None,
+            latency_ms=elapsed_ms,
+            model_calls=self.model_calls,
+        )
+
+    def _best_attempt(self) -> Attempt | None:
+        """The last that kept a sentence, else the last of all."""
+        return max(reversed(self.attempts), key=lambda each: bool(each.sentences), default=None)
+
+    def _draft(self, attempt: Attempt | None) -> _Draft:
+        if attempt and attempt.sentences:
+            return self._reasoned(attempt)
+        if not self.exhibits or (attempt and not attempt.refusals):
+            return _Draft(NOT_KNOWN, {}, "none")
+        return self._quoted()
+
+    def _quoted(self) -> _Draft:
         """The best passages, word for word. They are not enough for a question that takes reasoning."""
         numbered = dict(enumerate(self.exhibits, start=1))
-        best = max(map(self._strength, self.exhibits))
+        best, is_enough = max(map(self._strength, self.exhibits)), not needs_reasoning(self.kind)
         strong = [
             n for n, each in numbered.items() if not is_enough or self._strength(each) >= _NEARLY * best
         ]
@@ -95,13 +153,12 @@ class Inquiry:
         with_rivals = dict.fromkeys(n for number in chosen for n in (number, *self._rivals(number)))
         spans = {number: self._best_part(numbered[number]) for number in with_rivals}
         lines = [self._quotation(number, span) for number, span in spans.items()]
-        is_sure = best >= ANSWERING and not has_doubt and len(terms_of(self.asked)) > 1
+        is_sure = best >= ANSWERING and not self._has_doubt and len(terms_of(self.asked)) > 1
         text = "\n".join(lines) if is_sure else "\n".join([_NEAREST, "", *lines])
-        return self._answer(text, spans, "complete" if is_sure and is_enough else "partial", now, elapsed_ms)
+        return _Draft(text, spans, "complete" if is_sure and is_enough else "partial")
 
-    def reasoned(
-        self, sentences: Sequence[Sentence], now: datetime, elapsed_ms: int, *, is_whole: bool
-    ) -> Answer:
+    def _reasoned(self, attempt: Attempt) -> _Draft:
+        sentences, is_whole = attempt.sentences, not (attempt.refusals or attempt.search)
         spans = {
             number: _around(span, as_read(self.exhibits[number - 1].hit.text))
             for each in reversed(sentences)
@@ -113,28 +170,7 @@ class Inquiry:
             n: self._best_part(self.exhibits[n - 1]) for m in spans for n in self._rivals(m) if n not in spans
         }
         text = "\n".join([told, "", *(self._quotation(*each) for each in passed_over.items())]).strip()
-        return self._answer(text, spans | passed_over, "complete" if is_whole else "partial", now, elapsed_ms)
-
-    def _answer(
-        self, text: str, cited: dict[int, Span], coverage: Coverage, now: datetime, elapsed_ms: int
-    ) -> Answer:
-        sources = [
-            each.source(_excerpt(each, cited.get(number) or self._best_part(each)), self._rivals(number), now)
-            for number, each in enumerate(self.exhibits, start=1)
-        ]
-        is_disputed = any(map(self._rivals, cited))
-        fit = max((self._strength(self.exhibits[number - 1]) for number in cited), default=0)
-        return Answer(
-            query_class=self.kind if sources else "general",
-            answer_markdown=text,
-            sources_cited=sorted(cited),
-            sources=sources,
-            confidence=round(min(fit, 1) * (0.5 if is_disputed else 1), 2),
-            coverage=coverage,
-            notes=" ".join(dict.fromkeys([*self.notes, *["Sources disagree."] * is_disputed])) or None,
-            latency_ms=elapsed_ms,
-            model_calls=self.model_calls,
-        )
+        return _Draft(text, spans | passed_over, "complete" if is_whole else "partial")
 
     def _quotation(self, number: int, span: Span) -> str:
         exhibit = self.exhibits[number - 1]

@@ -6,7 +6,7 @@ from tests.support.memory import Wiki, day, job
 from wuphf_domain.answers.context import says_something
 from wuphf_domain.answers.kinds import classify, looks_back
 from wuphf_domain.answers.lookup import Inquiry, LookupQuery
-from wuphf_domain.answers.reasoning import vet
+from wuphf_domain.answers.reasoning import Attempt, Sentence, vet
 from wuphf_domain.answers.relevance import supporting, without_repeats
 from wuphf_domain.answers.sources import Exhibit, File, exhibits
 from wuphf_domain.memory.models import ModelAnswer
@@ -80,7 +80,7 @@ def test_a_line_whose_fact_was_retired_is_a_source_only_for_the_past():
 def vetted(source, quote, sentence):
     shown = [Exhibit(hit(source), File("team/a.md", "v", source), None)]
     reply = {"sentences": [{"cites": [{"source": 1, "quote": quote}], "text": sentence}]}
-    return vet(ModelAnswer(text=json.dumps(reply)), "Why?", shown).sentences, shown
+    return vet(ModelAnswer(text=json.dumps(reply)), "Why?", shown), shown
 
 
 @pytest.mark.parametrize(
@@ -97,17 +97,27 @@ def vetted(source, quote, sentence):
 def test_a_true_quote_does_not_carry_another_name_or_number(sentence, is_kept):
     source = "Ana leads Apollo, at 1,200 euros, a margin of -5% and 1,5 million users."
 
-    assert bool(vetted(source, "leads Apollo", sentence)[0]) == is_kept
+    assert bool(vetted(source, "leads Apollo", sentence)[0].sentences) == is_kept
 
 
 def test_an_excerpt_holds_the_quote_that_was_checked():
-    sentences, shown = vetted(
+    attempt, shown = vetted(
         "and so " * 41 + "the vendor was late.", "the vendor was late", "The vendor was late."
     )
 
-    answer = Inquiry("Why?", "narrative", shown).reasoned(sentences, day("2026-01-01"), 0, is_whole=True)
+    answer = Inquiry("Why?", "narrative", day("2026-01-01"), shown, attempts=[attempt]).answer(0)
 
     assert "the vendor was late" in answer.sources[0].excerpt
+
+
+def test_a_model_gets_one_more_try_only_if_all_that_it_said_was_refused():
+    refused, silent = Attempt([], ["No citation."], ""), Attempt([], [], "")
+    half_kept = refused._replace(sentences=[Sentence("It was late.", {})])
+
+    assert [
+        Inquiry("Why?", "narrative", day("2026-01-01"), attempts=attempts).deserves_another_try
+        for attempts in ([refused], [silent, refused], [refused, refused], [half_kept], [silent])
+    ] == [True, True, False, False, False]
 
 
 @pytest.mark.parametrize(
