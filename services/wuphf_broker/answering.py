@@ -14,7 +14,7 @@ from wuphf_domain.answers import reasoning
 from wuphf_domain.answers.kinds import classify, looks_back, needs_reasoning
 from wuphf_domain.answers.lookup import Answer, Inquiry, LookupQuery
 from wuphf_domain.answers.reasoning import Attempt
-from wuphf_domain.answers.relevance import supporting, unknown_names, without_repeats
+from wuphf_domain.answers.relevance import Support, bearing_on, without_repeats
 from wuphf_domain.answers.sources import File, exhibits
 from wuphf_domain.errors import Invalid, Unavailable
 from wuphf_domain.memory.models import ModelAnswer
@@ -43,9 +43,10 @@ class _Lookup:
     async def answer(self) -> Answer:
         inquiry, query, started = self._inquiry, self._query, time.monotonic()
         hits = await self._search(query.q)
-        inquiry.doubt(unknown_names(query.q, hits))
+        supports, unknown_names = bearing_on(query.q, hits)
+        inquiry.doubt(unknown_names)
         wants_model = needs_reasoning(inquiry.kind) if query.model is None else query.model
-        if await self._gather(query.q, hits) and wants_model:
+        if await self._gather(supports, hits) and wants_model:
             await self._reason()
         return inquiry.answer(round((time.monotonic() - started) * 1000))
 
@@ -74,16 +75,18 @@ class _Lookup:
         return attempt
 
     async def _finds_more(self, attempt: Attempt) -> bool:
-        return bool(attempt.search) and await self._gather(attempt.search, await self._search(attempt.search))
+        if not attempt.search:
+            return False
+        hits = await self._search(attempt.search)
+        return await self._gather(bearing_on(attempt.search, hits).supports, hits)
 
     async def _search(self, words: str) -> list[Hit]:
         found = await self._parts.search.find_everything(self._query.search(words))
         self._inquiry.notes += found.notices
         return found.hits
 
-    async def _gather(self, words: str, hits: Sequence[Hit]) -> bool:
+    async def _gather(self, supports: Sequence[Support], hits: Sequence[Hit]) -> bool:
         """Whether the hits held a new source."""
-        supports = supporting(words, hits)
         self._inquiry.weigh(supports)
         related = without_repeats(each.hit for each in supports)[:_SOURCES_A_SEARCH]
         # Also logs whose facts are not chosen: they tell which lines of an artifact no longer hold.

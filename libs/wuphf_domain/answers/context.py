@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
-from wuphf_domain.answers.relevance import supporting, without_repeats
+from wuphf_domain.answers.relevance import bearing_on, without_repeats
 from wuphf_domain.memory.models import as_data
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.wiki.passages import is_heading
@@ -57,7 +57,7 @@ def tokens_in(text: str) -> int:
 
 
 def pack(query: ContextQuery, found: Found) -> ContextPack:
-    related = without_repeats(each.hit for each in supporting(query.q, found.hits))
+    related = without_repeats(each.hit for each in bearing_on(query.q, found.hits).supports)
     chosen: list[Hit] = []
     room = query.tokens
     for hit in filter(says_something, related):

@@ -28,6 +28,13 @@ class Support(NamedTuple):
     strength: float
 
 
+class Bearing(NamedTuple):
+    # The hits that bear on a question, and those that such a hit led to, in their order.
+    supports: list[Support]
+    # The names in the question that no hit knows.
+    unknown_names: list[str]
+
+
 class _Asked(NamedTuple):
     terms: set[str]
     # The terms of those names in it that the wiki knows.
@@ -69,40 +76,39 @@ def capitalised_openings(text: str) -> list[str]:
     return [word for word in _FIRST_WORD.findall(text) if word[0].isupper()]
 
 
-def unknown_names(question: str, hits: Sequence[Hit]) -> list[str]:
-    """Ana Silva is known if a hit holds both words, or is about an entity called just Ana."""
-    texts = list(map(_terms_around, hits))
-    titles = list(filter(None, (terms_of(hit.title.rpartition("/")[2]) for hit in hits)))
-    names = {name: terms_of(name) for name in names_in(without_dates(question))}
-    return [
-        name
-        for name, terms in names.items()
-        if not any(map(terms.issubset, texts))
-        and (exact_parts(name) or not any(map(terms.issuperset, titles)))
-    ]
-
-
-def supporting(question: str, hits: Sequence[Hit]) -> list[Support]:
-    """The hits that bear on the question, and those that such a hit led to, in their order."""
-    dateless = without_dates(question)
-    names, unknown = names_in(dateless), unknown_names(question, hits)
+def bearing_on(question: str, hits: Sequence[Hit]) -> Bearing:
+    dateless, arounds = without_dates(question), list(map(_terms_around, hits))
+    names = names_in(dateless)
+    unknown = _unknown(names, hits, arounds)
     if not terms_of(question) or (
         unknown and (unknown == names or set(unknown) & set(exact_parts(question)))
     ):
-        return []
+        return Bearing([], unknown)
     asked = _Asked(terms_of(dateless), terms_of(" ".join(set(names) - set(unknown))), dateless != question)
-    rated = [Support(hit, _strength(asked, hit)) for hit in hits]
+    rated = [Support(hit, _strength(asked, hit, around)) for hit, around in zip(hits, arounds, strict=True)]
     places = {f"{hit.path}:{hit.line}" for hit, strength in rated if strength >= RELATED}
-    return [
+    supports = [
         each
         for each in rated
         if each.strength >= RELATED or (each.hit.explain and each.hit.explain.via in places)
     ]
+    return Bearing(supports, unknown)
 
 
-def _strength(asked: _Asked, hit: Hit) -> float:
+def _unknown(names: Sequence[str], hits: Sequence[Hit], arounds: Sequence[set[str]]) -> list[str]:
+    """Ana Silva is known if a hit holds both words, or is about an entity called just Ana."""
+    titles = list(filter(None, (terms_of(hit.title.rpartition("/")[2]) for hit in hits)))
+    return [
+        name
+        for name, terms in zip(names, map(terms_of, names), strict=True)
+        if not any(map(terms.issubset, arounds))
+        and (exact_parts(name) or not any(map(terms.issuperset, titles)))
+    ]
+
+
+def _strength(asked: _Asked, hit: Hit, around: set[str]) -> float:
     """Words and meaning count alike. A word that only stands nearby counts half, and a date as one word."""
-    own, around = terms_of(f"{hit.title} {as_read(hit.text)}"), _terms_around(hit)
+    own = terms_of(f"{hit.title} {as_read(hit.text)}")
     found = (len(asked.terms & own) + len(asked.terms & around)) / 2
     parts, similarity = (hit.explain.parts, hit.explain.similarity) if hit.explain else ({}, None)
     # A page has no date, and may tell of any.

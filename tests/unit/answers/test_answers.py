@@ -7,7 +7,7 @@ from wuphf_domain.answers.context import says_something
 from wuphf_domain.answers.kinds import classify, looks_back
 from wuphf_domain.answers.lookup import Inquiry, LookupQuery
 from wuphf_domain.answers.reasoning import Attempt, Sentence, vet
-from wuphf_domain.answers.relevance import supporting, without_repeats
+from wuphf_domain.answers.relevance import bearing_on, without_repeats
 from wuphf_domain.answers.sources import Exhibit, File, exhibits
 from wuphf_domain.memory.models import ModelAnswer
 from wuphf_domain.wiki.search import Hit, When
@@ -15,6 +15,10 @@ from wuphf_domain.wiki.search import Hit, When
 
 def hit(text, path="team/a.md", kind="page", line=1):
     return Hit(type=kind, path=path, title="", line=line, end_line=line, text=text, score=1)
+
+
+def supporting(question, hits):
+    return bearing_on(question, hits).supports
 
 
 @pytest.mark.parametrize(
