@@ -15,7 +15,7 @@ from wuphf_domain.answers.kinds import classify, looks_back, needs_reasoning
 from wuphf_domain.answers.lookup import Answer, Inquiry, LookupQuery
 from wuphf_domain.answers.reasoning import Attempt
 from wuphf_domain.answers.relevance import Support, bearing_on, without_repeats
-from wuphf_domain.answers.sources import File, exhibits
+from wuphf_domain.answers.sources import File, exhibits, with_facts
 from wuphf_domain.errors import Invalid, Unavailable
 from wuphf_domain.memory.models import ModelAnswer
 from wuphf_domain.memory.names import log_owner
@@ -91,8 +91,10 @@ class _Lookup:
         related = without_repeats(each.hit for each in supports)[:_SOURCES_A_SEARCH]
         # Also logs whose facts are not chosen: they tell which lines of an artifact no longer hold.
         logs = [hit for hit in hits if hit.type == "fact"][:_SOURCES_A_SEARCH] if related else []
-        unread = {hit.path: hit for hit in (*related, *logs) if hit.path not in self._files}
-        await asyncio.gather(*map(self._read, unread.values()))
+        unread = (hit for hit in (*related, *logs) if hit.path not in self._files)
+        # An entity's logs are read together.
+        once = {log_owner(hit.path) or hit.path: hit for hit in unread}
+        await asyncio.gather(*map(self._read, once.values()))
         checked = await asyncio.to_thread(
             list, exhibits(related, self._files, self._query, self._inquiry.now)
         )
@@ -101,9 +103,8 @@ class _Lookup:
     async def _read(self, hit: Hit) -> None:
         if owner := log_owner(hit.path):
             found = await asyncio.gather(*(find_file(self._parts, path) for path in owner.log_paths))
-            texts = {file.path: (file.version, decode(file.content)) for file in found if file}
-            logs = tuple((path, text) for path, (_, text) in texts.items())
-            self._files |= {path: File(path, *read, logs=logs) for path, read in texts.items()}
+            logs = [File(file.path, file.version, decode(file.content)) for file in found if file]
+            self._files |= {log.path: log for log in await asyncio.to_thread(with_facts, owner, logs)}
         elif file := await find_file(self._parts, hit.path):
             edit = None if hit.date else await last_written(self._parts, hit.path)
             self._files[hit.path] = File(

@@ -1,7 +1,7 @@
 """The sources of an answer: hits, checked against the file as it stands and pinned to its version."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from pydantic import Field
 
 from wuphf_domain.memory.brief_page import for_search
 from wuphf_domain.memory.facts import HALF_LIFE_DAYS, Fact, FactLog, State, contradictions
-from wuphf_domain.memory.names import log_owner
+from wuphf_domain.memory.names import Ref
 from wuphf_domain.payloads import Value
 from wuphf_domain.retrieval.hits import fact_hit
 from wuphf_domain.text import lines_of
@@ -45,17 +45,12 @@ class File:
     version: str
     text: str
     edited_at: datetime | None = None
-    # For a fact log, all the logs of its entity by path: a row may retire a fact in another.
-    logs: tuple[tuple[str, str], ...] = ()
+    # For a fact log, all the facts of its entity by id: a row may retire a fact in another log.
+    facts: Mapping[str, Fact] = field(default_factory=dict)
 
     @cached_property
     def lines(self) -> list[str]:
         return lines_of(self.text)
-
-    @cached_property
-    def facts(self) -> dict[str, Fact]:
-        owner = log_owner(self.path)
-        return {fact.id: fact for fact in FactLog(owner, self.logs).facts()} if owner else {}
 
     def holds(self, hit: Hit) -> bool:
         """The index may be a moment behind the file."""
@@ -101,6 +96,12 @@ class Exhibit:
             staleness=round((age or 0) * weight, 1),
             disagrees_with=disagrees_with,
         )
+
+
+def with_facts(entity: Ref, logs: Sequence[File]) -> list[File]:
+    log = FactLog(entity, ((each.path, each.text) for each in logs))
+    facts = {fact.id: fact for fact in log.facts()}
+    return [replace(each, facts=facts) for each in logs]
 
 
 def exhibits(hits: Iterable[Hit], files: Mapping[str, File], when: When, now: datetime) -> Iterator[Exhibit]:

@@ -8,13 +8,19 @@ from wuphf_domain.answers.kinds import classify, looks_back
 from wuphf_domain.answers.lookup import Inquiry, LookupQuery
 from wuphf_domain.answers.reasoning import Attempt, Sentence, vet
 from wuphf_domain.answers.relevance import bearing_on, without_repeats
-from wuphf_domain.answers.sources import Exhibit, File, exhibits
+from wuphf_domain.answers.sources import Exhibit, File, exhibits, with_facts
 from wuphf_domain.memory.models import ModelAnswer
 from wuphf_domain.wiki.search import Hit, When
 
 
 def hit(text, path="team/a.md", kind="page", line=1):
     return Hit(type=kind, path=path, title="", line=line, end_line=line, text=text, score=1)
+
+
+def files_of(wiki):
+    files, fact = {path: File(path, "v", wiki.text(path)) for path in wiki.files}, wiki.facts()[0]
+    [log] = with_facts(fact.entity, [files[fact.path]])
+    return files | {log.path: log}
 
 
 def supporting(question, hits):
@@ -71,7 +77,7 @@ def test_a_line_whose_fact_was_retired_is_a_source_only_for_the_past():
     wiki = Wiki()
     old = job(wiki, "2026-01-05", "Acme")
     job(wiki, "2026-06-01", "Globex")
-    files = {path: File(path, "v", wiki.text(path), logs=((path, wiki.text(path)),)) for path in wiki.files}
+    files = files_of(wiki)
 
     def sources(**when):
         return len(
@@ -161,7 +167,7 @@ def test_a_rival_that_was_not_yet_known_does_not_dispute_the_past():
     before = wiki.now
     wiki.record("Ana lives in Oslo.", by="scout")
     fact = wiki.facts()[0]
-    files = {fact.path: File(fact.path, "v", "", logs=((fact.path, wiki.text(fact.path)),))}
+    files = files_of(wiki)
     found = hit(fact.text, fact.path, "fact").model_copy(update={"fact_id": fact.id})
 
     assert [len(list(exhibits([found], files, When(known_at=at), wiki.now))) for at in (None, before)] == [
