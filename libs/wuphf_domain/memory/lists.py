@@ -52,10 +52,11 @@ class Selection(Value):
         return list(map(Condition.parse, self.where))
 
     @property
-    def attributes(self) -> list[str]:
+    def predicates(self) -> list[str]:
         """All that it names."""
         spelt = filter(None, (*self.columns, self.sort, self.count_by))
-        return list(dict.fromkeys([*map(attribute, spelt), *(each.attribute for each in self.conditions)]))
+        names = dict.fromkeys([*map(attribute, spelt), *(each.attribute for each in self.conditions)])
+        return [name for name in names if name not in (NAME, TEXT)]
 
 
 class ListQuery(Selection):
@@ -109,12 +110,8 @@ def make_list(query: ListQuery, members: Sequence[Member], facts: Iterable[Held]
     predicates = dict(sorted(used.items(), key=lambda each: (-each[1], each[0])))
     notices = [*_unknown(query, predicates), *_unreadable(conditions, members, cells)]
     fitting = [m for m in members if all(c.holds(cells[m.entity].get(c.attribute, ())) for c in conditions)]
-    named = [name for name in query.attributes if name not in (NAME, TEXT)]
-    columns = list(
-        dict.fromkeys(
-            map(attribute, query.columns) if query.columns else [*named, *list(predicates)[:_USUAL_COLUMNS]]
-        )
-    )
+    usual = [*query.predicates, *list(predicates)[:_USUAL_COLUMNS]]
+    columns = list(dict.fromkeys(map(attribute, query.columns) if query.columns else usual))
     page = _sorted(fitting, cells, query.sort)[query.offset : query.offset + query.limit]
     return EntityList(
         total=len(fitting),
@@ -173,8 +170,8 @@ def _counts(members: Iterable[Member], cells: Mapping[str, Cells], by: str) -> d
 
 def _unknown(query: Selection, predicates: Mapping[str, int]) -> Iterator[str]:
     """A misspelt `!replied` would otherwise list everyone, and look right."""
-    for name in query.attributes:
-        if name not in (NAME, TEXT, *predicates):
+    for name in query.predicates:
+        if name not in predicates:
             known = sorted(predicates, key=lambda each: -likeness(name, each))[:_MOST_SUGGESTED]
             others = f" Those in use: {', '.join(known)}." if known else ""
             yield f"No fact that holds of {query.kind} has the predicate '{name}'.{others}"
