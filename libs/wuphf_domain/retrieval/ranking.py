@@ -5,7 +5,7 @@ The unit is the best keyword match among the candidates. docs/search.md says wha
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from wuphf_domain.memory.facts import decayed
@@ -144,14 +144,13 @@ class Ranking:
 
 
 def _borrow_from_documents(passages: Sequence[Candidate]) -> None:
-    matches = defaultdict(list)
+    documents = defaultdict(list)
     for each in passages:
-        matches[each.entry.path].append(each.match)
-    best: Mapping[str, list[float]] = {
-        path: sorted(scores)[-_BEST_OF_DOCUMENT:] for path, scores in matches.items()
-    }
-    for each in passages:
-        each.parts["document"] = _DOCUMENT * sum(best[each.entry.path]) / len(best[each.entry.path])
+        documents[each.entry.path].append(each)
+    for same in documents.values():
+        best = sorted(each.match for each in same)[-_BEST_OF_DOCUMENT:]
+        for each in same:
+            each.parts["document"] = _DOCUMENT * sum(best) / len(best)
 
 
 def _demote_repeats(facts: Sequence[Candidate]) -> None:
