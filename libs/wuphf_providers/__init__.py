@@ -1,22 +1,30 @@
 """The runtimes for an agent's turn. Each turn is a fresh run, and reaches the office over MCP."""
 
+from functools import cache
 from typing import assert_never
 
-from wuphf_providers.claude_code import ClaudeCode
+from wuphf_domain.office.runtimes import Runtime
+from wuphf_providers.cli.claude_code import ClaudeCode
 from wuphf_providers.provider import NoProvider, Provider
-from wuphf_providers.settings import ProviderSettings
 
 
-def choose(settings: ProviderSettings) -> Provider:
-    match settings.provider:
+@cache
+def choose(runtime: Runtime) -> Provider:
+    """The first HTTP provider takes seconds and 150 MB to import, which other offices are spared."""
+    match runtime.kind:
         case "claude-code":
-            return ClaudeCode(settings)
-        case "ollama":
-            # It takes seconds and 150 MB to import, which other offices are spared.
-            from wuphf_providers.openai_compatible import OpenAICompatible
+            return ClaudeCode(runtime)
+        case "codex" | "opencode":
+            return NoProvider()
+        case "anthropic":
+            from wuphf_providers.api.anthropic import Anthropic
 
-            return OpenAICompatible(settings)
+            return Anthropic(runtime)
+        case "ollama" | "openclaw-http" | "hermes-agent":
+            from wuphf_providers.api.openai_compatible import OpenAICompatible
+
+            return OpenAICompatible(runtime)
         case "none":
             return NoProvider()
         case _:
-            assert_never(settings.provider)
+            assert_never(runtime.kind)

@@ -6,7 +6,6 @@ import subprocess
 
 import pytest
 
-from tests.support import scripted_model as scripting
 from tests.support.mcp_clients import unopened_home
 from tests.support.office import WUPHF
 from tests.support.repositories import git
@@ -16,15 +15,7 @@ PAGE = "team/decisions/database.md"
 
 
 @pytest.fixture
-def model(monkeypatch):
-    """The scripted model calls the server by the name that it has in a turn. Here it has another."""
-    events = scripting._message_events
-
-    def renamed(step, request):
-        for event in events(step, request):
-            yield json.loads(json.dumps(event).replace("mcp__office__", "mcp__wuphf-office__"))
-
-    monkeypatch.setattr(scripting, "_message_events", renamed)
+def model():
     with scripted_model() as server:
         yield server
 

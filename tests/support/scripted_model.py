@@ -1,38 +1,27 @@
-"""A model server on loopback that says what a test has scripted, in OpenAI's dialect or in Anthropic's."""
+"""A model server on loopback that says what a test has scripted: chat completions, Responses or Messages."""
 
 import json
 import threading
-import uuid
+import time
 from collections import deque
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+from tests.support import model_dialects as dialects
+from tests.support.model_dialects import offered
+from tests.support.model_steps import Drip, Fail, Garble, Hold, Say, Use
+
+__all__ = ["Drip", "Fail", "Garble", "Hold", "Say", "ScriptedModel", "Use", "offered", "scripted_model"]
 
 
-@dataclass
-class Say:
-    text: str
-    is_cut_short: bool = False
+class Request(dict):
+    """The body. Its `headers` are looked up in any case, and `at` is by `time.perf_counter`."""
 
-
-class Use:
-    def __init__(self, tool, **arguments):
-        self.tool, self.arguments = tool, arguments
-
-
-@dataclass
-class Fail:
-    status: int
-    message: str = "scripted failure"
-
-
-@dataclass
-class Hold:
-    """Keeps the request waiting until the test releases it."""
-
-    then: Say | Use
-    reached: threading.Event = field(default_factory=threading.Event)
-    released: threading.Event = field(default_factory=threading.Event)
+    def __init__(self, raw, path, headers):
+        self.at = time.perf_counter()
+        super().__init__(json.loads(raw))
+        self.size, self.path, self.headers = len(raw), path, headers
 
 
 class ScriptedModel:
@@ -40,7 +29,10 @@ class ScriptedModel:
         self.url = ""
         self.requests = []
         self._steps = deque()
+        # A function from a request to a step, used instead of the queue. It may be called concurrently.
+        self.acting = None
         # By asker, a function from a question's data to a step. Services ask in no fixed order.
+        # Only chat completions name the asker: in the other dialects, a question is one more request.
         self.answering = {}
         self.questions = []
 
@@ -58,86 +50,80 @@ class ScriptedModel:
             step = self.answering.get(asker, lambda _: Say("[]"))(data)
         else:
             self.requests.append(request)
-            step = self._steps.popleft() if self._steps else Fail(400, "the script has ended")
+            step = self.acting(request) if self.acting else self._next()
         if isinstance(step, Hold):
             step.reached.set()
             step.released.wait()
             return step.then
         return step
 
+    def _next(self):
+        try:
+            return self._steps.popleft()
+        except IndexError:
+            return Fail(400, "the script has ended")
+
 
 class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        step = self.server.model.step_for(request)
-        if isinstance(step, Fail):
-            error = {"type": "error", "error": {"type": "invalid_request_error", "message": step.message}}
-            self._send(step.status, "application/json", json.dumps(error))
-        elif self.path.endswith("/chat/completions"):
-            self._send(200, "application/json", json.dumps(_completion(step, request)))
-        else:
-            events = (
-                f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in _message_events(step, request)
-            )
-            self._send(200, "text/event-stream", "".join(events))
+    disable_nagle_algorithm = True
 
-    def _send(self, status, kind, body):
+    def do_POST(self):
+        path = urlsplit(self.path).path
+        if not path.endswith(("/chat/completions", "/responses", "/messages")):
+            self.send_error(404)
+            return
+        request = Request(self.rfile.read(int(self.headers["Content-Length"])), path, self.headers)
+        step = self.server.model.step_for(request)
         # A test may have killed the caller.
         with suppress(ConnectionError):
-            self.send_response(status)
-            self.send_header("Content-Type", kind)
-            self.end_headers()
-            self.wfile.write(body.encode())
+            self._answer(step, request)
+
+    def _answer(self, step, request):
+        is_chat = request.path.endswith("/chat/completions")
+        if isinstance(step, Fail):
+            error = {"type": "invalid_request_error", "message": step.message} | step.details
+            body = json.dumps({"type": "error", "error": error})
+            self._send(step.status, "application/json", [body], step.headers)
+        elif isinstance(step, Garble):
+            self._send(200, step.content_type, [step.body])
+        elif not request.get("stream"):
+            whole = dialects.completion if is_chat else dialects.message
+            self._send(200, "application/json", [json.dumps(whole(step, request))])
+        elif is_chat:
+            chunks = (f"data: {json.dumps(chunk)}\n\n" for chunk in dialects.completion_chunks(step, request))
+            self._send(200, "text/event-stream", chunks)
+            self.wfile.write(b"data: [DONE]\n\n")
+        else:
+            events = (
+                dialects.response_events if request.path.endswith("/responses") else dialects.message_events
+            )
+            named = (
+                f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events(step, request)
+            )
+            self._send(200, "text/event-stream", named)
+
+    def _send(self, status, kind, pieces, headers=None):
+        self.send_response(status)
+        for name, value in ({"Content-Type": kind} | (headers or {})).items():
+            self.send_header(name, value)
+        self.end_headers()
+        for piece in pieces:
+            self.wfile.write(piece.encode())
 
     def log_message(self, *_):
         pass
 
 
-def _completion(step, request):
-    if isinstance(step, Say):
-        message, reason = {"content": step.text}, "length" if step.is_cut_short else "stop"
-    else:
-        function = {"name": step.tool, "arguments": json.dumps(step.arguments)}
-        call = {"id": uuid.uuid4().hex, "type": "function", "function": function}
-        message, reason = {"tool_calls": [call]}, "tool_calls"
-    return {
-        "id": uuid.uuid4().hex,
-        "object": "chat.completion",
-        "created": 1,
-        "model": request["model"],
-        "choices": [{"index": 0, "message": {"role": "assistant", **message}, "finish_reason": reason}],
-        "usage": {"prompt_tokens": 100, "completion_tokens": 7, "total_tokens": 107},
-    }
-
-
-def _message_events(step, request):
-    if isinstance(step, Say):
-        block, delta, reason = (
-            {"type": "text", "text": ""},
-            {"type": "text_delta", "text": step.text},
-            "end_turn",
-        )
-    else:
-        # Tools with a capital are the CLI's own.
-        name = step.tool if step.tool[0].isupper() else f"mcp__office__{step.tool}"
-        block = {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex}", "name": name}
-        delta, reason = {"type": "input_json_delta", "partial_json": json.dumps(step.arguments)}, "tool_use"
-    message = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "content": []}
-    usage = {"input_tokens": 100, "output_tokens": 1}
-    yield {"type": "message_start", "message": message | {"model": request["model"], "usage": usage}}
-    yield {"type": "content_block_start", "index": 0, "content_block": block}
-    yield {"type": "content_block_delta", "index": 0, "delta": delta}
-    yield {"type": "content_block_stop", "index": 0}
-    yield {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": 7}}
-    yield {"type": "message_stop"}
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
 
 
 @contextmanager
 def scripted_model():
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+    with _Server(("127.0.0.1", 0), _Handler) as server:
         server.model = ScriptedModel()
         server.model.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield server.model
         finally:

@@ -13,19 +13,15 @@ _GRACE_SECONDS = 2
 
 @asynccontextmanager
 async def running(
-    command: Sequence[str],
-    *,
-    stdin: IO[bytes],
-    stderr: IO[bytes],
-    folder: Path,
-    environment: Mapping[str, str],
+    command: Sequence[str], *, stderr: IO[bytes] | int, environment: Mapping[str, str]
 ) -> AsyncIterator[asyncio.subprocess.Process]:
     process = await asyncio.create_subprocess_exec(
         *command,
-        stdin=stdin,
+        stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=stderr,
-        cwd=folder,
+        # It is named in the prompt, so it must be the same each turn for the cache to hit.
+        cwd=Path("/"),
         env=environment,
         # A line of output may hold a whole page.
         limit=32 * 1024 * 1024,
@@ -37,10 +33,16 @@ async def running(
     finally:
         try:
             _signal_group(process.pid, signal.SIGINT)
-            with suppress(TimeoutError):
-                await asyncio.wait_for(process.wait(), _GRACE_SECONDS)
+            await ended(process, _GRACE_SECONDS)
         finally:
             _signal_group(process.pid, signal.SIGKILL)
+        await ended(process, _GRACE_SECONDS)
+
+
+async def ended(process: asyncio.subprocess.Process, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await process.wait()
 
 
 def _signal_group(leader: int, sent: signal.Signals) -> None:

@@ -1,0 +1,1 @@
+"""Runtimes that are a model behind an HTTP API. The office runs the loop of tool calls itself."""

@@ -1,0 +1,1 @@
+"""Runtimes that are a command-line program, started once for each turn."""
