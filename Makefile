@@ -11,9 +11,8 @@ WEB_PACKAGES := $(WEB)/node_modules/.package-lock.json
 WEB_PAGE := $(WEB)/dist/index.html
 WEB_SOURCES := $(shell find $(WEB) \( -name node_modules -o -name dist \) -prune -o -type f -print)
 
-CLAUDE_VERSION := $(shell cat deploy/claude-code.version)
 RUNTIMES := .venv/runtimes
-CLAUDE := $(RUNTIMES)/claude-$(CLAUDE_VERSION)
+CLIS := $(RUNTIMES)/installed
 
 .PHONY: run test test-browser test-runtimes lint constraints
 .DELETE_ON_ERROR:
@@ -29,7 +28,7 @@ test: $(WEB_PAGE)
 test-browser: $(WEB_PAGE)
 	$(BIN)/pytest tests/browser $(ARGS)
 
-test-runtimes: $(WEB_PAGE) $(CLAUDE)
+test-runtimes: $(WEB_PAGE) $(CLIS)
 	PATH="$(CURDIR)/$(RUNTIMES)/node_modules/.bin:$$PATH" $(BIN)/pytest tests/runtimes $(ARGS)
 
 lint: $(INSTALLED) $(WEB_PACKAGES)
@@ -62,6 +61,6 @@ $(WEB_PACKAGES): $(WEB)/package-lock.json | $(INSTALLED)
 $(WEB_PAGE): $(WEB_PACKAGES) $(WEB_SOURCES) | $(INSTALLED)
 	$(NPM) --prefix $(WEB) run build
 
-$(CLAUDE): | $(INSTALLED)
-	$(NPM) --prefix $(RUNTIMES) install --no-audit --no-fund @anthropic-ai/claude-code@$(CLAUDE_VERSION)
+$(CLIS): deploy/runtimes.txt | $(INSTALLED)
+	$(NPM) --prefix $(RUNTIMES) install --no-audit --no-fund $$(cat deploy/runtimes.txt)
 	@touch $@

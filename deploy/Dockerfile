@@ -13,10 +13,13 @@ RUN npm run build
 
 
 FROM ${NODE_IMAGE} AS runtimes
-COPY deploy/claude-code.version ./
-# The package only delivers a native program, so the final image needs no Node.
-RUN npm install --prefix /runtimes --no-audit --no-fund "@anthropic-ai/claude-code@$(cat claude-code.version)" \
-    && cp --dereference /runtimes/node_modules/.bin/claude /claude
+WORKDIR /runtimes
+COPY deploy/runtimes.txt ./
+# The packages only deliver native programs, so the final image needs no Node.
+RUN npm install --prefix . --no-audit --no-fund $(cat runtimes.txt) \
+    && mkdir /programs \
+    && cp --dereference node_modules/.bin/claude node_modules/.bin/opencode \
+        node_modules/@openai/codex-linux-*/vendor/*/bin/codex /programs
 
 
 FROM ${PYTHON_IMAGE} AS package
@@ -46,4 +49,9 @@ WORKDIR /home/wuphf
 
 
 FROM office AS runner
-COPY --from=runtimes /claude /usr/local/bin/claude
+USER root
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends bubblewrap \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=runtimes /programs /usr/local/bin
+USER wuphf

@@ -71,6 +71,10 @@ class Advice:
         return problem
 
 
+def setting(kind: str, name: str) -> str:
+    return f"WUPHF_{kind.upper().replace('-', '_')}_{name}"
+
+
 def out_of_steps(limit: int) -> str:
     return f"I reached the limit of {limit} steps (WUPHF_MAX_STEPS)."
 

@@ -68,17 +68,28 @@ class Provider(Protocol):
         """What to install or set, if anything. It costs no tokens, and no turn waits for it."""
 
 
-class NoProvider:
-    _ADVICE = (
-        "This office runs with no model. Start it with `--provider claude-code` to use Claude Code, "
-        "or with `--provider ollama` to use a local model."
-    )
+class Unusable:
+    """Stands in for a provider that cannot be made, so that the reason reaches whoever asks."""
+
+    def __init__(self, advice: str) -> None:
+        self._advice = advice
 
     async def run(self, assignment: Assignment) -> Finish:
-        raise NoModel(self._ADVICE)
+        raise NoModel(self._advice)
 
     async def answer(self, question: AskModel) -> ModelAnswer:
-        raise NoModel(self._ADVICE)
+        raise NoModel(self._advice)
+
+    async def diagnose(self) -> str | None:
+        return self._advice
+
+
+class NoProvider(Unusable):
+    def __init__(self) -> None:
+        super().__init__(
+            "This office runs with no model. Start it with `--provider claude-code` to use Claude Code, "
+            "or with `--provider ollama` to use a local model."
+        )
 
     async def diagnose(self) -> str | None:
         # The owner chose this, so nothing is wrong.

@@ -20,7 +20,15 @@ from pydantic_ai.providers.anthropic import AnthropicProvider
 from wuphf_domain.memory.models import AskModel, ModelAnswer
 from wuphf_domain.office.runtimes import Runtime
 from wuphf_providers.api.conversation import usage_of
-from wuphf_providers.api.endpoint import PATIENT, Endpoint, failure_of, http_client, shown
+from wuphf_providers.api.endpoint import (
+    MISSHAPEN,
+    NO_ANSWER,
+    PATIENT,
+    Endpoint,
+    failure_of,
+    http_client,
+    shown,
+)
 from wuphf_providers.failures import Advice
 from wuphf_providers.provider import Assignment, Finish, NoModel
 
@@ -88,6 +96,8 @@ class Anthropic(Endpoint):
             )
         except exceptions.AgentRunError as error:
             return ModelAnswer(problem=self._advice.problem_of_question(failure_of(error)))
+        except MISSHAPEN:
+            return ModelAnswer(problem=NO_ANSWER.report)
         return ModelAnswer(
             text=response.text or "",
             is_cut_short=response.finish_reason == "length",

@@ -1,5 +1,6 @@
 """What the models behind an API have in common."""
 
+import logging
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -18,6 +19,11 @@ from wuphf_providers.provider import Assignment, Finish
 
 # A model can be very slow. The runner ends a wait that is silent for too long.
 PATIENT = httpx2.Timeout(None, connect=10)
+# The SDKs do not validate a reply, so JSON in another shape comes out of them as any of these.
+MISSHAPEN = (AssertionError, AttributeError, LookupError, TypeError, ValueError)
+NO_ANSWER = Failure("The model server's reply holds no answer.")
+
+log = logging.getLogger(__name__)
 
 
 class Endpoint(ABC):
@@ -44,6 +50,9 @@ class Endpoint(ABC):
             if failure.is_unreachable and spent.requests:
                 failure = Failure("The model server stopped answering.")
             return Finish(problem=self._advice.problem_of_turn(failure))
+        except MISSHAPEN:
+            log.exception("The model server's reply could not be read")
+            return Finish(problem=self._advice.problem_of_turn(NO_ANSWER))
         finally:
             assignment.progress.spent(usage_of(spent))
 

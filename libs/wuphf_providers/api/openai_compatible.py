@@ -11,8 +11,8 @@ from pydantic_ai.providers.openai import OpenAIProvider
 from wuphf_domain.memory.models import AskModel, ModelAnswer
 from wuphf_domain.office.runtimes import Runtime
 from wuphf_providers.api.conversation import usage_of
-from wuphf_providers.api.endpoint import PATIENT, Endpoint, http_client, refusal, shown
-from wuphf_providers.failures import Advice
+from wuphf_providers.api.endpoint import NO_ANSWER, PATIENT, Endpoint, http_client, refusal, shown
+from wuphf_providers.failures import Advice, setting
 from wuphf_providers.provider import Assignment, NoModel
 
 
@@ -43,9 +43,6 @@ _SERVERS = {
 }
 
 
-_NO_ANSWER = ModelAnswer(problem="The model server's reply holds no answer.")
-
-
 class OpenAICompatible(Endpoint):
     def __init__(self, runtime: Runtime) -> None:
         server = _SERVERS[runtime.kind]
@@ -62,14 +59,15 @@ class OpenAICompatible(Endpoint):
             http_client=http_client(),
         )
         # These too come from the environment, and are meant for OpenAI alone.
+        self._client._custom_headers = {}
         self._client.organization = self._client.project = None
-        setting = "WUPHF_" + runtime.kind.upper().replace("-", "_")
         advice = Advice(
-            refused=f"The server at {shown(url)} refuses the key. Set {setting}_API_KEY.",
+            refused=f"The server at {shown(url)} refuses the key. Set {setting(runtime.kind, 'API_KEY')}.",
             unknown_model=f"The server at {shown(url)} has no model '{name}'. "
-            f"{server.to_get_model.format(model=name)}, or set {setting}_MODEL. The URL usually ends in /v1.",
+            f"{server.to_get_model.format(model=name)}, or set {setting(runtime.kind, 'MODEL')}. "
+            "The URL usually ends in /v1.",
             unreachable=f"No model server answers at {shown(url)}. {server.to_start.format(model=name)}, "
-            f"or set {setting}_BASE_URL to any OpenAI-compatible server.",
+            f"or set {setting(runtime.kind, 'BASE_URL')} to any OpenAI-compatible server.",
         )
         super().__init__(OpenAIChatModel(name, provider=OpenAIProvider(openai_client=self._client)), advice)
 
@@ -117,10 +115,10 @@ class OpenAICompatible(Endpoint):
             failure = refusal(error.status_code, error.body, error.response.headers)
             return ModelAnswer(problem=self._advice.problem_of_question(failure))
         except ValueError:
-            return _NO_ANSWER
+            return ModelAnswer(problem=NO_ANSWER.report)
         # The SDK hands back as text what is not JSON.
         if not isinstance(completion, ChatCompletion) or not completion.choices:
-            return _NO_ANSWER
+            return ModelAnswer(problem=NO_ANSWER.report)
         choice = completion.choices[0]
         spent = RunUsage()
         if tokens := completion.usage:

@@ -40,6 +40,13 @@ _LEAN = {
     "CLAUDE_CODE_MAX_RETRIES": "3",
     "ENABLE_TOOL_SEARCH": "false",
     "MCP_TOOL_TIMEOUT": str(TOOL_SECONDS * 1000),
+    "CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT": str(TOOL_SECONDS * 1000),
+    # Else a slow call would be left running while the model carries on without its result.
+    "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
+    # Else a long result would go to a file, which the model has no tool to read.
+    "ENABLE_MCP_LARGE_OUTPUT_FILES": "0",
+    # Else, on a busy machine, the first request would go without the tools.
+    "CLAUDE_CODE_MCP_STARTUP_WAIT_MS": "60000",
 }
 # The CLI's own first pause before a retry is shorter, so a longer one is what the server asked for.
 _OWN_PAUSE = timedelta(seconds=1)
@@ -55,7 +62,7 @@ class _Transcript(Transcript):
         match event:
             case {"type": "system", "subtype": "init", "mcp_servers": servers}:
                 # Without its tools the CLI would carry on, answer from nothing and report success.
-                if any(server["status"] not in ("connected", "pending") for server in servers):
+                if any(server["status"] != "connected" for server in servers):
                     raise Unavailable("Claude Code could not reach the office's tools.")
             case {"type": "stream_event", "event": streamed}:
                 await self._read_streamed(streamed)
@@ -133,7 +140,7 @@ class ClaudeCode(Program):
                 return
         raise NoModel(self._advice.refused)
 
-    def _launch(self, job: Job, folder: Path) -> Launch:
+    async def _launch(self, job: Job, folder: Path) -> Launch:
         (instructions := folder / "instructions").write_text(job.instructions, "utf-8")
         own_tools = ["WebSearch"] if job.web_search else []
         arguments = [

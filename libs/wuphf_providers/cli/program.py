@@ -5,11 +5,12 @@ import json
 import shutil
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from contextlib import AsyncExitStack
+from asyncio.subprocess import DEVNULL, Process
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import IO, ClassVar
 
 from wuphf_domain.memory.models import AskModel, ModelAnswer
 from wuphf_domain.office.runtimes import Runtime
@@ -44,7 +45,7 @@ class Program(ABC):
         self._advice = advice
 
     @abstractmethod
-    def _launch(self, job: Job, folder: Path) -> Launch:
+    async def _launch(self, job: Job, folder: Path) -> Launch:
         """`folder` is private, and lasts as long as the run."""
 
     @abstractmethod
@@ -85,7 +86,7 @@ class Program(ABC):
                 await self._check_login()
         except NoModel as advice:
             return str(advice)
-        except (OSError, ValueError):
+        except (TimeoutError, ValueError):
             return f"`{self.COMMAND}` gives no answer about its login. Reinstall or update {self.NAME}."
         return None
 
@@ -99,29 +100,35 @@ class Program(ABC):
             )
         return program
 
-    async def _output_of(self, *arguments: str, environment: Mapping[str, str]) -> bytes:
-        command = [self._locate(), *arguments]
-        async with running(command, stderr=asyncio.subprocess.DEVNULL, environment=environment) as process:
+    @asynccontextmanager
+    async def _started(self, launch: Launch, stderr: IO[bytes] | int) -> AsyncIterator[Process]:
+        program = self._locate()
+        async with AsyncExitStack() as stack:
+            started = running([program, *launch.arguments], stderr=stderr, environment=launch.environment)
+            try:
+                process = await stack.enter_async_context(started)
+            except OSError as error:
+                raise NoModel(
+                    f"{program} cannot be started: {error.strerror}. Install it again with "
+                    f"`npm install -g {self.PACKAGE}`."
+                ) from None
+            yield process
+
+    async def _output_of(self, *arguments: str, environment: dict[str, str]) -> bytes:
+        async with self._started(Launch(list(arguments), environment), DEVNULL) as process:
             return (await process.communicate(b""))[0]
 
     async def _follow(self, job: Job) -> Transcript:
-        program = self._locate()
+        # That it is missing comes before any advice on logging in.
+        self._locate()
         with (
             tempfile.TemporaryDirectory(prefix="wuphf-", ignore_cleanup_errors=True) as folder,
             tempfile.TemporaryFile() as stderr,
         ):
-            launch = self._launch(job, Path(folder))
-            environment = launch.environment | (reaching_tools(job.turn) if job.turn else {})
-            async with AsyncExitStack() as stack:
-                try:
-                    process = await stack.enter_async_context(
-                        running([program, *launch.arguments], stderr=stderr, environment=environment)
-                    )
-                except OSError as error:
-                    raise NoModel(
-                        f"{program} cannot be started: {error.strerror}. Install it again with "
-                        f"`npm install -g {self.PACKAGE}`."
-                    ) from None
+            launch = await self._launch(job, Path(folder))
+            if job.turn:
+                launch = Launch(launch.arguments, launch.environment | reaching_tools(job.turn))
+            async with self._started(launch, stderr) as process:
                 transcript, stray = await self._read(process, job)
             if not transcript.is_over:
                 stderr.seek(0)
@@ -131,7 +138,7 @@ class Program(ABC):
                 )
         return transcript
 
-    async def _read(self, process: asyncio.subprocess.Process, job: Job) -> tuple[Transcript, bytes]:
+    async def _read(self, process: Process, job: Job) -> tuple[Transcript, bytes]:
         """Also gives the last line that was not an event."""
         assert process.stdin is not None
         assert process.stdout is not None
@@ -149,10 +156,13 @@ class Program(ABC):
             try:
                 await transcript.read(json.loads(line))
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                # Not JSON, or not in the shape of this CLI's events.
                 stray = line.strip() or stray
         await transcript.live.end_block()
         if transcript.is_complete or not transcript.is_over:
             # Left to end by itself, it saves a login that it has refreshed.
             process.stdin.close()
             await ended(process, 5)
+        if not transcript.is_over:
+            transcript.end(process.returncode)
         return transcript, stray

@@ -63,6 +63,9 @@ class Transcript(ABC):
     @abstractmethod
     async def read(self, event: Event) -> None: ...
 
+    def end(self, status: int | None) -> None:  # noqa: B027  # Most have an event for that.
+        """The CLI has ended by itself, with no event that said so."""
+
     def spend(self, total: Usage) -> None:
         self.usage = total
         self.progress.spent(total)
