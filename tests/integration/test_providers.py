@@ -114,6 +114,12 @@ class TestEachDialect(ProviderContract):
 
         assert "Ask again" in (await provider.run(assignment(tools))).problem
 
+    async def test_a_stream_that_breaks_off_is_a_problem(self, provider, model, tools):
+        broken = Garble(": thinking\n\n", "text/event-stream", {"Content-Length": "1000"})
+        model.will(Use("team_broadcast", content="x"), broken)
+
+        assert "stopped answering" in (await provider.run(assignment(tools))).problem
+
     async def test_an_answer_that_is_cut_short_says_so(self, provider, model):
         model.acting = model.answering["extractor"] = lambda _: Say('{"people": [', is_cut_short=True)
 

@@ -46,6 +46,7 @@ class Garble:
 
     body: str
     content_type: str = "text/html"
+    headers: dict = field(default_factory=dict)
 
 
 @dataclass

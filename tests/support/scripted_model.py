@@ -85,7 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
             body = json.dumps({"type": "error", "error": error})
             self._send(step.status, "application/json", [body], step.headers)
         elif isinstance(step, Garble):
-            self._send(200, step.content_type, [step.body])
+            self._send(200, step.content_type, [step.body], step.headers)
         elif not request.get("stream"):
             whole = dialects.completion if is_chat else dialects.message
             self._send(200, "application/json", [json.dumps(whole(step, request))])
