@@ -15,9 +15,41 @@ x-settings: &settings
   WUPHF_WEB_PORT: ${WUPHF_WEB_PORT:-7891}
   WUPHF_WEB_URL: http://broker:${WUPHF_WEB_PORT:-7891}
   WUPHF_OPENSEARCH_URL: http://opensearch:9200
-  WUPHF_PACK: ${WUPHF_PACK:-starter}
-  WUPHF_PROVIDER: ${WUPHF_PROVIDER:-claude-code}
-  WUPHF_COLLAB: ${WUPHF_COLLAB:-false}
+  # These two give way to config.json. A key alone chooses its provider.
+  WUPHF_DEFAULT_PROVIDER: ${ANTHROPIC_API_KEY:+claude-code} ${CLAUDE_CODE_OAUTH_TOKEN:+claude-code} ${OPENAI_API_KEY:+codex}
+  WUPHF_DEFAULT_OLLAMA_BASE_URL: http://host.docker.internal:11434/v1
+  # A variable without a value is passed on only if it is set.
+  WUPHF_PACK:
+  WUPHF_PROVIDER:
+  WUPHF_LLM_PROVIDER:
+  WUPHF_COLLAB:
+  WUPHF_ONE_ON_ONE:
+  WUPHF_OPUS_CEO:
+  WUPHF_UNSAFE:
+  WUPHF_MEMORY_BACKEND:
+  WUPHF_TIME_ZONE:
+  WUPHF_CLAUDE_MODEL:
+  WUPHF_CODEX_MODEL:
+  WUPHF_CODEX_BASE_URL:
+  WUPHF_OPENCODE_MODEL:
+  WUPHF_OPENCODE_BASE_URL:
+  WUPHF_ANTHROPIC_MODEL:
+  WUPHF_ANTHROPIC_BASE_URL:
+  WUPHF_OLLAMA_MODEL:
+  WUPHF_OLLAMA_BASE_URL:
+  WUPHF_OPENCLAW_HTTP_MODEL:
+  WUPHF_OPENCLAW_HTTP_BASE_URL:
+  WUPHF_HERMES_AGENT_MODEL:
+  WUPHF_HERMES_AGENT_BASE_URL:
+  WUPHF_BACKGROUND_PROVIDER:
+  WUPHF_BACKGROUND_MODEL:
+  WUPHF_MAX_CONCURRENT_AGENTS:
+  WUPHF_MAX_STEPS:
+  WUPHF_TURN_TIMEOUT:
+  WUPHF_TURN_CONTEXT_TOKENS:
+  WUPHF_DAILY_BUDGET_USD:
+  WUPHF_DAILY_BUDGET_TOKENS:
+  WUPHF_SEARXNG_URL:
   WUPHF_ENTITY_BRIEF_THRESHOLD:
   WUPHF_EXTRACTION_CHUNK:
   WUPHF_LINT_CRON:
@@ -28,20 +60,21 @@ x-settings: &settings
   WUPHF_ARCHIVE_AFTER_DAYS:
   WUPHF_HEARTBEAT_FILE: /tmp/heartbeat
 
-# A variable without a value is passed on only if it is set.
+# Only for the service that calls models.
 x-model: &model
   ANTHROPIC_API_KEY:
   ANTHROPIC_BASE_URL:
   CLAUDE_CODE_OAUTH_TOKEN:
-  WUPHF_OLLAMA_BASE_URL: ${WUPHF_OLLAMA_BASE_URL:-http://host.docker.internal:11434/v1}
-  WUPHF_OLLAMA_MODEL:
+  OPENAI_API_KEY:
+  OPENCLAW_GATEWAY_TOKEN:
+  WUPHF_CODEX_API_KEY:
+  WUPHF_OPENCODE_API_KEY:
+  WUPHF_ANTHROPIC_API_KEY:
   WUPHF_OLLAMA_API_KEY:
-  WUPHF_CLAUDE_MODEL:
-  WUPHF_MAX_CONCURRENT_AGENTS:
+  WUPHF_OPENCLAW_HTTP_API_KEY:
+  WUPHF_HERMES_AGENT_API_KEY:
   WUPHF_MAX_CONCURRENT_JOBS:
-  WUPHF_MAX_STEPS:
-  WUPHF_TURN_TIMEOUT:
-  WUPHF_TURN_CONTEXT_TOKENS:
+  WUPHF_WORKTREE_PATH: /worktrees
 
 x-checked: &checked
   interval: 5s
@@ -153,6 +186,7 @@ services:
     volumes:
       - settings:/office/run/settings:ro
       - agent-logins:/home/wuphf
+      - worktrees:/worktrees
 
   # The `wuphf` command, as in: docker compose run --rm cli doctor
   cli:
@@ -220,6 +254,7 @@ volumes:
   home:
   settings:
   agent-logins:
+  worktrees:
   nats:
   postgres:
   opensearch:

@@ -41,7 +41,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 1000 --create-home wuphf \
-    && install -d -o wuphf -g wuphf -m 700 /office /office/run /office/run/settings /nats
+    && install -d -o wuphf -g wuphf -m 700 /office /office/run /office/run/settings /nats /worktrees
 COPY --from=package /opt/wuphf /opt/wuphf
 ENV PATH=/opt/wuphf/bin:$PATH PYTHONUNBUFFERED=1 WUPHF_HOME=/office
 USER wuphf

@@ -70,10 +70,11 @@ class Follower:
 
 
 @asynccontextmanager
-async def follow(bus: Bus, stream: str, after: int) -> AsyncIterator[Follower]:
+async def follow(bus: Bus, stream: str, after: int, subject: str | None = None) -> AsyncIterator[Follower]:
     config = ConsumerConfig(
         deliver_policy=DeliverPolicy.BY_START_SEQUENCE,
         opt_start_seq=after + 1,
+        filter_subject=subject,
         ack_policy=AckPolicy.NONE,
         inactive_threshold=_FORGOTTEN_AFTER_SECONDS,
         mem_storage=True,
@@ -91,14 +92,14 @@ async def follow(bus: Bus, stream: str, after: int) -> AsyncIterator[Follower]:
 
 @asynccontextmanager
 async def watch(
-    bus: Bus, after: Mapping[str, int]
+    bus: Bus, after: Mapping[str, int], subject: str | None = None
 ) -> AsyncIterator[asyncio.Queue[tuple[str, Recorded[Payload]]]]:
     """Several streams' events as they come, each with its stream's name, through restarts of the server."""
     positions = dict(after)
     events: asyncio.Queue[tuple[str, Recorded[Payload]]] = asyncio.Queue(_BATCH)
 
     async def relay(stream: str) -> None:
-        async with follow(bus, stream, positions[stream]) as follower:
+        async with follow(bus, stream, positions[stream], subject) as follower:
             while True:
                 for event in (await follower.read()).events:
                     await events.put((stream, event))

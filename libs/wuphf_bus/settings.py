@@ -8,7 +8,7 @@ import os
 from pathlib import Path
 from typing import Self
 
-from pydantic import PositiveInt, ValidationError
+from pydantic import PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from wuphf_domain.errors import Invalid
@@ -40,6 +40,14 @@ class BusSettings(Settings):
     nats_url: str
     # Touched every few seconds while the service is on the bus, for a container's health check.
     heartbeat_file: Path | None = None
+
+
+class KeyedSettings(BusSettings):
+    """For the services that read the settings which can change, and stored secrets."""
+
+    secret_key: SecretStr
+    # Differs for each start of the office.
+    run: str = ""
 
 
 class ProjectionSettings(BusSettings):

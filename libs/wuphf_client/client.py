@@ -1,14 +1,10 @@
-import uuid
-from collections.abc import Mapping, Sequence
-from types import TracebackType
-from typing import Any, Self
+from collections.abc import Sequence
 
-import httpx2
-from pydantic import ValidationError
-
+from wuphf_client.connection import once
+from wuphf_client.team import TeamCalls
 from wuphf_domain.answers.context import ContextPack, ContextQuery
 from wuphf_domain.answers.lookup import Answer, LookupQuery
-from wuphf_domain.errors import Failure, NotFound, Unavailable
+from wuphf_domain.errors import NotFound
 from wuphf_domain.memory.facts import ShownFact
 from wuphf_domain.memory.graph import BriefSummary
 from wuphf_domain.memory.lint import LintReport
@@ -26,26 +22,8 @@ from wuphf_domain.wiki.search import Document, Found, SearchQuery
 from wuphf_domain.wiki.writes import PageMode, Written
 
 
-class OfficeClient:
+class OfficeClient(TeamCalls):
     """Every failure is an `OfficeError`. After `Unavailable`, repeat a call with the same `key`."""
-
-    def __init__(self, base_url: str, token: str) -> None:
-        self._base_url = base_url
-        self._http = httpx2.Client(
-            base_url=f"{base_url.rstrip('/')}/api",
-            headers={"Authorization": f"Bearer {token}"},
-            timeout=60,
-            # A proxy named in the environment must not be handed the token.
-            trust_env=False,
-        )
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self._http.close()
 
     def status(self) -> Health:
         return Health.model_validate(self._get("/status").json())
@@ -57,8 +35,11 @@ class OfficeClient:
         """Drop the projections. `status` tells when they are full again."""
         self._post("/rebuild", {})
 
-    def post_message(self, channel: str, content: str, *, key: str | None = None) -> int:
-        return int(self._post("/messages", {"channel": channel, "content": content}, key)["id"])
+    def post_message(
+        self, channel: str, content: str, *, reply_to: int | None = None, key: str | None = None
+    ) -> int:
+        message = {"channel": channel, "content": content, "reply_to": reply_to}
+        return int(self._post("/messages", message, key)["id"])
 
     def messages(self, channel: str, *, limit: int = 50, since_id: int | None = None) -> list[Message]:
         found = self._get("/messages", {"channel": channel, "limit": limit, "since_id": since_id})
@@ -89,7 +70,7 @@ class OfficeClient:
         """Have the office read a file."""
         query = upload.model_dump(mode="json", exclude_none=True)
         request = self._http.build_request(
-            "POST", "/ingest", params=query, content=content, headers=_once(key)
+            "POST", "/ingest", params=query, content=content, headers=once(key)
         )
         return Ingested.model_validate(self._send(request).json())
 
@@ -157,26 +138,3 @@ class OfficeClient:
 
     def drop_dead_letters(self, ids: Sequence[int]) -> None:
         self._post("/dead-letters/drop", {"ids": ids})
-
-    def _get(self, route: str, query: Mapping[str, Any] | None = None) -> httpx2.Response:
-        given = {name: value for name, value in (query or {}).items() if value is not None}
-        return self._send(self._http.build_request("GET", route, params=given))
-
-    def _post(self, route: str, body: Mapping[str, Any], key: str | None = None) -> Any:
-        return self._send(self._http.build_request("POST", route, json=body, headers=_once(key))).json()
-
-    def _send(self, request: httpx2.Request) -> httpx2.Response:
-        try:
-            response = self._http.send(request)
-        except httpx2.TransportError:
-            raise Unavailable(f"No office answers at {self._base_url}. Start it with `wuphf up`.") from None
-        if response.is_success:
-            return response
-        try:
-            raise Failure.model_validate_json(response.content).as_error()
-        except ValidationError:
-            raise Unavailable(f"What answers at {self._base_url} is not an office.") from None
-
-
-def _once(key: str | None) -> dict[str, str]:
-    return {"Idempotency-Key": key or uuid.uuid4().hex}

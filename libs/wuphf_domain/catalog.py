@@ -13,12 +13,14 @@ from wuphf_domain.memory import (
     retiring,
     synthesis,
 )
-from wuphf_domain.office import desk, messages, reviews, roster, steps
+from wuphf_domain.office import config, controls, desk, handbook, messages, reviews, roster, steps
 from wuphf_domain.payloads import Payload
 from wuphf_domain.wiki import history, readership, writes
+from wuphf_domain.work import coding, errands, requests, routines, tasks
 
 _MODULES = (
-    *(desk, messages, operations, reviews, roster, steps),
+    *(config, controls, desk, handbook, messages, operations, reviews, roster, steps),
+    *(coding, errands, requests, routines, tasks),
     *(context, history, readership, writes),
     *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),
 )

@@ -3,10 +3,12 @@
 import re
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from typing import Annotated
+from zoneinfo import available_timezones
 
 from dateutil import parser
-from pydantic import BeforeValidator
+from pydantic import AfterValidator, BeforeValidator
 
 _ADVICE = "write it as in 2025-03-04 or 2025-03-04T10:00:00+02:00"
 _LONGEST = 80
@@ -48,3 +50,17 @@ def _offset(name: str | None, offset: int | None) -> int | None:
 
 
 Date = Annotated[datetime, BeforeValidator(read_date)]
+
+
+def _known_zone(name: str) -> str:
+    if zone := _zones().get(name.strip().lower()):
+        return zone
+    raise ValueError("is not a time zone; name one as in Europe/Lisbon or UTC")
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {zone.lower(): zone for zone in available_timezones()}
+
+
+TimeZone = Annotated[str, AfterValidator(_known_zone)]

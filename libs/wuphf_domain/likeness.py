@@ -1,6 +1,7 @@
 """Which names someone may have meant. Only for suggestions: a name that is like another is not that one."""
 
 import re
+from collections.abc import Iterable
 
 from rapidfuzz.distance import JaroWinkler
 
@@ -22,3 +23,8 @@ def likeness(typed: str, name: str) -> float:
 
 def _is_part(typed: str, name: str) -> bool:
     return all(f" {word}" in f" {name}" for word in typed.split())
+
+
+def closest(typed: str, names: Iterable[str]) -> str | None:
+    best = max(names, key=lambda name: likeness(typed, name), default=None)
+    return best if best and likeness(typed, best) else None

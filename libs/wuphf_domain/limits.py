@@ -10,6 +10,10 @@ MESSAGE_BYTES = 16_000
 PATH_BYTES = 512
 NAME_BYTES = 255
 QUERY_CHARACTERS = 500
+URL_CHARACTERS = 2_000
+PAGE_BYTES = 8 * 1024 * 1024
+# One call of a tool that the runner carries out, such as a file that is written.
+ERRAND_BYTES = 500_000
 # What a reader takes in at once: a document, a mail with its attachments, a file in an archive.
 SOURCE_BYTES = 64 * 1024 * 1024
 PDF_PAGES = 2_000

@@ -5,7 +5,7 @@ too. Each pattern either takes all that it scans or gives up within a bound, so 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -173,3 +173,15 @@ def _notice(lines_by_kind: dict[str, list[int]]) -> str:
 def _named(lines: list[int]) -> str:
     more = f" and {len(lines) - _LINES_NAMED:,} more" if len(lines) > _LINES_NAMED else ""
     return f"line{'' if len(lines) == 1 else 's'} {', '.join(map(str, lines[:_LINES_NAMED]))}{more}"
+
+
+def without(text: str, secrets: Mapping[str, str]) -> str:
+    """For secrets whose values are known, each under its name. Also a line alone of one that has several."""
+    parts = {part: name for name, secret in secrets.items() for part in (secret, *_long_lines(secret))}
+    for part in sorted(parts, key=len, reverse=True):
+        text = text.replace(part, f"[secret {parts[part]}]")
+    return text
+
+
+def _long_lines(secret: str) -> list[str]:
+    return [line.strip() for line in secret.splitlines() if len(line.strip()) >= 16]

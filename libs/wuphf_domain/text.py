@@ -61,3 +61,10 @@ def one_line(text: str, width: int = 200) -> str:
     """Text that cannot break out of a commit subject, a header or a terminal's line."""
     line = " ".join(_CONTROL.sub(" ", mend(text)).split())
     return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def printable(text: str) -> str:
+    """Lines that cannot steer a terminal."""
+    return _CONTROL.sub(
+        lambda found: found[0] if found[0] in "\t\n" else STAND_IN, text.replace("\r\n", "\n")
+    )

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Protocol
 
 from wuphf_domain.memory.models import AskModel, ModelAnswer
-from wuphf_domain.office.desk import Usage
+from wuphf_domain.office.spending import Usage
 
 # One of the office's tools may run a test suite for half an hour.
 TOOL_SECONDS = 1900

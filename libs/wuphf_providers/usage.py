@@ -1,4 +1,4 @@
-from wuphf_domain.office.desk import Usage
+from wuphf_domain.office.spending import Usage
 
 
 def total(*parts: Usage) -> Usage:

@@ -2,43 +2,82 @@
 
 from collections.abc import Sequence
 
-from wuphf_domain.office.messages import Message
-from wuphf_domain.operations import Positions
-from wuphf_store.database import Connection, Database
-from wuphf_store.positions import once_caught_up
+from wuphf_domain.office.messages import Message, Reacted, Thread
+from wuphf_store.database import Connection
 
 LAST_ID = 2**63 - 1
+# As a thread: the messages that are in none.
+CHANNEL_ITSELF = 0
+
+_REACTIONS = """(
+    SELECT coalesce(jsonb_agg(jsonb_build_object('emoji', emoji, 'from', sender) ORDER BY sequence), '[]')
+    FROM reactions WHERE message_id = messages.id
+) AS reactions"""
 
 
 async def add_messages(connection: Connection, messages: Sequence[Message]) -> None:
     await connection.cursor().executemany(
-        "INSERT INTO messages VALUES (%s, %s, %s, %s, %s, %s) ON CONFLICT DO NOTHING",
-        [(m.channel, m.id, m.sender, m.content, list(m.tagged), m.timestamp) for m in messages],
+        "INSERT INTO messages VALUES (%s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT DO NOTHING",
+        [
+            (m.channel, m.id, m.sender, m.content, list(m.tagged), m.timestamp, m.kind, m.reply_to)
+            for m in messages
+        ],
     )
 
 
+async def save_reaction(connection: Connection, reacted: Reacted, sequence: int) -> None:
+    key = [reacted.message_id, reacted.emoji, reacted.sender]
+    if reacted.is_taken_back:
+        await connection.execute(
+            "DELETE FROM reactions WHERE (message_id, emoji, sender) = (%s, %s, %s)", key
+        )
+    else:
+        await connection.execute(
+            "INSERT INTO reactions VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING", [*key, sequence]
+        )
+
+
 async def read_messages(
-    database: Database,
+    connection: Connection,
     channel: str,
     *,
-    having_seen: int,
     limit: int,
+    thread: int | None = None,
     since_id: int | None = None,
     before_id: int | None = None,
 ) -> list[Message]:
-    """Oldest first: the first `limit` after `since_id`, or else the newest.
+    """Oldest first: the first `limit` after `since_id`, or else the newest. A thread has its start."""
+    chosen = (
+        "SELECT * FROM messages WHERE channel = %(channel)s AND id > %(since)s AND id < %(before)s {} "
+        f"ORDER BY id {'DESC' if since_id is None else 'ASC'} LIMIT %(limit)s"
+    )
+    conditions = [""] if thread is None else ["AND coalesce(reply_to, 0) = %(thread)s", "AND id = %(thread)s"]
+    found = " UNION ALL ".join(f"({chosen.format(condition)})" for condition in conditions)
+    rows = await connection.execute(
+        f"SELECT *, {_REACTIONS} FROM ({found}) AS messages ORDER BY id",
+        {"channel": channel, "since": since_id or 0, "before": before_id or LAST_ID}
+        | {"thread": thread, "limit": limit},
+    )
+    messages = list(map(Message.model_validate, await rows.fetchall()))
+    return messages[-limit:] if since_id is None else messages[:limit]
 
-    Waits until the rows hold the sequence `having_seen`, so that a caller reads what it wrote.
-    """
 
-    async def is_far_enough(positions: Positions) -> bool:
-        return positions.office >= having_seen
+async def speakers_in(connection: Connection, channel: str, thread: int) -> list[str]:
+    rows = await connection.execute(
+        "SELECT DISTINCT sender FROM messages WHERE channel = %s AND (coalesce(reply_to, 0) = %s OR id = %s)",
+        [channel, thread, thread],
+    )
+    return sorted(row["sender"] for row in await rows.fetchall())
 
-    direction = "DESC" if since_id is None else "ASC"
-    async with once_caught_up(database, is_far_enough) as connection:
-        rows = await connection.execute(
-            "SELECT * FROM messages WHERE channel = %s AND id > %s AND id < %s "
-            f"ORDER BY id {direction} LIMIT %s",
-            [channel, since_id or 0, before_id or LAST_ID, limit],
-        )
-        return sorted(map(Message.model_validate, await rows.fetchall()), key=lambda message: message.id)
+
+async def read_threads(connection: Connection, channel: str, limit: int) -> list[Thread]:
+    """The latest to have had a reply first."""
+    rows = await connection.execute(
+        "SELECT * FROM ("
+        " SELECT reply_to AS id, count(*) AS replies, max(timestamp) AS last_reply_at FROM messages"
+        " WHERE channel = %(channel)s AND coalesce(reply_to, 0) > 0 GROUP BY 1 ORDER BY 3 DESC "
+        " LIMIT %(limit)s) AS threads JOIN messages USING (id)"
+        " WHERE channel = %(channel)s ORDER BY last_reply_at DESC",
+        {"channel": channel, "limit": limit},
+    )
+    return [Thread.model_validate(row | {"first": row}) for row in await rows.fetchall()]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.operations import Positions
@@ -44,6 +44,15 @@ async def once_caught_up(
         await asyncio.sleep(pause)
         pause = min(pause * 1.5, _LONGEST_PAUSE)
     raise Unavailable("The rows in Postgres have not caught up yet. Try again shortly.")
+
+
+def having_seen(database: Database, sequence: int) -> AbstractAsyncContextManager[Connection]:
+    """A transaction on rows that hold the office's events up to this one."""
+
+    async def is_far_enough(positions: Positions) -> bool:
+        return positions.office >= sequence
+
+    return once_caught_up(database, is_far_enough)
 
 
 async def catch_up(database: Database, is_far_enough: Callable[[Positions], Awaitable[bool]]) -> None:

@@ -1,49 +1,83 @@
 """Gathering what a turn is told."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from wuphf_bus.aggregates import Aggregates
-from wuphf_bus.bus import Bus
+from wuphf_agent_runner.parts import Parts
+from wuphf_agent_runner.scene import Scene
 from wuphf_bus.requests import ask
+from wuphf_bus.wiki import RemoteWiki
 from wuphf_domain.answers.context import FEWEST_TOKENS, AskContext, ContextPack, ContextQuery, cited
-from wuphf_domain.errors import OfficeError
+from wuphf_domain.errors import OfficeError, Unavailable
 from wuphf_domain.limits import QUERY_CHARACTERS
-from wuphf_domain.office import prompts
-from wuphf_domain.office.desk import Turn
 from wuphf_domain.office.messages import Message, chat_subject, without_mentions
-from wuphf_domain.office.prompts import Packet
+from wuphf_domain.office.packets import EARLIER_MESSAGES, NEW_MESSAGES, Material
+from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.text import composed
-from wuphf_store.database import Database
-from wuphf_store.messages import read_messages
+from wuphf_domain.wiki.notebooks import MEMORY, entry_path
+from wuphf_domain.work.plans import TASKS_A_PLAN
+from wuphf_domain.work.tasks import Task
+from wuphf_store.messages import CHANNEL_ITSELF, read_messages
+from wuphf_store.work import read_tasks
 
-_CONTEXT_SECONDS = 1
+# A turn goes on without what the wiki cannot give it this quickly.
+_WIKI_SECONDS = 1
 
 
-async def packet_for(
-    agent: str, turn: Turn, bus: Bus, aggregates: Aggregates, database: Database, context_tokens: int
-) -> Packet:
-    wake = turn.wake
-    newest = await bus.last_sequence(chat_subject(wake.channel))
-    read = partial(read_messages, database, wake.channel, having_seen=newest)
-    before = await read(limit=prompts.EARLIER_MESSAGES, before_id=wake.first_message)
-    since = await read(limit=prompts.NEW_MESSAGES, since_id=wake.first_message - 1)
+async def material_for(parts: Parts, scene: Scene) -> Material:
+    (earlier, new, passages), calls, memory, related = await asyncio.gather(
+        _conversation(parts, scene),
+        parts.aggregates.tool_calls(scene.agent, scene.turn),
+        _memory(parts, scene.agent),
+        _related_tasks(parts, scene),
+    )
+    return Material(earlier, new, calls, passages, memory, related)
+
+
+async def _conversation(parts: Parts, scene: Scene) -> tuple[list[Message], list[Message], list[str]]:
+    wake = scene.turn.wake
+    async with parts.rows(await parts.bus.last_sequence(chat_subject(wake.channel))) as rows:
+        read = partial(read_messages, rows, wake.channel, thread=wake.thread or CHANNEL_ITSELF)
+        before = await read(limit=EARLIER_MESSAGES, before_id=wake.first_message)
+        since = await read(limit=NEW_MESSAGES, since_id=wake.first_message - 1)
     # What the agent has said in the meantime answered earlier messages, and must not be said again.
-    own = [message for message in since if message.sender == agent]
-    to_answer = [message for message in since if message.sender != agent and message.id <= wake.last_message]
-    done = await aggregates.tool_calls(agent, turn) if turn.attempt > 1 else []
-    channel = (await aggregates.roster()).channel(wake.channel)
-    passages = await _passages_on(to_answer, bus, context_tokens)
-    return prompts.packet(channel, wake, [*before, *own], to_answer, done, passages)
+    own = [message for message in since if message.sender == scene.agent]
+    new = [message for message in since if message.sender != scene.agent and message.id <= wake.last_message]
+    return [*before, *own], new, await _passages_on(parts, scene, new)
 
 
-async def _passages_on(messages: Sequence[Message], bus: Bus, tokens: int) -> list[str]:
-    """They often save the turn a search, and so a whole request. It goes on without them if they are late."""
-    subject = composed(without_mentions(" ".join(each.content for each in messages[::-1])))[:QUERY_CHARACTERS]
-    if tokens and subject.strip():
+async def _passages_on(parts: Parts, scene: Scene, messages: Sequence[Message]) -> list[str]:
+    """They often save the turn a search, and so a whole request."""
+    task, tokens = scene.post.task, scene.config.turn_context_tokens
+    said = [each.content for each in messages[::-1] if each.sender != SYSTEM or each.kind == "routine"]
+    words = " ".join([*said, *((task.title, task.details) if task else ())])
+    subject = composed(without_mentions(words))[:QUERY_CHARACTERS]
+    if tokens and subject.strip() and scene.config.memory_backend == "markdown":
         with suppress(OfficeError):
             question = AskContext(query=ContextQuery(q=subject, tokens=max(tokens, FEWEST_TOKENS)))
-            pack = await ask(bus, "broker", question, ContextPack, _CONTEXT_SECONDS)
+            pack = await ask(parts.bus, "broker", question, ContextPack, _WIKI_SECONDS)
             return list(map(cited, pack.passages))
     return []
+
+
+async def _memory(parts: Parts, agent: str) -> str | None:
+    with suppress(Unavailable, TimeoutError):
+        async with asyncio.timeout(_WIKI_SECONDS):
+            return await RemoteWiki(parts.bus).text_if_any(entry_path(agent, MEMORY))
+    return None
+
+
+async def _related_tasks(parts: Parts, scene: Scene) -> list[Task]:
+    task, wake = scene.post.task, scene.turn.wake
+    related = [await parts.aggregates.task(each) for each in task.depends_on] if task else []
+    if task or wake.reason == "task":
+        async with parts.rows(scene.started) as rows:
+            own = await read_tasks(
+                rows, limit=TASKS_A_PLAN, channel=wake.channel, asked_in=wake.thread, created_by=scene.agent
+            )
+        # In a channel, only the plan that has just ended.
+        ended = max(own, key=lambda each: each.completed_at or each.created_at, default=None)
+        related += [each for each in own if task or (ended and each.plan == ended.plan)]
+    return related

@@ -4,33 +4,53 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from wuphf_bus.bus import Bus
-from wuphf_bus.envelope import Recorded
+from wuphf_agent_runner.limits import rest_provider, say_once, stop_for_spending
+from wuphf_agent_runner.parts import Parts
+from wuphf_bus.envelope import Origin, Recorded
+from wuphf_domain.answers.reasoning import ASKER as LOOKUP
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.memory.models import AskModel, ModelAnswer, ModelAsked
+from wuphf_domain.office.roster import EVERYONE
+from wuphf_domain.office.spending import Share
+from wuphf_domain.office.stops import Stop
 from wuphf_domain.text import mend, one_line
-from wuphf_providers.provider import NoModel, Provider
+from wuphf_providers import choose
+from wuphf_providers.provider import NoModel, UsageLimit
 
 
-class Questions:
-    def __init__(self, bus: Bus, provider: Provider, seconds: float) -> None:
-        self._bus = bus
-        self._provider = provider
-        self._seconds = seconds
+async def answer_all(parts: Parts, batch: Sequence[Recorded[AskModel]]) -> list[ModelAnswer]:
+    return [
+        await _answer(parts, asked.payload, asked.envelope.effect_by(asked.envelope.actor)) for asked in batch
+    ]
 
-    async def answer(self, batch: Sequence[Recorded[AskModel]]) -> list[ModelAnswer]:
-        return [await self._answer(asked) for asked in batch]
 
-    async def _answer(self, asked: Recorded[AskModel]) -> ModelAnswer:
-        try:
-            async with asyncio.timeout(self._seconds):
-                answer = await self._provider.answer(asked.payload)
-        except NoModel as advice:
-            return ModelAnswer(waiting_for=str(advice))
-        except TimeoutError:
-            return ModelAnswer(problem=f"The model took over {self._seconds:g} seconds (WUPHF_TURN_TIMEOUT).")
-        # Raising would have the question asked, and paid for, again.
-        with suppress(Unavailable):
-            spent = ModelAsked(asker=asked.payload.asker, usage=answer.usage)
-            await self._bus.append(spent, asked.envelope.effect_by(asked.envelope.actor))
-        return answer.model_copy(update={"text": mend(answer.text), "problem": one_line(answer.problem, 600)})
+async def _answer(parts: Parts, question: AskModel, origin: Origin) -> ModelAnswer:
+    config, switches = await asyncio.gather(parts.config.current(), parts.aggregates.controls())
+    runtime = config.background_runtime
+    # Someone waits for a lookup, so a large ingest must not use up its budget.
+    is_background = question.asker != LOOKUP
+    if runtime.kind != "none":
+        share: Share = "background" if is_background else "daily"
+        if stop := await stop_for_spending(parts, config, switches, EVERYONE, runtime.kind, share):
+            return await _held(parts, stop, origin)
+    try:
+        provider = await asyncio.to_thread(choose, runtime)
+        async with asyncio.timeout(config.turn_timeout):
+            answer = await provider.answer(question)
+    except NoModel as advice:
+        return ModelAnswer(waiting_for=str(advice))
+    except UsageLimit as limit:
+        return await _held(parts, await rest_provider(parts, config, runtime.kind, limit, origin), origin)
+    except TimeoutError:
+        return ModelAnswer(problem=f"The model took over {config.turn_timeout:g} seconds (`turn_timeout`).")
+    # Raising would have the question asked, and paid for, again.
+    with suppress(Unavailable):
+        spent = ModelAsked(asker=question.asker, usage=answer.usage, is_background=is_background)
+        parts.spent_through = await parts.bus.append(spent, origin)
+    return answer.model_copy(update={"text": mend(answer.text), "problem": one_line(answer.problem, 600)})
+
+
+async def _held(parts: Parts, stop: Stop, origin: Origin) -> ModelAnswer:
+    if stop.kind != "paused" and (room := (await parts.aggregates.roster()).main_room):
+        await say_once(parts, stop, room, origin)
+    return ModelAnswer(waiting_for=stop.advice)

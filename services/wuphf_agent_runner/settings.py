@@ -1,17 +1,23 @@
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr
+from pathlib import Path
 
-from wuphf_bus.settings import BusSettings
-from wuphf_providers.settings import ProviderSettings
+from pydantic import PositiveInt
+
+from wuphf_bus.settings import KeyedSettings, WikiPlace
+from wuphf_config.document import ConfigFile
 
 
-class RunnerSettings(BusSettings, ProviderSettings):
+class RunnerSettings(KeyedSettings, WikiPlace):
     postgres_url: str
-    secret_key: SecretStr
     web_url: str
-    max_concurrent_agents: PositiveInt = 4
     # Questions of the extractor, the synthesizer and the linter. They take no agent's place.
     max_concurrent_jobs: PositiveInt = 2
-    # For passages from the wiki in each turn's packet; 0 for none.
-    turn_context_tokens: int = Field(default=500, ge=0, le=4000)
-    # In seconds.
-    turn_timeout: PositiveFloat = 600
+    worktree_path: Path | None = None
+
+    @property
+    def worktrees(self) -> Path:
+        return (self.worktree_path or self.home / "task-worktrees").resolve()
+
+    @property
+    def private(self) -> list[Path]:
+        """What no agent's command may see."""
+        return [path.resolve() for path in (ConfigFile(self.home).path, self.wiki, self.worktrees, self.home)]

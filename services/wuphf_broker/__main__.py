@@ -3,28 +3,29 @@ from wuphf_broker.api.server import listen, serve_http
 from wuphf_broker.api.use import NoteUse
 from wuphf_broker.authority import Authority
 from wuphf_broker.chat import Chat
-from wuphf_broker.chat_lookups import look_up_when_asked
+from wuphf_broker.commands.running import obey_slow_commands
 from wuphf_broker.health import HealthCheck
 from wuphf_broker.housekeeping import keep_house
 from wuphf_broker.mcp.endpoint import Endpoint
 from wuphf_broker.memory import OfficeMemory
+from wuphf_broker.opening import open_office
 from wuphf_broker.parts import Parts
-from wuphf_broker.remembering import remember_when_asked
 from wuphf_broker.searching import Search
 from wuphf_broker.settings import BrokerSettings
+from wuphf_broker.team.configuring import follow_config_file
+from wuphf_broker.team.following import follow_work
 from wuphf_broker.waking import wake_agents
 from wuphf_broker.wiki import Wiki
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
 from wuphf_bus.clients import ClientTokens, Sessions
-from wuphf_bus.envelope import Origin
 from wuphf_bus.faults import patiently
 from wuphf_bus.grants import Grants
+from wuphf_bus.live_config import LiveConfig
 from wuphf_bus.requests import answer_questions
 from wuphf_bus.service import notify, run_service, together
+from wuphf_bus.vault import Vault
 from wuphf_domain.answers.context import CONTEXT_SUBJECT, AskContext
-from wuphf_domain.office.packs import NO_PACK, opening
-from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.office.steps import MCP_PATH
 from wuphf_retrieval.embedding import Embedding
 from wuphf_retrieval.retriever import Retriever
@@ -34,13 +35,12 @@ from wuphf_store.database import open_database, open_for_search
 
 async def serve(settings: BrokerSettings, bus: Bus) -> None:
     token, aggregates = settings.owner_token(), Aggregates(bus)
-    opened = None if settings.pack == NO_PACK else opening(settings.pack)
+    config = await patiently(lambda: LiveConfig.open(bus, settings))
+    await patiently(lambda: open_office(aggregates, config, settings.home))
+    vault = await patiently(lambda: Vault.open(bus, settings.secret_key))
     grants = await patiently(lambda: Grants.open(bus, settings.secret_key))
     clients = await patiently(lambda: ClientTokens.open(bus, settings.secret_key))
     sessions = await patiently(lambda: Sessions.open(bus))
-    await patiently(
-        lambda: aggregates.change_roster(lambda now: None if now.members else opened, Origin(SYSTEM))
-    )
     async with (
         open_database(settings.postgres_url) as database,
         open_for_search(settings.postgres_url) as passages,
@@ -60,6 +60,9 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             search=Search(wiki, database, index, Retriever(index, passages, embedding)),
             memory=OfficeMemory(bus, wiki, settings.entity_brief_threshold),
             health=HealthCheck(bus, aggregates, database, index, embedding),
+            config=config,
+            vault=vault,
+            home=settings.home,
             lookup_seconds=settings.lookup_seconds,
         )
         mcp = Endpoint(parts, sessions)
@@ -72,9 +75,10 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             await together(
                 serve_http(app, listener),
                 embedding.load(),
-                wake_agents(bus, aggregates, collaborative=settings.collab),
-                remember_when_asked(parts),
-                look_up_when_asked(parts),
+                wake_agents(parts),
+                obey_slow_commands(parts),
+                follow_work(parts),
+                follow_config_file(parts),
                 answer_questions(bus, CONTEXT_SUBJECT, AskContext, parts.search.context_for_turn),
                 keep_house(parts),
             )

@@ -46,7 +46,7 @@ class Authority:
                 "The owner makes one for a client with POST /api/clients."
             )
         # The desk has the last word, so an attempt that has been replaced can do nothing more.
-        if not (await self._aggregates.desk(grant.agent)).is_running(grant.turn.id, grant.turn.attempt):
+        if not (await self._aggregates.desk(grant.agent)).may_act(grant.turn):
             raise Unauthenticated("The turn that this token was made for is over.")
         return grant
 

@@ -1,17 +1,30 @@
 """Posting and reading messages, for people and agents alike."""
 
+import asyncio
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, suppress
 
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
-from wuphf_bus.consumers import Durable
 from wuphf_bus.envelope import Origin
-from wuphf_domain.errors import KeyReused
-from wuphf_domain.office.messages import Message, MessagePosted, chat_subject, compose
-from wuphf_store.database import Database
-from wuphf_store.messages import read_messages
-
-LOOKUPS = Durable("looker-up", "office.chat.*", MessagePosted, batch=64, concurrency=4)
+from wuphf_domain.errors import Invalid, KeyReused, NotFound
+from wuphf_domain.office.commands import command_in, holds_secret
+from wuphf_domain.office.messages import (
+    Message,
+    MessagePosted,
+    Reacted,
+    Thread,
+    chat_subject,
+    checked_emoji,
+    compose,
+    reaction_subject,
+)
+from wuphf_domain.office.roster import is_person
+from wuphf_domain.work.requests import RequestChanged
+from wuphf_domain.work.subjects import numbered, work_subject
+from wuphf_store.database import Connection, Database
+from wuphf_store.messages import read_messages, read_threads, speakers_in
+from wuphf_store.positions import having_seen
 
 
 class Chat:
@@ -21,17 +34,30 @@ class Chat:
         self._database = database
 
     async def post(
-        self, origin: Origin, request_id: str, channel: str, content: str, tagged: Sequence[str] = ()
+        self,
+        origin: Origin,
+        request_id: str,
+        channel: str,
+        content: str,
+        tagged: Sequence[str] = (),
+        reply_to: int | None = None,
     ) -> int:
-        message = compose(await self._aggregates.roster(), channel, origin.actor, content, tagged)
-        return await self._append(origin, request_id, message)
+        return await self.append(
+            origin, request_id, await self.composed(origin, channel, content, tagged, reply_to)
+        )
 
-    async def post_quietly(self, origin: Origin, request_id: str, channel: str, content: str) -> int:
-        """For quoted text, in which a mention is to wake no one."""
-        message = compose(await self._aggregates.roster(), channel, origin.actor, content)
-        return await self._append(origin, request_id, message.model_copy(update={"tagged": ()}))
+    async def composed(
+        self, origin: Origin, channel: str, content: str, tagged: Sequence[str], reply_to: int | None
+    ) -> MessagePosted:
+        """Threads are flat: a reply to a reply joins the same thread."""
+        message = compose(await self._aggregates.roster(), channel, origin.actor, content, tagged, reply_to)
+        if is_person(origin.actor):
+            await self._keep_secrets_out(message)
+        if reply_to and (thread := (await self._find(message.channel, reply_to)).reply_to):
+            return message.model_copy(update={"reply_to": thread})
+        return message
 
-    async def _append(self, origin: Origin, request_id: str, message: MessagePosted) -> int:
+    async def append(self, origin: Origin, request_id: str, message: MessagePosted) -> int:
         sequence = await self._bus.append(message, origin, once=request_id)
         # For a reused id the server stores nothing and still says yes, which would lose the message.
         stored = await self._bus.at(message.subject, MessagePosted, sequence)
@@ -39,11 +65,74 @@ class Chat:
             raise KeyReused
         return sequence
 
+    async def react(
+        self,
+        origin: Origin,
+        request_id: str,
+        channel: str,
+        message_id: int,
+        emoji: str,
+        *,
+        remove: bool = False,
+    ) -> None:
+        slug = (await self._aggregates.roster()).channel(channel).slug
+        await self._find(slug, message_id)
+        reacted = Reacted(
+            channel=slug,
+            message_id=message_id,
+            sender=origin.actor,
+            emoji=checked_emoji(emoji),
+            is_taken_back=remove,
+        )
+        stored = await self._bus.at(
+            reacted.subject, Reacted, await self._bus.append(reacted, origin, once=request_id)
+        )
+        if stored is None or stored.payload != reacted:
+            raise KeyReused
+
     async def read(
-        self, channel: str, limit: int, since_id: int | None = None, before_id: int | None = None
+        self,
+        channel: str,
+        limit: int,
+        since_id: int | None = None,
+        before_id: int | None = None,
+        thread: int | None = None,
     ) -> list[Message]:
         slug = (await self._aggregates.roster()).channel(channel).slug
-        newest = await self._bus.last_sequence(chat_subject(slug))
-        return await read_messages(
-            self._database, slug, having_seen=newest, limit=limit, since_id=since_id, before_id=before_id
-        )
+        async with await self._rows(slug) as rows:
+            return await read_messages(
+                rows, slug, limit=limit, thread=thread, since_id=since_id, before_id=before_id
+            )
+
+    async def threads(self, channel: str, limit: int) -> list[Thread]:
+        slug = (await self._aggregates.roster()).channel(channel).slug
+        async with await self._rows(slug) as rows:
+            return await read_threads(rows, slug, limit)
+
+    async def speakers(self, channel: str, thread: int) -> list[str]:
+        async with await self._rows(channel) as rows:
+            return await speakers_in(rows, channel, thread)
+
+    async def _rows(self, channel: str) -> AbstractAsyncContextManager[Connection]:
+        """So that a caller reads what it wrote."""
+        subjects = (chat_subject(channel), reaction_subject(channel))
+        return having_seen(self._database, max(await asyncio.gather(*map(self._bus.last_sequence, subjects))))
+
+    async def _find(self, channel: str, message_id: int) -> MessagePosted:
+        with suppress(Invalid):
+            if found := await self._bus.at(chat_subject(channel), MessagePosted, message_id):
+                return found.payload
+        raise NotFound(f"There is no message {message_id} in #{channel}.")
+
+    async def _keep_secrets_out(self, message: MessagePosted) -> None:
+        """Chat is kept for good, so what is meant as a secret is refused before it is stored."""
+        command = command_in(message)
+        if command and holds_secret(command):
+            raise Invalid(
+                "Chat is kept for good, so this was not sent. Set keys with `wuphf config set KEY`."
+            )
+        answered = command.words(2)[0] if command and command.name == "answer" else str(message.reply_to)
+        if request_id := numbered("request", answered):
+            last, _ = await self._aggregates.latest(work_subject(request_id), RequestChanged)
+            if last and last.request.kind == "secret" and (command or last.request.status == "pending"):
+                raise Invalid(f"Chat is kept for good, so this was not sent. {last.request.how_to_answer}")

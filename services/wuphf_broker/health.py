@@ -5,10 +5,8 @@ from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from wuphf_broker.chat import LOOKUPS
-from wuphf_broker.remembering import REQUESTS_TO_REMEMBER
+from wuphf_broker.durables import SLOW_COMMANDS, WAKES, WORK_EVENTS
 from wuphf_broker.review_log import REVIEW_EVENTS
-from wuphf_broker.waking import WAKES
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
 from wuphf_bus.consumers import backlog
@@ -67,9 +65,9 @@ class HealthCheck:
         # Causes before their effects: work that moves on while it is counted is then met further along.
         with found.asking("nats"):
             found.lag["reviews"] = await backlog(self._bus, REVIEW_EVENTS)
+            found.lag["tasks"] = await backlog(self._bus, WORK_EVENTS)
             found.lag["wakes"] = await backlog(self._bus, WAKES)
-            found.lag["remembering"] = await backlog(self._bus, REQUESTS_TO_REMEMBER)
-            found.lag["lookups"] = await backlog(self._bus, LOOKUPS)
+            found.lag["commands"] = await backlog(self._bus, SLOW_COMMANDS)
             found.lag["work"] = await self._bus.count(WORK)
             found.lag["turns"] = await self._turns_owed()
             head = await self._bus.head(OFFICE)

@@ -3,13 +3,19 @@
 from typing import Literal
 
 from wuphf_bus.envelope import Recorded
+from wuphf_domain.office.config import ConfigChanged
+from wuphf_domain.office.controls import ControlsChanged
 from wuphf_domain.office.desk import AgentWoken, TurnEnded, TurnStarted
-from wuphf_domain.office.messages import MessagePosted
-from wuphf_domain.office.roster import ChannelCreated, OfficeOpened
+from wuphf_domain.office.handbook import HandbookChanged
+from wuphf_domain.office.messages import MessagePosted, Reacted, StatusSet
+from wuphf_domain.office.roster import ChannelChanged, MemberChanged, OfficeOpened
 from wuphf_domain.office.steps import ToolCalled
 from wuphf_domain.operations import Done
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.wiki.history import WikiCommitted
+from wuphf_domain.work.requests import RequestChanged
+from wuphf_domain.work.routines import RoutineChanged
+from wuphf_domain.work.tasks import TaskChanged
 
 
 class Activity(Value):
@@ -17,6 +23,11 @@ class Activity(Value):
     channel: str
     state: Literal["woken", "working", "tool", "idle"]
     detail: str = ""
+
+
+class AgentStatus(Value):
+    agent: str
+    status: str
 
 
 class WikiChange(Value):
@@ -40,7 +51,23 @@ def shown(event: Recorded[Payload]) -> tuple[str, Value] | None:
             return "activity", Activity(agent=agent, channel=channel, state="tool", detail=summary)
         case TurnEnded(desk=desk, turn=turn):
             return "activity", Activity(agent=desk.agent, channel=turn.wake.channel, state="idle")
-        case OfficeOpened() | ChannelCreated():
+        case StatusSet(agent=agent, status=status):
+            return "status", AgentStatus(agent=agent, status=status)
+        case Reacted() as reacted:
+            return "reaction", reacted
+        case TaskChanged(task=task):
+            return "task", task
+        case RequestChanged(request=request):
+            return "request", request
+        case (
+            OfficeOpened()
+            | MemberChanged()
+            | ChannelChanged()
+            | ConfigChanged()
+            | ControlsChanged()
+            | HandbookChanged()
+            | RoutineChanged()
+        ):
             return "office_changed", Done()
         case WikiCommitted(commit=commit, author=author, paths=paths, path_count=count):
             return "wiki:write", WikiChange(commit_sha=commit, author=author, paths=paths, path_count=count)

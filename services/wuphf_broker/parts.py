@@ -1,6 +1,7 @@
 """What the routes and the tools are handed."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from wuphf_broker.authority import Authority
 from wuphf_broker.chat import Chat
@@ -10,6 +11,8 @@ from wuphf_broker.searching import Search
 from wuphf_broker.wiki import Wiki
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
+from wuphf_bus.live_config import LiveConfig
+from wuphf_bus.vault import Vault
 from wuphf_store.database import Database
 
 
@@ -24,4 +27,7 @@ class Parts:
     search: Search
     memory: OfficeMemory
     health: HealthCheck
+    config: LiveConfig
+    vault: Vault
+    home: Path
     lookup_seconds: float

@@ -1,18 +1,14 @@
 """Chat becomes a source when someone asks: by a route, or by a message that says so."""
 
-from __future__ import annotations
-
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from wuphf_broker.parts import Parts
 from wuphf_broker.sources import keep
-from wuphf_bus.consumers import Durable, consume, singly
-from wuphf_bus.envelope import Origin, Recorded
-from wuphf_domain.errors import KeyReused, Refusal, TooLarge
+from wuphf_bus.envelope import Origin
+from wuphf_domain.errors import TooLarge
 from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import REMEMBERED_MESSAGES
-from wuphf_domain.office.messages import Message, MessagePosted
+from wuphf_domain.office.messages import Message
 from wuphf_domain.office.remembering import (
     confirmation,
     recent_conversation,
@@ -22,12 +18,6 @@ from wuphf_domain.office.remembering import (
 )
 from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.wiki.artifacts import Kept, Source
-
-if TYPE_CHECKING:
-    # One of the parts, the health check, imports this module.
-    from wuphf_broker.parts import Parts
-
-REQUESTS_TO_REMEMBER = Durable("rememberer", "office.chat.*", MessagePosted, batch=64)
 
 
 @dataclass(frozen=True)
@@ -59,26 +49,11 @@ async def _transcript(parts: Parts, asked_by: str, span: Span, before_id: int | 
     return transcript((await parts.aggregates.roster()).channel(span.channel), chosen, asked_by)
 
 
-async def remember_when_asked(parts: Parts) -> None:
-    async def on_message(event: Recorded[MessagePosted]) -> None:
-        if text_to_remember(event.payload) is None:
-            return
-        request = event.payload.recorded(event.sequence, event.envelope.time)
-        cause = derive_id("remember", event.envelope.id, event.sequence)
-        try:
-            answer = await _remember(parts, event.envelope.effect_by(request.sender), cause, request)
-        except Refusal as refusal:
-            answer = f"Nothing was saved. {refusal.message}"
-        # An earlier delivery has answered in other words.
-        with suppress(KeyReused):
-            await parts.chat.post(event.envelope.effect_by(SYSTEM), cause, request.channel, answer)
-
-    await consume(parts.bus, REQUESTS_TO_REMEMBER, singly(on_message))
-
-
-async def _remember(parts: Parts, origin: Origin, write_id: str, request: Message) -> str:
+async def remember_as_asked(parts: Parts, origin: Origin, write_id: str, request: Message) -> str:
     messages = [request]
     if not text_to_remember(request):
-        messages = recent_conversation(await parts.chat.read(request.channel, 100, before_id=request.id))
+        messages = recent_conversation(
+            await parts.chat.read(request.channel, 100, before_id=request.id, thread=request.reply_to)
+        )
     source = transcript((await parts.aggregates.roster()).channel(request.channel), messages, request.sender)
     return confirmation(await keep(parts.wiki, origin, write_id, source), len(messages))

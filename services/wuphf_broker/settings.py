@@ -1,24 +1,20 @@
 from pathlib import Path
 
-from pydantic import PositiveFloat, SecretStr
+from pydantic import PositiveFloat
 
-from wuphf_bus.settings import BriefSettings, ProjectionSettings
+from wuphf_bus.settings import BriefSettings, KeyedSettings, ProjectionSettings
 from wuphf_domain.errors import Invalid
-from wuphf_domain.office.packs import DEFAULT_PACK
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-class BrokerSettings(ProjectionSettings, BriefSettings):
-    secret_key: SecretStr
+class BrokerSettings(ProjectionSettings, BriefSettings, KeyedSettings):
     web_host: str = "127.0.0.1"
     web_port: int = 7891
     # Separated by commas.
     allowed_hosts: str = ""
     # Where the page is opened. If set, the broker prints the sign-in link once it listens.
     announce_url: str | None = None
-    pack: str = DEFAULT_PACK
-    collab: bool = False
     # For all the model calls of one lookup.
     lookup_seconds: PositiveFloat = 120
     # Touched at each request.

@@ -31,7 +31,7 @@ async def ingest(wiki: Wiki, origin: Origin, request_id: str, upload: Upload, co
             return LeftOut(name=reading.name, reason=refusal.message)
         return KeptPart(name=reading.name, **dict(kept))
 
-    readings, outcomes = list(enumerate(await _read(upload, content))), []
+    readings, outcomes = list(enumerate(await read_apart(upload, content))), []
     for start in range(0, len(readings), _WRITES_AT_ONCE):
         group = readings[start : start + _WRITES_AT_ONCE]
         outcomes += await asyncio.gather(*(keep_part(number, reading) for number, reading in group))
@@ -45,7 +45,7 @@ async def ingest(wiki: Wiki, origin: Origin, request_id: str, upload: Upload, co
     return ingested
 
 
-async def _read(upload: Upload, content: bytes) -> list[Reading]:
+async def read_apart(upload: Upload, content: bytes) -> list[Reading]:
     async with _READERS:
         # With -P, no file in the working folder can stand in for a module.
         reader = await asyncio.create_subprocess_exec(

@@ -2,39 +2,51 @@
 
 from functools import partial
 
-from wuphf_bus.aggregates import Aggregates
-from wuphf_bus.bus import Bus
-from wuphf_bus.consumers import Durable, consume, singly
+from wuphf_broker.commands.running import obey
+from wuphf_broker.durables import WAKES
+from wuphf_broker.parts import Parts
+from wuphf_bus.consumers import consume, singly
 from wuphf_bus.envelope import Recorded
 from wuphf_domain.ids import derive_id
+from wuphf_domain.office.commands import command_in
 from wuphf_domain.office.desk import TurnDue, Wake, wake_agent
-from wuphf_domain.office.messages import MessagePosted, question_to_look_up
-from wuphf_domain.office.remembering import is_command
-from wuphf_domain.office.roster import SYSTEM
-from wuphf_domain.office.wake import who_wakes
-
-# In strict order, because a desk knows a message that comes again by its sequence alone.
-WAKES = Durable("waker", "office.chat.*", MessagePosted, strict_order=True)
+from wuphf_domain.office.messages import MessagePosted
+from wuphf_domain.office.roster import SYSTEM, is_person
+from wuphf_domain.office.wake import Conversation, who_wakes
 
 
-async def wake_agents(bus: Bus, aggregates: Aggregates, *, collaborative: bool) -> None:
-    async def on_message(event: Recorded[MessagePosted]) -> None:
-        if is_command(event.payload) or question_to_look_up(event.payload) is not None:
-            return
-        origin = event.envelope.effect_by(SYSTEM)
-        woken = who_wakes(event.payload, await aggregates.roster(), collaborative=collaborative)
-        for agent, reason in woken.items():
-            wake = Wake(
-                channel=event.payload.channel,
-                reason=reason,
-                first_message=event.sequence,
-                last_message=event.sequence,
-                correlation_id=event.envelope.correlationid,
-            )
-            desk, _ = await aggregates.change_desk(agent, partial(wake_agent, wake=wake), lambda _: origin)
-            if desk.waiting:
-                # However many messages pile up at one desk, the queue holds one item for them.
-                oldest = min(waiting.first_message for waiting in desk.waiting)
-                await bus.append(TurnDue(agent=agent), origin, once=derive_id("due", agent, oldest))
+async def wake_agents(parts: Parts) -> None:
+    await consume(parts.bus, WAKES, singly(partial(_on_message, parts)))
 
-    await consume(bus, WAKES, singly(on_message))
+
+async def _on_message(parts: Parts, event: Recorded[MessagePosted]) -> None:
+    message, origin = event.payload, event.envelope.effect_by(SYSTEM)
+    if command := command_in(message):
+        if not command.is_slow:
+            await obey(parts, event, command)
+        return
+    roster, config = await parts.aggregates.roster(), await parts.config.current()
+    for agent, reason in who_wakes(message, roster, config, await _conversation(parts, message)).items():
+        wake = Wake(
+            channel=message.channel,
+            thread=message.reply_to,
+            reason=reason,
+            first_message=event.sequence,
+            last_message=event.sequence,
+            correlation_id=event.envelope.correlationid,
+            by_person=is_person(message.sender),
+        )
+        desk, _ = await parts.aggregates.change_desk(agent, partial(wake_agent, wake=wake), origin)
+        if desk.waiting:
+            # However many messages pile up at one desk, the queue holds one item for them.
+            await parts.bus.append(TurnDue(agent=agent), origin, once=derive_id("due", agent, desk.due_since))
+
+
+async def _conversation(parts: Parts, message: MessagePosted) -> Conversation:
+    if message.reply_to is None or message.sender == SYSTEM:
+        return Conversation()
+    task = await parts.aggregates.task_in(message.reply_to)
+    speakers = (
+        await parts.chat.speakers(message.channel, message.reply_to) if is_person(message.sender) else []
+    )
+    return Conversation(speakers, task.owner if task else None)

@@ -1,6 +1,7 @@
 """The entry point: it names the commands, and turns a failure into one plain sentence."""
 
 import sys
+from itertools import zip_longest
 from typing import Annotated
 
 import typer
@@ -17,19 +18,34 @@ from wuphf_cli.commands.link import link
 from wuphf_cli.commands.listing import list_entities
 from wuphf_cli.commands.mcp import mcp
 from wuphf_cli.commands.rebuild import rebuild
+from wuphf_cli.commands.repos import repo
+from wuphf_cli.commands.requests import request
 from wuphf_cli.commands.search import context, lookup, search
+from wuphf_cli.commands.setup import config, init, pack
 from wuphf_cli.commands.status import status
 from wuphf_cli.commands.tail import tail
+from wuphf_cli.commands.tasks import task
+from wuphf_cli.commands.turns import benchmark, log, usage
 from wuphf_cli.commands.up import up
 from wuphf_cli.commands.wiki import wiki
 from wuphf_cli.fetching import FetchFailed
 from wuphf_domain.errors import OfficeError
+from wuphf_domain.office.config import THE_LEAD
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(up)
+app.command()(init)
 app.command()(link)
 app.command()(status)
 app.command()(doctor)
+app.add_typer(config, name="config")
+app.add_typer(pack, name="pack")
+app.add_typer(task, name="task")
+app.add_typer(repo, name="repo")
+app.add_typer(request, name="request")
+app.command()(log)
+app.command()(usage)
+app.command()(benchmark)
 app.command("import")(import_folder)
 app.command()(ingest)
 app.add_typer(mcp, name="mcp")
@@ -73,9 +89,17 @@ def with_command(arguments: list[str]) -> list[str]:
     return ["up", *arguments]
 
 
+def with_values(arguments: list[str]) -> list[str]:
+    """`--1o1` may stand alone, which typer does not allow an option with a value."""
+    pairs = zip_longest(arguments, arguments[1:], fillvalue="-")
+    return [
+        f"--1o1={THE_LEAD}" if word == "--1o1" and after.startswith("-") else word for word, after in pairs
+    ]
+
+
 def main() -> None:
     try:
-        app(with_command(sys.argv[1:]), prog_name="wuphf")
+        app(with_values(with_command(sys.argv[1:])), prog_name="wuphf")
     except (OfficeError, FetchFailed) as error:
         sys.exit(str(error))
     except OSError as error:

@@ -1,5 +1,6 @@
 """Secrets for an office whose servers are containers. It runs at every start, and keeps what exists."""
 
+import uuid
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -7,9 +8,9 @@ import psycopg
 from psycopg import sql
 
 from wuphf_cli.credentials import provide_office_secrets, server_password
-from wuphf_cli.files import write_private
 from wuphf_cli.home import Home
 from wuphf_cli.servers import nats
+from wuphf_config.files import write_private
 from wuphf_domain.errors import Unavailable
 
 
@@ -17,6 +18,7 @@ def set_up(home: Home, nats_folder: Path, first_postgres_url: str) -> None:
     provide_office_secrets(home)
     home.write_settings(
         {
+            "run": uuid.uuid4().hex,
             "nats_url": _configure_nats(nats_folder, server_password(home.servers / "nats")),
             "postgres_url": _secure_postgres(first_postgres_url, server_password(home.servers / "postgres")),
         }

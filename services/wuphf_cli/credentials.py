@@ -4,8 +4,8 @@ import base64
 import secrets
 from pathlib import Path
 
-from wuphf_cli.files import kept_secret
 from wuphf_cli.home import Home
+from wuphf_config.files import kept_secret
 
 PASSWORD_FILE = "password"
 

@@ -12,9 +12,9 @@ import typer
 from filelock import FileLock, Timeout
 
 from wuphf_bus.settings import SETTINGS_FOLDER, Settings, default_home
-from wuphf_cli.files import make_private_folder, write_private
 from wuphf_cli.supervision.processes import Family, Ledger, ProcessId, end_all
 from wuphf_cli.supervision.supervisor import SUPERVISOR_PATIENCE
+from wuphf_config.files import make_private_folder, write_private
 from wuphf_domain.errors import Conflict, Unavailable
 
 if TYPE_CHECKING:

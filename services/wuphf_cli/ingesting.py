@@ -1,10 +1,12 @@
 """Files on disk, read here and sent to the office as texts. Only a few are held at a time."""
 
 import sys
+import tempfile
 import uuid
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,8 +14,9 @@ from pathlib import Path
 from wuphf_cli.patience import persistently
 from wuphf_client import OfficeClient
 from wuphf_domain.errors import Refusal, Unauthenticated
+from wuphf_domain.memory.estimates import Estimate
 from wuphf_domain.text import one_line
-from wuphf_domain.wiki.ingestion import Choices, Found, KeptPart, LeftOut, Reading, Remark
+from wuphf_domain.wiki.ingestion import READINGS, Choices, Found, KeptPart, LeftOut, Reading, Remark
 from wuphf_sources.reading import read_path
 
 # Writes that arrive together are committed together.
@@ -47,10 +50,23 @@ class Tally:
                     print(f"{outcome.name}: {outcome.masked}", file=sys.stderr)
 
 
-def send_sources(client: OfficeClient, paths: Sequence[Path], choices: Choices) -> Tally:
+@contextmanager
+def read_ahead(paths: Sequence[Path], choices: Choices) -> Iterator[tuple[Iterator[Reading], Estimate]]:
+    """All is read before any is sent, so that its cost can be told first. Meanwhile it waits on disk."""
+    estimate = Estimate()
+    with tempfile.TemporaryFile() as spool:
+        for reading in _readings(paths, choices):
+            spool.write(READINGS.dump_json([reading]) + b"\n")
+            if isinstance(reading, Found):
+                estimate = estimate.plus(reading.source.text)
+        spool.seek(0)
+        yield (READINGS.validate_json(line)[0] for line in spool), estimate
+
+
+def send_sources(client: OfficeClient, readings: Iterable[Reading]) -> Tally:
     tally, under_way = Tally(), deque[Future[Outcome]]()
     with ThreadPoolExecutor(_SENT_AT_ONCE) as senders:
-        for reading in _readings(paths, choices):
+        for reading in readings:
             under_way.append(senders.submit(_send, client, reading))
             if len(under_way) == _SENT_AT_ONCE:
                 tally.report(under_way.popleft().result())

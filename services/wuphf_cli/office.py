@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
@@ -31,6 +32,7 @@ def run_office(home: Home, choices: Choices, on_open: Callable[[], None], *, sha
         raise Invalid(
             f"WUPHF_WEB_HOST must be {LOOPBACK} or 0.0.0.0: the agents reach the broker on loopback."
         )
+    choices.check(home.path)
     # Until there are children to stop, each of these signals unwinds as Ctrl-C does.
     _on_stop_signal(_interrupt)
     if not shared and home.shared_supervisor():
@@ -50,6 +52,7 @@ def run_office(home: Home, choices: Choices, on_open: Callable[[], None], *, sha
             "web_url": f"http://{LOOPBACK}:{choices.web_port}",
             "model_cache": str(cache_folder() / "models"),
             "use_file": str(home.use_file),
+            "run": uuid.uuid4().hex,
         }
         provide_office_secrets(home)
         home.write_settings(settings)
@@ -74,7 +77,9 @@ def say(notice: str) -> None:
 
 def _service(name: str, home: Home, settings: Mapping[str, str]) -> Program:
     # The environment outranks the settings files, but must not outrank a flag.
-    settled = {f"WUPHF_{setting.upper()}" for setting in settings}
+    settled = {f"WUPHF_{setting.upper()}" for setting, value in settings.items() if value}
+    if settings["provider"]:
+        settled.add("WUPHF_LLM_PROVIDER")
     inherited = {variable: value for variable, value in os.environ.items() if variable not in settled}
     return Program(
         name,

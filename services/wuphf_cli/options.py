@@ -1,11 +1,13 @@
 """What several commands take, and how it is checked."""
 
+import sys
 from typing import Annotated, TypeVar
 
 import typer
 from pydantic import BaseModel, ValidationError
 
 from wuphf_domain.errors import invalid
+from wuphf_domain.text import decode
 
 Query = TypeVar("Query", bound=BaseModel)
 
@@ -18,3 +20,9 @@ def checked(model: type[Query], /, **given: object) -> Query:
         return model.model_validate(given)
     except ValidationError as error:
         raise invalid(error.errors()) from None
+
+
+def read_secret(name: str) -> str:
+    """Unseen in a terminal, or else from a pipe."""
+    secret = typer.prompt(name, hide_input=True) if sys.stdin.isatty() else decode(sys.stdin.buffer.read())
+    return str(secret).strip()

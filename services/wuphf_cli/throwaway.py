@@ -11,13 +11,17 @@ from wuphf_cli.home import Home
 from wuphf_cli.office import SERVERS
 from wuphf_cli.shared.starter import office_in
 from wuphf_client import OfficeClient
+from wuphf_domain.office.packs import NO_PACK
 
 
 @contextmanager
-def throwaway_office(provider: Provider, wiki: Mapping[str, bytes]) -> Iterator[tuple[Home, OfficeClient]]:
+def throwaway_office(
+    provider: Provider, wiki: Mapping[str, bytes], pack: str = NO_PACK
+) -> Iterator[tuple[Home, OfficeClient]]:
     """On private servers and a wiki of its own, whatever the settings name: those are the real office's."""
     for variable in (*(server.variable for server in SERVERS), "WUPHF_WIKI_DIR"):
         os.environ.pop(variable, None)
+    os.environ["WUPHF_SHARED_PACK"] = pack
     # Here, where the first download can show its progress.
     for server in SERVERS:
         server.fetch()

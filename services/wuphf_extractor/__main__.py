@@ -4,7 +4,7 @@ from wuphf_bus.bus import Bus
 from wuphf_bus.chores import Worker
 from wuphf_bus.service import run_service
 from wuphf_bus.settings import BusSettings
-from wuphf_domain.memory.extraction import EXTRACTOR
+from wuphf_domain.memory.extraction import CHUNK_CHARACTERS, EXTRACTOR
 from wuphf_extractor.reading import Reading
 from wuphf_store.database import open_database
 
@@ -14,7 +14,7 @@ _SOURCES_AT_ONCE = 4
 class ExtractorSettings(BusSettings):
     postgres_url: str
     # The characters of a source that a model is given at a time.
-    extraction_chunk: int = Field(default=4_000, ge=200, le=50_000)
+    extraction_chunk: int = Field(default=CHUNK_CHARACTERS, ge=200, le=50_000)
 
 
 async def serve(settings: ExtractorSettings, bus: Bus) -> None:

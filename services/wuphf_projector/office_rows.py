@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from wuphf_bus.envelope import Recorded
+from wuphf_domain.office.messages import Reacted
 from wuphf_domain.office.reviews import Review, ReviewAdvanced, ReviewOpened, evolve
 from wuphf_domain.payloads import Payload
 from wuphf_domain.wiki.hints import Demand
 from wuphf_domain.wiki.readership import DemandShown, SweepEvent, reads_in
+from wuphf_projector.team_rows import add_team_rows
 from wuphf_store.database import Connection
 from wuphf_store.deadlines import set_deadline
 from wuphf_store.demand import add_demand
+from wuphf_store.messages import save_reaction
 from wuphf_store.reviews import find_review, save_review
 
 
@@ -25,6 +28,10 @@ async def add_office_rows(connection: Connection, events: Sequence[Recorded[Payl
                     await _save(connection, evolve(review, advanced), event)
             case SweepEvent(next_at=next_at):
                 await set_deadline(connection, event.payload.subject, next_at)
+            case Reacted() as reacted:
+                await save_reaction(connection, reacted, event.sequence)
+            case _:
+                await add_team_rows(connection, event)
 
 
 async def _save(connection: Connection, review: Review, event: Recorded[Payload]) -> None:

@@ -1,31 +1,49 @@
-"""What the office itself adds to a turn, with a scripted model, and what it costs at rest."""
+"""What the office adds to a turn on each provider, with a scripted model, and what it costs at rest."""
 
-import json
+import shutil
 import time
 
 import psutil
 
-from tests.benchmarks.harness import private_office, seconds_for, spread
-from tests.support.scripted_model import Hold, Say, scripted_model
+from tests.benchmarks.harness import private_office, spread
+from tests.support.scripted_model import Say, scripted_model
+from tests.support.waiting import wait_for
 
-TURNS, REST_SECONDS = 60, 20
+HTTP_KINDS = ("ollama", "openclaw-http", "hermes-agent", "anthropic")
+CLIS = {"claude-code": "claude", "codex": "codex", "opencode": "opencode"}
+HTTP_TURNS, CLI_TURNS, REST_SECONDS = 60, 10, 20
 
 
 def main():
     with scripted_model() as model:
-        environment = {"WUPHF_OLLAMA_BASE_URL": f"{model.url}/v1"}
+        environment = {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": "dummy"}
+        for kind in ("OLLAMA", "OPENCLAW_HTTP", "HERMES_AGENT", "CODEX", "OPENCODE"):
+            endpoint = {"BASE_URL": f"{model.url}/v1", "API_KEY": "dummy", "MODEL": "scripted"}
+            environment |= {f"WUPHF_{kind}_{part}": value for part, value in endpoint.items()}
+        environment["WUPHF_CODEX_MODEL"] = "gpt-6.2-sol"
         with private_office("--provider", "ollama", environment=environment) as office:
-            waits, sizes = [], []
-            for number in range(TURNS):
-                model.will(answer := Hold(Say("An answer of a usual length. " * 10)))
-                posting = seconds_for(office.say, "dm-ceo", f"Question {number}, of a usual length. " * 10)
-                waits.append(posting + seconds_for(answer.reached.wait))
-                answer.released.set()
-                office.settle()
-                sizes.append(len(json.dumps(model.requests[0])))
-            print(f"From a message to the model's request: {spread(waits)}")
-            print(f"Bytes in the request of every tenth turn: {[sizes[0], *sizes[9::10]]}")
-            report_rest(psutil.Process(office.process.pid))
+            for kind in HTTP_KINDS:
+                report_turns(office, model, kind, HTTP_TURNS)
+                if kind == "ollama":
+                    report_rest(psutil.Process(office.process.pid))
+            for kind in (kind for kind, program in CLIS.items() if shutil.which(program)):
+                report_turns(office, model, kind, CLI_TURNS)
+
+
+def report_turns(office, model, kind, turns):
+    office.post("/config", llm_provider=kind)
+    office.ask("dm-ceo", "/clear")
+    waits, sizes = [], []
+    for number in range(turns):
+        model.will(Say("An answer of a usual length. " * 10))
+        started = time.perf_counter()
+        office.say("dm-ceo", f"Question {number}, of a usual length. " * 10)
+        # Asking whether the office is idle would compete with the turn for the processor.
+        wait_for(lambda: model.requests, "request")
+        office.settle()
+        waits.append(model.requests[0].at - started)
+        sizes.append(model.requests[0].size)
+    print(f"{kind}: {spread(waits)}; bytes in turn 1, 10 and {turns}: {sizes[0]}, {sizes[9]}, {sizes[-1]}")
 
 
 def report_rest(supervisor):

@@ -37,7 +37,7 @@ def cli(tmp_path_factory):
 @pytest.fixture(scope="module")
 def office(outside_servers, cli, tmp_path_factory):
     # Only this folder, so that a real CLI is never found.
-    settings = {"PATH": str(cli.folder), "WUPHF_TURN_TIMEOUT": "15", "UNRELATED_SECRET": "x"}
+    settings = {"PATH": str(cli.folder), "WUPHF_TURN_TIMEOUT": "10", "UNRELATED_SECRET": "x"}
     home = tmp_path_factory.mktemp("cli") / "home"
     with running_office(home, outside_servers, "--provider", "claude-code", environment=settings) as running:
         yield running
@@ -93,6 +93,6 @@ def test_a_turns_token_serves_its_own_tools_until_the_timeout_ends_it_whole(offi
 
     office.settle()
 
-    assert "timeout of 15 seconds" in office.said("dm-ceo", asked)[0][1]
+    assert "silent for 10 seconds" in office.said("dm-ceo", asked)[0][1]
     assert call("team_wiki_search").status_code == 401
     assert not psutil.pid_exists(child) or psutil.Process(child).status() == psutil.STATUS_ZOMBIE

@@ -96,7 +96,7 @@ def test_tail_shows_a_message_as_it_happens(office):
     command = office.command("tail", "--all")
     with subprocess.Popen(command, env=office.environment, stdout=subprocess.PIPE, text=True) as tail:
         try:
-            next(line for line in tail.stdout if f"created #{channel}" in line)
+            next(line for line in tail.stdout if f"added #{channel}" in line)
             office.say(channel, "two\nlines")
             assert next(line for line in tail.stdout if f"#{channel}:" in line).endswith(": two lines\n")
         finally:

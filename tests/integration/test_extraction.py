@@ -161,7 +161,7 @@ def test_a_dropped_failure_is_not_tried_again(office, model, name):
 
 
 def test_a_source_waits_for_a_model_that_is_overloaded_and_is_read_once_it_answers(office, model, name):
-    model.answering["extractor"] = lambda _: Fail(429, "slow down")
+    model.answering["extractor"] = lambda _: Fail(429, "slow down", headers={"Retry-After": "1"})
     add(office, f"{name} uses Vim.")
     assert "slow down" in office.get("/status")["waiting"]["extractor"]["waiting_for"]
 

@@ -48,7 +48,7 @@ def test_an_agent_searches_reads_writes_and_answers(office, model, path):
     office.settle()
     model.will(
         Use("team_wiki_search", pattern=word),
-        Use("team_wiki_read", article_path=source),
+        Use("team_wiki_search", article_path=source),
         Use("team_wiki_write", article_path=path, content=f"Noted: {word}", commit_message="Note the launch"),
         Use("team_broadcast", content="It is written down."),
         Say("This is not posted, since the turn has posted."),
@@ -128,7 +128,7 @@ def test_a_page_can_be_changed_back_and_forth_in_one_turn(office, model, path):
 def test_a_long_page_can_be_replaced_only_once_all_of_it_is_read(office, model, path):
     office.write(path, "long " * 4000)
     replace = Use("team_wiki_write", article_path=path, content="short", mode="replace")
-    first, last = (Use("team_wiki_read", article_path=path, part=part) for part in (1, 2))
+    first, last = (Use("team_wiki_search", article_path=path, part=part) for part in (1, 2))
     model.will(last, replace, first, replace, Say("Done"))
 
     office.ask("dm-ceo", "Shorten it")
@@ -174,8 +174,8 @@ def test_doctor_asks_the_office_about_its_model_and_not_its_own_terminal(office)
     assert "ollama is ready" in doctor.stdout
 
 
-def test_only_those_addressed_wake_and_an_agents_mention_wakes_no_one(office, model):
-    model.will(Say("@ceo @eng @gtm what do you think?"))
+def test_only_those_addressed_wake(office, model):
+    model.will(Say("Nine a month."))
 
     assert [agent for agent, _ in office.ask(office.new_channel(), "@gtm pricing?")] == ["gtm"]
     assert len(model.requests) == 1
@@ -203,7 +203,7 @@ def test_messages_during_a_turn_share_the_next(office, model):
 def test_an_agent_replaces_only_the_version_that_it_read(office, model, path):
     office.write(path, "original")
     replace = Use("team_wiki_write", article_path=path, content="the agent's", mode="replace")
-    read = Use("team_wiki_read", article_path=path)
+    read = Use("team_wiki_search", article_path=path)
     model.will(replace, read, stale := Hold(replace), read, replace, Say("Done"))
     office.say("dm-ceo", "Rewrite it")
     assert stale.reached.wait(PATIENCE)
@@ -222,7 +222,7 @@ def test_an_agent_replaces_only_the_version_that_it_read(office, model, path):
     [
         (Use("team_wiki_write", article_path="../x.md", content="x"), "leaves the wiki"),
         (Use("team_wiki_write", article_path="team/x.md", content="\0"), "NUL"),
-        (Use("team_wiki_read"), "article_path"),
+        (Use("team_wiki_search"), "article_path"),
         (Use("team_broadcast", content="psst", channel="dm-eng"), "not a member"),
     ],
 )

@@ -27,7 +27,7 @@ def test_an_event_is_a_cloudevent_that_names_its_actor_and_causes():
         "actor": "system",
         "correlationid": "first",
         "causationid": "first",
-        "data": {"agent": "ceo"},
+        "data": {"agent": "ceo", "release": None},
     }
 
 

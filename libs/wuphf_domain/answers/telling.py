@@ -30,12 +30,12 @@ def _place(source: Source) -> str:
             {0: "from today", 1: "a day old"}.get(source.age_days, f"{source.age_days:,} days old")
         )
     if source.source_path and source.source_path != source.path:
-        remarks.append(f"read from {_code(source.source_path, source.source_line or 1)}")
+        remarks.append(f"read from {as_place(source.source_path, source.source_line or 1)}")
     if source.disagrees_with:
         remarks.append(f"disagrees with {', '.join(f'[{number}]' for number in source.disagrees_with)}")
-    return f"{_code(source.path, source.line)}, {', '.join(remarks)}"
+    return f"{as_place(source.path, source.line)}, {', '.join(remarks)}"
 
 
-def _code(path: str, line: int) -> str:
+def as_place(path: str, line: int) -> str:
     fence = "`" * (path.count("`") + 1)
     return f"{fence}{one_line(path, 600)}:{line}{fence}"

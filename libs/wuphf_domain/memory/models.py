@@ -6,7 +6,7 @@ from typing import Any
 import json_repair
 
 from wuphf_domain.errors import Invalid
-from wuphf_domain.office.desk import Usage
+from wuphf_domain.office.spending import Usage
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import Slug
 
@@ -47,13 +47,14 @@ class ModelAsked(Payload):
 
     asker: Slug
     usage: Usage
+    is_background: bool = True
 
     @property
     def subject(self) -> str:
         return f"office.model.{self.asker}"
 
     def describe(self) -> str:
-        return f"asked a model: {self.usage.input_tokens:,} tokens in, {self.usage.output_tokens:,} out"
+        return f"asked a model: {self.usage}"
 
 
 def as_data(value: object) -> str:

@@ -7,12 +7,10 @@ from datetime import datetime
 from typing import Self
 
 from wuphf_domain.errors import Conflict, Invalid
-from wuphf_domain.office.packs import PACKS
-from wuphf_domain.office.roster import OWNER, SYSTEM
+from wuphf_domain.office.roster import KEPT_NAMES
 from wuphf_domain.office.steps import ToolCalled
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import one_line
-from wuphf_domain.wiki.notebooks import EVERY_NOTEBOOK
 
 SERVER_NAME = "wuphf-office"
 # Tells apart the conversations that share a token.
@@ -40,10 +38,6 @@ would otherwise have to find out again. Search first, and add to what exists.
 Do not record secrets, guesses, passing details, or what you have only just read here."""
 
 _NAME = re.compile("[a-z0-9][a-z0-9-]{0,63}")
-# Every pack's members too: an office that has no team yet may open with any of them.
-_KEPT_NAMES = frozenset((OWNER, "owner", "human", SYSTEM, "archivist", EVERY_NOTEBOOK)) | {
-    member.slug for pack in PACKS.values() for member in pack
-}
 
 
 class Client(Value):
@@ -80,19 +74,19 @@ class Session(Value):
         return self.model_copy(update={"calls": (*self.calls, latest)[-REMEMBERED_CALLS:]})
 
 
-def check_name(name: str, members: Collection[str] = ()) -> str:
+def check_name(name: str, members: Collection[str]) -> str:
     if not _NAME.fullmatch(name):
         raise Invalid(
             f"The name '{one_line(name, 80)}' will not do for a client: use up to 64 lower-case letters, "
             "digits and hyphens, starting with a letter or a digit."
         )
-    if name in _KEPT_NAMES or name in members:
+    if name in KEPT_NAMES or name in members:
         raise Conflict(f"The name '{name}' is kept for someone in the office. Give the client another.")
     return name
 
 
-def name_from(introduction: str) -> str:
+def name_from(introduction: str, members: Collection[str]) -> str:
     """A name that will do, from what a client calls itself."""
     plain = unicodedata.normalize("NFKD", introduction[:200]).encode("ascii", "ignore").decode().lower()
     name = "-".join(re.findall("[a-z0-9]+", plain))[:64].rstrip("-") or "mcp-client"
-    return f"{name}-client" if name in _KEPT_NAMES else name
+    return f"{name}-client" if name in KEPT_NAMES or name in members else name

@@ -1,20 +1,27 @@
-"""An agent's desk: the turn that is running, and the wakes that wait for the next.
+"""An agent's desk: the turn that is running, the wakes that wait for the next, and those that are held back.
 
 A desk lives as long as its agent, so each event carries the whole of it and only the last is ever read.
 """
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
 
 from pydantic import Field
 
 from wuphf_domain.ids import derive_id
+from wuphf_domain.office.spending import Usage
+from wuphf_domain.office.stops import Stop
 from wuphf_domain.office.wake import WakeReason
 from wuphf_domain.payloads import Payload, Value
 
 MAX_ATTEMPTS = 3
+# Every event repeats the desk, so it takes no more tasks beyond this many wakes.
+FULL_DESK = 200
 
-Outcome = Literal["done", "failed", "no_model"]
+Outcome = Literal["done", "skipped", "held", "retried", "failed", "no_model", "canceled"]
+# After a change that may have lifted a stop; or by the owner's word, which also lets a loop go on.
+Release = Literal["recheck", "resume"]
 
 
 def desk_subject(agent: str) -> str:
@@ -22,13 +29,26 @@ def desk_subject(agent: str) -> str:
 
 
 class Wake(Value):
-    """A stretch of one channel's messages that an agent has yet to answer."""
+    """A stretch of one conversation's messages that an agent has yet to answer."""
 
     channel: str
+    thread: int | None = None
     reason: WakeReason
     first_message: int
     last_message: int
     correlation_id: str
+    by_person: bool = False
+    # Once a turn has begun on it: the sequence after which its tool calls stand.
+    begun_after: int | None = None
+
+    @property
+    def place(self) -> tuple[str, int | None]:
+        return self.channel, self.thread
+
+
+class Held(Value):
+    wake: Wake
+    stop: Stop
 
 
 class Turn(Value):
@@ -38,33 +58,45 @@ class Turn(Value):
     # The work item under which it runs. If that comes again, its runner has died.
     job: str
     lease_until: datetime
-
-
-class Usage(Value):
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cache_read_tokens: int = 0
-    cache_creation_tokens: int = 0
-    cost_usd: float | None = None
+    is_canceled: bool = False
 
 
 class Desk(Value):
     agent: str
     running: Turn | None = None
     waiting: tuple[Wake, ...] = ()
+    held: tuple[Held, ...] = ()
     woken_through: int = 0
+    # The message that last found nothing waiting. One work item stands for all wakes since.
+    due_since: int = 0
     # By channel, what the agent last said about having no model.
     explained: dict[str, str] = Field(default_factory=dict)
 
-    def is_running(self, turn_id: str, attempt: int) -> bool:
-        return self.running is not None and (self.running.id, self.running.attempt) == (turn_id, attempt)
+    def is_running(self, turn: Turn) -> bool:
+        return self.running is not None and (self.running.id, self.running.attempt) == (turn.id, turn.attempt)
+
+    def may_act(self, turn: Turn) -> bool:
+        return self.running is not None and self.is_running(turn) and not self.running.is_canceled
+
+    @property
+    def wakes(self) -> list[Wake]:
+        running = [self.running.wake] if self.running and not self.running.is_canceled else []
+        return [*running, *self.waiting, *(each.wake for each in self.held)]
+
+    @property
+    def due_at(self) -> datetime | None:
+        return min((each.stop.until for each in self.held if each.stop.until), default=None)
 
 
 class Ending(Value):
     outcome: Outcome
     problem: str = ""
+    stop: Stop | None = None
     # The last message that the turn was shown, if the rest did not fit its packet.
     read_through: int | None = None
+    task: str | None = None
+    provider: str = ""
+    model: str = ""
     usage: Usage = Usage()
 
 
@@ -103,10 +135,16 @@ class TurnEnded(DeskEvent):
     ending: Ending
 
     def describe(self) -> str:
-        usage = self.ending.usage
-        read = usage.input_tokens + usage.cache_read_tokens + usage.cache_creation_tokens
-        detail = self.ending.problem or f"{read:,} tokens in, {usage.output_tokens:,} out"
-        return f"ended the turn ({self.ending.outcome}): {detail}"
+        return f"ended the turn ({self.ending.outcome}): {self.ending.problem or self.ending.usage}"
+
+
+class DeskChanged(DeskEvent):
+    TYPE = "wuphf.desk.changed.v1"
+
+    change: Literal["lease renewed", "work canceled", "held work released"]
+
+    def describe(self) -> str:
+        return f"{self.desk.agent}: {self.change}"
 
 
 class TurnDue(Payload):
@@ -115,6 +153,7 @@ class TurnDue(Payload):
     TYPE = "wuphf.turn.due.v1"
 
     agent: str
+    release: Release | None = None
 
     @property
     def subject(self) -> str:
@@ -122,38 +161,98 @@ class TurnDue(Payload):
 
 
 def wake_agent(desk: Desk, wake: Wake) -> AgentWoken | None:
+    """What was held in the same conversation is tried again with it."""
     if wake.last_message <= desk.woken_through:
         # Messages are handled in order, so this one has come again.
         return None
-    changes = {"waiting": _queue(desk.waiting, wake), "woken_through": wake.last_message}
+    revived = [each.wake for each in desk.held if each.wake.place == wake.place]
+    changes = {
+        "waiting": _queue(desk.waiting, *revived, wake),
+        "held": tuple(each for each in desk.held if each.wake.place != wake.place),
+        "woken_through": wake.last_message,
+        "due_since": desk.due_since if desk.waiting else wake.last_message,
+    }
     return AgentWoken(desk=desk.model_copy(update=changes), wake=wake)
 
 
-def start_turn(desk: Desk, job: str, now: datetime, lease_until: datetime) -> TurnStarted | None:
-    if (running := desk.running) is not None:
-        if running.job != job and now < running.lease_until:
-            return None
+def release(desk: Desk, how: Release, correlation_id: str) -> DeskChanged | None:
+    held = tuple(each for each in desk.held if each.stop.kind == "loop" and how == "recheck")
+    freed = [
+        each.wake.model_copy(update={"correlation_id": correlation_id} if each.stop.kind == "loop" else {})
+        for each in desk.held
+        if each not in held
+    ]
+    cleared = desk.model_copy(update={"held": held, "waiting": _queue(desk.waiting, *freed)})
+    return DeskChanged(desk=cleared, change="held work released") if freed else None
+
+
+def cancel(desk: Desk, is_meant: Callable[[Wake], bool]) -> DeskChanged | None:
+    """A running turn can do nothing more from now on. Its runner ends it, and records what it has cost."""
+    running = desk.running
+    changes = {
+        "running": running.model_copy(update={"is_canceled": True})
+        if running and is_meant(running.wake)
+        else running,
+        "waiting": tuple(wake for wake in desk.waiting if not is_meant(wake)),
+        "held": tuple(each for each in desk.held if not is_meant(each.wake)),
+    }
+    cleared = desk.model_copy(update=changes)
+    return None if cleared == desk else DeskChanged(desk=cleared, change="work canceled")
+
+
+def can_start(desk: Desk, job: str, now: datetime) -> bool:
+    if running := desk.running:
+        return running.job == job or running.lease_until <= now
+    return bool(desk.waiting)
+
+
+def start_turn(desk: Desk, job: str, now: datetime, lease_until: datetime, after: int) -> TurnStarted | None:
+    """`after` is any sequence that the stream has reached."""
+    if not can_start(desk, job, now):
+        return None
+    if running := desk.running:
         turn = running.model_copy(
             update={"attempt": running.attempt + 1, "job": job, "lease_until": lease_until}
         )
         return TurnStarted(desk=desk.model_copy(update={"running": turn}), turn=turn)
-    if not desk.waiting:
+    # A person does not wait behind a queue of tasks.
+    first = min(desk.waiting, key=lambda wake: not wake.by_person)
+    turn = Turn(
+        id=derive_id("turn", desk.agent, first.first_message),
+        wake=first.model_copy(update={"begun_after": first.begun_after or after}),
+        attempt=1,
+        job=job,
+        lease_until=lease_until,
+    )
+    waiting = tuple(wake for wake in desk.waiting if wake != first)
+    return TurnStarted(desk=desk.model_copy(update={"running": turn, "waiting": waiting}), turn=turn)
+
+
+def renew_lease(desk: Desk, turn: Turn, lease_until: datetime) -> DeskChanged | None:
+    if desk.running is None or not desk.is_running(turn):
         return None
-    wake = desk.waiting[0]
-    turn_id = derive_id("turn", desk.agent, wake.first_message, wake.correlation_id)
-    turn = Turn(id=turn_id, wake=wake, attempt=1, job=job, lease_until=lease_until)
-    return TurnStarted(desk=desk.model_copy(update={"running": turn, "waiting": desk.waiting[1:]}), turn=turn)
+    running = desk.running.model_copy(update={"lease_until": lease_until})
+    return DeskChanged(desk=desk.model_copy(update={"running": running}), change="lease renewed")
 
 
 def end_turn(desk: Desk, turn: Turn, ending: Ending) -> TurnEnded | None:
-    if not desk.is_running(turn.id, turn.attempt):
+    if not desk.is_running(turn):
         return None
-    waiting = desk.waiting
-    if ending.read_through is not None and ending.read_through < turn.wake.last_message:
-        waiting = _queue(waiting, turn.wake.model_copy(update={"first_message": ending.read_through + 1}))
-    explained = desk.explained | {turn.wake.channel: ending.problem} if ending.outcome == "no_model" else {}
-    cleared = desk.model_copy(update={"running": None, "waiting": waiting, "explained": explained})
-    return TurnEnded(desk=cleared, turn=turn, ending=ending)
+    if ending.outcome == "retried":
+        # The turn stays on the desk, as if its runner had died.
+        return TurnEnded(desk=desk, turn=turn, ending=ending)
+    wake, waiting, held = turn.wake, desk.waiting, desk.held
+    if desk.may_act(turn):
+        if ending.stop and any(other.place == wake.place for other in waiting):
+            waiting = _queue(waiting, wake)
+        elif ending.stop:
+            held = (*held, Held(wake=wake, stop=ending.stop))
+        elif ending.read_through is not None and ending.read_through < wake.last_message:
+            rest = wake.model_copy(update={"first_message": ending.read_through + 1, "begun_after": None})
+            waiting = _queue(waiting, rest)
+    explained = desk.explained | {wake.channel: ending.problem} if ending.outcome == "no_model" else {}
+    changes = {"running": None, "waiting": waiting, "held": held, "explained": explained}
+    return TurnEnded(desk=desk.model_copy(update=changes), turn=turn, ending=ending)
 
 
 def worth_saying(desk: Desk, turn: Turn, ending: Ending) -> bool:
@@ -163,10 +262,21 @@ def worth_saying(desk: Desk, turn: Turn, ending: Ending) -> bool:
     return ending.outcome == "failed"
 
 
-def _queue(waiting: tuple[Wake, ...], wake: Wake) -> tuple[Wake, ...]:
-    """A channel has one place in the queue, however much is said in it."""
-    queued = {other.channel: other for other in waiting}
-    if other := queued.get(wake.channel):
-        newer = max(wake, other, key=lambda each: each.last_message)
-        wake = newer.model_copy(update={"first_message": min(wake.first_message, other.first_message)})
-    return tuple((queued | {wake.channel: wake}).values())
+def _queue(waiting: tuple[Wake, ...], *wakes: Wake) -> tuple[Wake, ...]:
+    """A conversation has one place in the queue, however much is said in it."""
+    queued = {other.place: other for other in waiting}
+    for wake in wakes:
+        queued[wake.place] = _joined(queued.get(wake.place, wake), wake)
+    return tuple(queued.values())
+
+
+def _joined(*wakes: Wake) -> Wake:
+    """A person's wake gives the reason, so that what stops agents' talk leaves no person unanswered."""
+    oldest = min(wakes, key=lambda wake: wake.first_message)
+    return max(wakes, key=lambda wake: (wake.by_person, wake.reason != "task", wake.last_message)).model_copy(
+        update={
+            "first_message": oldest.first_message,
+            "last_message": max(wake.last_message for wake in wakes),
+            "begun_after": oldest.begun_after,
+        }
+    )

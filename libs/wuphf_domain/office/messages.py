@@ -3,23 +3,47 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Literal
 
+import regex
 from pydantic import ConfigDict, Field
 
-from wuphf_domain.errors import Invalid, NotFound
+from wuphf_domain.errors import Invalid
 from wuphf_domain.limits import MESSAGE_BYTES, check_size
-from wuphf_domain.office.roster import Roster, is_person
+from wuphf_domain.office.roster import EVERYONE, SYSTEM, Roster
 from wuphf_domain.payloads import Payload, Value
-from wuphf_domain.text import Slug, Text, mend, one_line
+from wuphf_domain.text import Slug, Text, mend
 
-EVERYONE = "all"
-_LOOKUP = re.compile(r"\s*/lookup(?:\s+|$)", re.IGNORECASE)
 # ASCII on purpose: a mail address is no mention, but "请@eng看看" holds one.
 _MENTION = re.compile(r"(?<![\w.@/-])@([a-z0-9]+(?:-[a-z0-9]+)*)\b", re.ASCII | re.IGNORECASE)
+# As in a decorator, or a package's scope.
+_CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
+
+_EMOJI = regex.compile(
+    r":[a-z0-9_+-]+:|(?=\p{Extended_Pictographic}|\p{Regional_Indicator}|.\ufe0f?\u20e3)\X"
+)
+
+# What a message is about, where the office has worded it.
+Kind = Literal["message", "task", "request", "routine"]
 
 
 def chat_subject(channel: str) -> str:
     return f"office.chat.{channel}"
+
+
+def reaction_subject(channel: str) -> str:
+    return f"office.reaction.{channel}"
+
+
+def status_subject(agent: str) -> str:
+    return f"office.status.{agent}"
+
+
+class Reaction(Value):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    emoji: str
+    sender: str = Field(validation_alias="from", serialization_alias="from")
 
 
 class Message(Value):
@@ -33,6 +57,15 @@ class Message(Value):
     content: str
     tagged: tuple[str, ...]
     timestamp: datetime
+    kind: Kind = "message"
+    reply_to: int | None = Field(default=None, description="The first message of its thread")
+    reactions: tuple[Reaction, ...] = ()
+
+
+class Thread(Value):
+    first: Message
+    replies: int
+    last_reply_at: datetime
 
 
 class MessagePosted(Payload):
@@ -42,46 +75,101 @@ class MessagePosted(Payload):
     sender: Text
     content: Text
     tagged: tuple[Text, ...] = ()
+    kind: Kind = "message"
+    reply_to: int | None = Field(default=None, ge=1, lt=2**63)
 
     @property
     def subject(self) -> str:
         return chat_subject(self.channel)
 
     def describe(self) -> str:
-        return f"#{self.channel}: {self.content}"
+        return f"#{self.channel}{f' (thread {self.reply_to})' if self.reply_to else ''}: {self.content}"
 
     def recorded(self, sequence: int, at: datetime) -> Message:
         return Message(id=sequence, timestamp=at, **dict(self))
 
 
+class Reacted(Payload):
+    TYPE = "wuphf.message.reacted.v1"
+
+    channel: Slug
+    message_id: int = Field(ge=1, lt=2**63)
+    sender: Text
+    emoji: Text
+    is_taken_back: bool = False
+
+    @property
+    def subject(self) -> str:
+        return reaction_subject(self.channel)
+
+    def describe(self) -> str:
+        return f"{'took back' if self.is_taken_back else 'put'} {self.emoji} on message {self.message_id}"
+
+
+class StatusSet(Payload):
+    """What an agent says that it is doing. It is not chat, and wakes no one."""
+
+    TYPE = "wuphf.status.set.v1"
+
+    agent: Slug
+    status: Text
+
+    @property
+    def subject(self) -> str:
+        return status_subject(self.agent)
+
+    def describe(self) -> str:
+        return f"status: {self.status}"
+
+
 def compose(
-    roster: Roster, channel: str, sender: str, content: str, tagged: Sequence[str] = ()
+    roster: Roster,
+    channel: str,
+    sender: str,
+    content: str,
+    tagged: Sequence[str] = (),
+    reply_to: int | None = None,
 ) -> MessagePosted:
     if not content.strip():
         raise Invalid("The message is empty.")
     check_size("The message", len(content.encode()), MESSAGE_BYTES)
-    taggable = {*roster.members, EVERYONE}
-    if strangers := [slug for slug in tagged if slug not in taggable]:
-        raise NotFound(
-            f"There is no member '{one_line(strangers[0], 64)}'. Members: {', '.join(roster.members)}."
-        )
-    mentioned = [slug for mention in _MENTION.findall(content) if (slug := mention.lower()) in taggable]
+    tags = [slug if slug == EVERYONE else roster.member(slug).slug for slug in tagged]
     return MessagePosted(
         channel=roster.channel(channel).slug,
         sender=sender,
         content=content,
-        tagged=tuple(dict.fromkeys([*tagged, *mentioned])),
+        tagged=tuple(dict.fromkeys([*tags, *mentioned(roster, content)])),
+        reply_to=reply_to,
     )
 
 
-def question_to_look_up(message: Message | MessagePosted) -> str | None:
-    """None unless a person says `/lookup`."""
-    command = _LOOKUP.match(message.content) if is_person(message.sender) else None
-    return message.content[command.end() :].strip() if command else None
+def notice(
+    channel: str, thread: int | None, content: str, *tagged: str, kind: Kind = "message"
+) -> MessagePosted:
+    """The office's own words. Only its tags wake anyone, so it can quote a mention."""
+    return MessagePosted(
+        channel=channel, sender=SYSTEM, content=content, tagged=tagged, kind=kind, reply_to=thread
+    )
+
+
+def checked_emoji(typed: str) -> str:
+    if not _EMOJI.fullmatch(emoji := typed.strip()) or len(emoji) > 40:
+        raise Invalid("A reaction is one emoji, or its name as in :tada:.")
+    return emoji
+
+
+def mentioned(roster: Roster, text: str) -> list[str]:
+    slugs = map(str.lower, _MENTION.findall(_CODE.sub(" ", text)))
+    return [slug for slug in slugs if slug == EVERYONE or slug in roster.members]
 
 
 def without_mentions(text: str) -> str:
     return _MENTION.sub("", text)
+
+
+def as_quote(text: str) -> str:
+    """Someone else's text in a notice, where it cannot pass for the office's own words."""
+    return "\n".join(f"> {line}" for line in text.strip().splitlines())
 
 
 def split_reply(text: str) -> list[str]:

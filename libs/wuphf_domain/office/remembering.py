@@ -24,18 +24,17 @@ _NO_TEXT = re.compile(r"(?:\W*+(?:conversation|thread|chat|discussion|please|tha
 
 def text_to_remember(message: Message | MessagePosted) -> str | None:
     """None unless a person asks to remember something. Empty if that is the conversation."""
-    if not is_person(message.sender) or not (request := _REQUEST.match(message.content)):
+    if (
+        not is_person(message.sender)
+        or message.kind != "message"
+        or not (request := _REQUEST.match(message.content))
+    ):
         return None
     text = message.content[request.end() :].strip()
     # As in "Remember this client from the fair?"
     if text.endswith("?") and not request["pause"] and not request["command"]:
         return None
     return "" if _NO_TEXT.fullmatch(text) else text
-
-
-def is_command(message: MessagePosted) -> bool:
-    """`/remember` is said to the office, not to an agent."""
-    return message.content.lstrip().startswith("/") and text_to_remember(message) is not None
 
 
 def spoken(messages: Sequence[Message]) -> list[Message]:

@@ -4,7 +4,7 @@ import json
 
 from wuphf_domain.office.messages import MessagePosted
 from wuphf_domain.office.reviews import Review
-from wuphf_domain.office.roster import SYSTEM, Roster, is_person
+from wuphf_domain.office.roster import SYSTEM, Roster, is_person, named
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.notebooks import NOTEBOOK_READ, REVIEW_ACT
 
@@ -20,7 +20,7 @@ def notice(review: Review, roster: Roster) -> MessagePosted | None:
     if next_to_act in roster.members and review.count("resubmit") > MOST_RESUBMISSIONS:
         content, next_to_act = f"{content} No agent is woken for it any more: the owner can settle it.", None
     tagged = (next_to_act,) if next_to_act and next_to_act in roster.members else ()
-    return MessagePosted(channel=next(iter(roster.rooms)), sender=SYSTEM, content=content, tagged=tagged)
+    return MessagePosted(channel=roster.main_room, sender=SYSTEM, content=content, tagged=tagged)
 
 
 def _told(review: Review) -> tuple[str, str | None] | None:
@@ -30,28 +30,24 @@ def _told(review: Review) -> tuple[str, str | None] | None:
         reviewer = review.reviewer_slug
         how = f" Read it with {NOTEBOOK_READ}, then decide with {REVIEW_ACT}."
         return (
-            f"For {_named(reviewer)} to review: {entry} by {_named(author)}, "
+            f"For {named(reviewer)} to review: {entry} by {named(author)}, "
             f"to become `{review.target_path}`.{_reason(step.note if step else review.rationale)}"
             f"{'' if is_person(reviewer) else how}"
         ), reviewer
     match step.action:
         case "request-changes" | "fail":
             how = "" if is_person(author) else f" Resubmit or withdraw it with {REVIEW_ACT}."
-            return f"{entry} goes back to {_named(author)}.{_reason(step.note)}{how}", author
+            return f"{entry} goes back to {named(author)}.{_reason(step.note)}{how}", author
         case "promote":
             return f"{entry} was approved, and is now `{review.target_path}`.", None
         case "reject":
-            return f"{entry} was rejected by {_named(step.actor)}.{_reason(step.note)}", None
+            return f"{entry} was rejected by {named(step.actor)}.{_reason(step.note)}", None
         case "withdraw":
             return f"{entry} was withdrawn.", None
         case "expire":
             return f"The review of {entry} has expired.", None
         case _:
             return None
-
-
-def _named(actor: str) -> str:
-    return "the owner" if is_person(actor) else f"@{actor}"
 
 
 def _reason(note: str) -> str:

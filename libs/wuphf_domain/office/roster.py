@@ -1,41 +1,92 @@
 """Members and channels. One aggregate, since each refers to the other, and it changes seldom."""
 
+import re
 from dataclasses import dataclass, field, replace
-from typing import assert_never
+from typing import Annotated, Literal, assert_never
 
-from wuphf_domain.errors import Conflict, Invalid, NotFound
+from pydantic import ConfigDict, Field
+
+from wuphf_domain.errors import NotFound
+from wuphf_domain.office.runtimes import ProviderKind
 from wuphf_domain.payloads import Payload, Value
-from wuphf_domain.text import Slug, one_line
+from wuphf_domain.text import Slug, Text, one_line
 
 ROSTER_SUBJECT = "office.roster"
 OWNER = "you"
 SYSTEM = "system"
-_DM_PREFIX = "dm-"
+EVERYONE = "all"
+DM_PREFIX = "dm-"
+# Names that mean someone else in a mention, a setting or a commit.
+KEPT_NAMES = frozenset((OWNER, SYSTEM, EVERYONE, "owner", "human", "archivist", "lead"))
+
+_DM_OF_TWO = re.compile(r"(?:you|human)__(?P<second>.+)|(?P<first>.+)__(?:you|human)")
+
+Name = Annotated[Text, Field(min_length=1, max_length=80)]
+Role = Annotated[Text, Field(max_length=200)]
+Instructions = Annotated[Text, Field(max_length=2000)]
+Research = Literal["fetch", "search"]
 
 
 def is_person(actor: str) -> bool:
     return actor == OWNER
 
 
+def is_open_to(channel: str, agent: str) -> bool:
+    return not channel.startswith(DM_PREFIX) or channel == DM_PREFIX + agent
+
+
+def named(actor: str) -> str:
+    if actor == SYSTEM:
+        return "the office"
+    return "the owner" if is_person(actor) else f"@{actor}"
+
+
+class ModelChoice(Value):
+    """What is left out is the office's."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    kind: ProviderKind | None = None
+    model: Text = Field(default="", max_length=200)
+
+
 class Member(Value):
-    slug: Slug
-    name: str
-    role: str
+    # Short enough for the slug of its DM.
+    slug: Annotated[Slug, Field(max_length=60)]
+    name: Name
+    # What its colleagues are told of it.
+    role: Role = ""
+    # What only it is told.
+    instructions: Instructions = ""
+    expertise: tuple[Name, ...] = Field(default=(), max_length=12)
+    personality: Role = ""
+    provider: ModelChoice = ModelChoice()
+    research: tuple[Research, ...] = Field(default=(), max_length=2)
+    mcp_servers: tuple[Slug, ...] = Field(default=(), max_length=12)
+    disabled: bool = False
 
 
 class Channel(Value):
     slug: Slug
-    name: str
-    description: str = ""
-    members: tuple[str, ...]
+    name: Name
+    description: Text = Field(default="", max_length=500)
+    members: tuple[str, ...] = ()
+    # Those whom nothing said here wakes.
+    disabled: tuple[str, ...] = ()
 
     @property
     def dm_agent(self) -> str | None:
         """The agent at the other end, if this is one of the owner's DMs."""
-        return self.members[0] if self.slug.startswith(_DM_PREFIX) else None
+        return self.members[0] if self.slug.startswith(DM_PREFIX) else None
 
 
-class OfficeOpened(Payload):
+class _RosterEvent(Payload):
+    @property
+    def subject(self) -> str:
+        return ROSTER_SUBJECT
+
+
+class OfficeOpened(_RosterEvent):
     TYPE = "wuphf.office.opened.v1"
 
     pack: str
@@ -43,29 +94,36 @@ class OfficeOpened(Payload):
     members: tuple[Member, ...]
     channels: tuple[Channel, ...]
 
-    @property
-    def subject(self) -> str:
-        return ROSTER_SUBJECT
-
     def describe(self) -> str:
         return f"opened the office with {', '.join(member.slug for member in self.members)}"
 
 
-class ChannelCreated(Payload):
-    TYPE = "wuphf.channel.created.v1"
-
-    channel: Channel
+class _Change(_RosterEvent):
+    change: Literal["added", "changed", "removed"]
     request_id: str
+    # Tells a repeat from another request under the same id.
+    digest: str
 
-    @property
-    def subject(self) -> str:
-        return ROSTER_SUBJECT
+
+class MemberChanged(_Change):
+    TYPE = "wuphf.member.changed.v1"
+
+    member: Member
 
     def describe(self) -> str:
-        return f"created #{self.channel.slug}"
+        return f"{self.change} @{self.member.slug}"
 
 
-RosterEvent = OfficeOpened | ChannelCreated
+class ChannelChanged(_Change):
+    TYPE = "wuphf.channel.changed.v1"
+
+    channel: Channel
+
+    def describe(self) -> str:
+        return f"{self.change} #{self.channel.slug}"
+
+
+RosterEvent = OfficeOpened | MemberChanged | ChannelChanged
 
 
 @dataclass(frozen=True)
@@ -74,42 +132,39 @@ class Roster:
     lead: str = ""
     members: dict[str, Member] = field(default_factory=dict)
     rooms: dict[str, Channel] = field(default_factory=dict)
-    created_by_request: dict[str, Channel] = field(default_factory=dict)
+    by_request: dict[str, MemberChanged | ChannelChanged] = field(default_factory=dict)
 
     @property
     def channels(self) -> dict[str, Channel]:
         """The rooms, then the owner's DM with each member."""
         dms = (
-            Channel(slug=_DM_PREFIX + m.slug, name=m.name, members=(m.slug,)) for m in self.members.values()
+            Channel(slug=DM_PREFIX + m.slug, name=m.name, members=(m.slug,)) for m in self.members.values()
         )
         return self.rooms | {dm.slug: dm for dm in dms}
 
-    def channel(self, slug: str) -> Channel:
+    @property
+    def main_room(self) -> str:
+        """Where the office says what concerns everyone. It cannot be removed."""
+        return next(iter(self.rooms), "")
+
+    def channel(self, typed: str) -> Channel:
         if not (channels := self.channels):
             raise NotFound("This office has no channels yet. `wuphf up` opens it with a team.")
+        slug = typed.removeprefix("#").lower()
+        if pair := _DM_OF_TWO.fullmatch(slug):
+            slug = DM_PREFIX + (pair["first"] or pair["second"])
         if slug not in channels:
-            raise NotFound(f"There is no channel '{one_line(slug, 64)}'. Channels: {', '.join(channels)}.")
+            raise NotFound(f"There is no channel '{one_line(typed, 64)}'. Channels: {', '.join(channels)}.")
         return channels[slug]
 
+    def member(self, typed: str) -> Member:
+        if (slug := typed.removeprefix("@").lower()) not in self.members:
+            raise NotFound(f"There is no member '{one_line(typed, 64)}'. Members: {', '.join(self.members)}.")
+        return self.members[slug]
 
-def create_channel(roster: Roster, channel: Channel, request_id: str) -> ChannelCreated | None:
-    if request_id in roster.created_by_request:
-        return None
-    if not roster.members:
-        raise Conflict("This office has no team yet. `wuphf up` opens it with one.")
-    if channel.slug.startswith(_DM_PREFIX):
-        raise Invalid(f"Names that start with '{_DM_PREFIX}' are kept for DMs.")
-    if channel.slug in roster.rooms:
-        raise Conflict(f"The channel '{channel.slug}' already exists.")
-    if strangers := [slug for slug in channel.members if slug not in roster.members]:
-        raise NotFound(f"There is no member '{strangers[0]}'. Members: {', '.join(roster.members)}.")
-    return ChannelCreated(channel=as_created(roster, channel), request_id=request_id)
-
-
-def as_created(roster: Roster, channel: Channel) -> Channel:
-    """The lead is in every room, since it answers whatever names no one else."""
-    members = tuple(dict.fromkeys((roster.lead, *(channel.members or roster.members))))
-    return channel.model_copy(update={"members": members})
+    def at_work_in(self, channel: Channel) -> list[str]:
+        present = (slug for slug in channel.members if slug not in channel.disabled)
+        return [slug for slug in present if not self.members[slug].disabled]
 
 
 def evolve(roster: Roster, event: RosterEvent) -> Roster:
@@ -121,11 +176,36 @@ def evolve(roster: Roster, event: RosterEvent) -> Roster:
                 members={member.slug: member for member in event.members},
                 rooms={channel.slug: channel for channel in event.channels},
             )
-        case ChannelCreated(channel=channel):
-            return replace(
-                roster,
-                rooms=roster.rooms | {channel.slug: channel},
-                created_by_request=roster.created_by_request | {event.request_id: channel},
-            )
+        case MemberChanged():
+            roster = _with_member(roster, event)
+        case ChannelChanged(channel=channel):
+            rooms = roster.rooms | {channel.slug: channel}
+            if event.change == "removed":
+                del rooms[channel.slug]
+            roster = replace(roster, rooms=rooms)
         case _:
             assert_never(event)
+    return replace(roster, by_request=roster.by_request | {event.request_id: event})
+
+
+def with_presence(channel: Channel, slug: str, *, is_member: bool, is_disabled: bool = False) -> Channel:
+    def listed(slugs: tuple[str, ...], is_in: bool) -> tuple[str, ...]:
+        return tuple(each for each in dict.fromkeys((*slugs, slug)) if is_in or each != slug)
+
+    return channel.model_copy(
+        update={
+            "members": listed(channel.members, is_member),
+            "disabled": listed(channel.disabled, is_disabled),
+        }
+    )
+
+
+def _with_member(roster: Roster, event: MemberChanged) -> Roster:
+    slug = event.member.slug
+    members, rooms = roster.members | {slug: event.member}, roster.rooms
+    if event.change == "added":
+        rooms = rooms | {roster.main_room: with_presence(rooms[roster.main_room], slug, is_member=True)}
+    if event.change == "removed":
+        del members[slug]
+        rooms = {name: with_presence(room, slug, is_member=False) for name, room in rooms.items()}
+    return replace(roster, members=members, rooms=rooms)

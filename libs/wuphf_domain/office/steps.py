@@ -1,22 +1,29 @@
 """What happens inside a turn, and what a turn is allowed to do."""
 
 from collections.abc import Iterable
+from typing import Any, Literal
 
 from wuphf_domain.office.desk import Turn
-from wuphf_domain.office.roster import Channel
 from wuphf_domain.payloads import Payload, Value
-from wuphf_domain.wiki.notebooks import (
-    NOTEBOOK_PROMOTE,
-    NOTEBOOK_READ,
-    NOTEBOOK_WRITE,
-    REVIEW_ACT,
-    REVIEW_LIST,
-)
+from wuphf_domain.wiki.notebooks import NOTEBOOK_PROMOTE, NOTEBOOK_WRITE, REVIEW_ACT
 
 MCP_PATH = "/api/mcp"
 
 BROADCAST = "team_broadcast"
 POLL = "team_poll"
+REACT = "team_react"
+STATUS = "team_status"
+CHANNELS = "team_channels"
+CHANNEL = "team_channel"
+MEMBER = "team_member"
+TASKS = "team_tasks"
+TASK = "team_task"
+PLAN = "team_plan"
+REQUEST = "team_request"
+SHELL = "workspace_shell"
+FILE_WRITE = "workspace_write"
+FETCH = "web_fetch"
+WEB_SEARCH = "web_search"
 WIKI_SEARCH = "team_wiki_search"
 WIKI_LIST = "team_wiki_list"
 WIKI_READ = "team_wiki_read"
@@ -25,20 +32,29 @@ WIKI_LOOKUP = "wuphf_wiki_lookup"
 ENTITY_LIST = "entity_list"
 FACT_RECORD = "entity_fact_record"
 FACTS = "entity_facts"
-# Those of a turn's tools that change something.
-DEEDS = (BROADCAST, WIKI_WRITE, FACT_RECORD, NOTEBOOK_WRITE, NOTEBOOK_PROMOTE, REVIEW_ACT)
-
-
-def tools_for(channel: Channel) -> tuple[str, ...]:
-    """Each tool's schema is paid for on every request, so a DM gets only the four that it needs."""
-    essentials = (BROADCAST, WIKI_SEARCH, WIKI_READ, WIKI_WRITE)
-    notebooks = (NOTEBOOK_WRITE, NOTEBOOK_READ, NOTEBOOK_PROMOTE, REVIEW_LIST, REVIEW_ACT)
-    memory = (WIKI_LOOKUP, FACT_RECORD, FACTS, ENTITY_LIST)
-    return essentials if channel.dm_agent else (*essentials, POLL, *memory, *notebooks)
+# Between the name of one of the owner's MCP servers and the name of its tool.
+SERVER_SEPARATOR = "__"
+# Those of a turn's tools that may change something.
+_DEEDS = (
+    *(BROADCAST, REACT, CHANNEL, MEMBER, TASK, PLAN, REQUEST, SHELL, FILE_WRITE),
+    *(WIKI_WRITE, FACT_RECORD, NOTEBOOK_WRITE, NOTEBOOK_PROMOTE, REVIEW_ACT),
+)
 
 
 def tool_subject(agent: str) -> str:
     return f"office.tool.{agent}"
+
+
+def live_subject(agent: str) -> str:
+    return f"live.{agent}"
+
+
+class ServerTool(Value):
+    """A tool of one of the owner's MCP servers."""
+
+    name: str
+    description: str
+    input_schema: dict[str, Any]
 
 
 class TurnGrant(Value):
@@ -47,6 +63,14 @@ class TurnGrant(Value):
     agent: str
     turn: Turn
     tools: tuple[str, ...]
+    server_tools: tuple[ServerTool, ...] = ()
+    # The task in whose thread the turn is.
+    task: str | None = None
+    is_dm: bool = False
+
+    @property
+    def attempt_id(self) -> str:
+        return f"{self.turn.id}-{self.turn.attempt}"
 
 
 class Seen(Value):
@@ -68,7 +92,17 @@ class ToolCalled(Payload):
     # The file that the call read or wrote, and what the agent thereby knows of it.
     path: str | None = None
     seen: Seen | None = None
-    posted_in: str | None = None
+    posted: Literal["here", "elsewhere"] | None = None
+    woke_someone: bool = False
+
+    @property
+    def is_visible(self) -> bool:
+        """Whether people see something of it in chat."""
+        return self.ok and (self.posted is not None or self.tool in (REACT, TASK, PLAN, REQUEST))
+
+    @property
+    def is_deed(self) -> bool:
+        return self.ok and (self.tool in _DEEDS or SERVER_SEPARATOR in self.tool)
 
     @property
     def subject(self) -> str:
@@ -86,10 +120,12 @@ class AgentSpoke(Payload):
     agent: str
     turn_id: str
     text: str
+    # If the text tells of a tool call.
+    tool: str | None = None
 
     @property
     def subject(self) -> str:
-        return f"live.{self.agent}"
+        return live_subject(self.agent)
 
     def describe(self) -> str:
         return f"(live) {self.text}"
@@ -99,7 +135,7 @@ def has_answered(calls: Iterable[ToolCalled]) -> bool:
     """A post in another channel is no answer to the person who asked, nor is "let me look that up"."""
     answered = False
     for call in calls:
-        answered = call.posted_in == call.channel or (answered and call.tool in DEEDS)
+        answered = call.posted == "here" or (answered and call.tool in _DEEDS)
     return answered
 
 

@@ -1,25 +1,76 @@
 """Who wakes for a message. An agent that is not woken costs nothing."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-from wuphf_domain.office.messages import EVERYONE, MessagePosted
-from wuphf_domain.office.roster import SYSTEM, Roster, is_person
+from wuphf_domain.office.config import Config
+from wuphf_domain.office.messages import MessagePosted
+from wuphf_domain.office.roster import EVERYONE, SYSTEM, Channel, Roster, is_person
 
-WakeReason = Literal["dm", "mention", "lead"]
+WakeReason = Literal["dm", "mention", "thread", "lead", "task_owner", "1o1", "task", "request", "routine"]
+Woken = dict[str, WakeReason]
+
+_STATUS_NOTE = "[STATUS]"
 
 
-def who_wakes(
-    message: MessagePosted, roster: Roster, *, collaborative: bool = False
-) -> dict[str, WakeReason]:
-    if message.sender == SYSTEM:
-        return {slug: "mention" for slug in message.tagged if slug in roster.members}
-    if not is_person(message.sender):
+@dataclass(frozen=True)
+class Conversation:
+    """The thread that a message is in."""
+
+    speakers: Sequence[str] = ()
+    task_owner: str | None = None
+
+
+def who_wakes(message: MessagePosted, roster: Roster, config: Config, thread: Conversation) -> Woken:
+    if (channel := roster.channels.get(message.channel)) is None:
         return {}
-    channel = roster.channel(message.channel)
+    if message.sender == SYSTEM:
+        reason: WakeReason = "mention" if message.kind == "message" else message.kind
+        return {slug: reason for slug in message.tagged if slug in roster.members}
+    if message.kind != "message":
+        return {}
+    rule = _for_a_person if is_person(message.sender) else _for_an_agent
+    woken = rule(message, roster, config, channel, thread)
+    return {
+        slug: why for slug, why in woken.items() if slug != message.sender and slug not in channel.disabled
+    }
+
+
+def _for_a_person(
+    message: MessagePosted, roster: Roster, config: Config, channel: Channel, thread: Conversation
+) -> Woken:
+    owner: Woken = {slug: "task_owner" for slug in roster.members if slug == thread.task_owner}
     if channel.dm_agent:
-        return {channel.dm_agent: "dm"}
-    addressed = (*message.tagged, *(channel.members if EVERYONE in message.tagged else ()))
-    woken: dict[str, WakeReason] = {slug: "mention" for slug in addressed if slug in roster.members}
-    if collaborative or not woken:
-        woken.setdefault(roster.lead, "lead")
-    return woken
+        return owner or {channel.dm_agent: "dm"}
+    if config.one_on_one:
+        return {config.one_on_one if config.one_on_one in roster.members else roster.lead: "1o1"}
+    tagged = _tagged(message, roster, channel)
+    speakers: Woken = {slug: "thread" for slug in thread.speakers if slug in roster.members}
+    lead: Woken = {roster.lead: "lead"}
+    if config.collab:
+        return lead | speakers | owner | tagged
+    return tagged or owner or speakers or lead
+
+
+def _for_an_agent(
+    message: MessagePosted, roster: Roster, config: Config, channel: Channel, thread: Conversation
+) -> Woken:
+    """Only a mention wakes anyone, or every note on progress would cost a turn."""
+    is_private = channel.dm_agent and not thread.task_owner
+    if is_private or config.one_on_one or message.content.lstrip().upper().startswith(_STATUS_NOTE):
+        return {}
+    tagged = _tagged(message, roster, channel)
+    if config.collab or message.sender == roster.lead or not tagged:
+        return tagged
+    return {roster.lead: tagged.get(roster.lead, "lead")}
+
+
+def _tagged(message: MessagePosted, roster: Roster, channel: Channel) -> Woken:
+    """A name reaches a member who is not in the channel; `@all` does not."""
+    slugs = (*message.tagged, *(roster.at_work_in(channel) if EVERYONE in message.tagged else ()))
+    return {
+        slug: "mention"
+        for slug in slugs
+        if slug in roster.members and slug != message.sender and slug not in channel.disabled
+    }

@@ -18,7 +18,8 @@ from wuphf_domain.memory.facts import Fact
 from wuphf_domain.memory.names import Ref, page_owner
 from wuphf_domain.memory.predicates import predicate_of, value_key
 from wuphf_domain.memory.rows import FactType
-from wuphf_domain.office.messages import Message, question_to_look_up
+from wuphf_domain.office.commands import command_in
+from wuphf_domain.office.messages import Message
 from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.retrieval.mentions import MOST_MENTIONS, capitalised_keys, key_of, key_of_link
 from wuphf_domain.wiki.artifacts import ArtifactRecord
@@ -118,8 +119,8 @@ def file_entries(
 
 
 def message_entries(message: Message) -> list[Entry]:
-    """None for a lookup or the office's own notices, which would come back as evidence."""
-    if message.sender == SYSTEM or question_to_look_up(message) is not None:
+    """None for a command or the office's own notices, which would come back as evidence."""
+    if message.sender == SYSTEM or ((command := command_in(message)) and command.name != "remember"):
         return []
     path, at = f"channels/{message.channel}/{message.id}", message.timestamp
     title, links = f"{message.sender} in #{message.channel}", _linking_lines(message.content)

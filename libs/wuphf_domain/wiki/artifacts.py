@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, ValidationError
 
 from wuphf_domain.errors import Invalid
-from wuphf_domain.limits import FILE_BYTES, NAME_BYTES, check_size
+from wuphf_domain.limits import FILE_BYTES, NAME_BYTES, URL_CHARACTERS, check_size
 from wuphf_domain.masking import mask
 from wuphf_domain.memory.rows import Moment
 from wuphf_domain.payloads import Value
@@ -33,6 +33,7 @@ class Source(Value):
     title: str | None = None
     file_name: str | None = None
     source_type: SourceType | None = None
+    url: str | None = None
 
 
 class ArtifactRecord(Value):
@@ -45,6 +46,7 @@ class ArtifactRecord(Value):
     title: Annotated[str, AfterValidator(lambda title: one_line(title, NAME_BYTES))] | None = None
     file_name: str | None = None
     source_type: SourceType | None = None
+    url: str | None = None
     write_id: str | None = None
 
     @property
@@ -114,6 +116,7 @@ def store_artifact(new: Source, author: str, now: datetime, write_id: str | None
         title=_label(new.title),
         file_name=_label(new.file_name),
         source_type=new.source_type,
+        url=new.url and one_line(mask(new.url).text, URL_CHARACTERS),
         write_id=write_id,
     )
     changes = (

@@ -15,6 +15,8 @@ REVIEW_LIST = "team_notebook_review"
 REVIEW_ACT = "notebook_review_action"
 
 EVERY_NOTEBOOK = "all"
+# The entry that its owner is shown in every turn.
+MEMORY = "memory.md"
 _ENTRY = re.compile(r"agents/([a-z0-9][a-z0-9-]{0,63})/notebook/[^/]+")
 
 

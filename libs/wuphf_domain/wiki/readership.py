@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import AwareDatetime
 
 from wuphf_domain.ids import derive_id
-from wuphf_domain.office.steps import WIKI_READ, ToolCalled
+from wuphf_domain.office.steps import WIKI_READ, WIKI_SEARCH, ToolCalled
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import Slug, Text
 from wuphf_domain.wiki.notebooks import NOTEBOOK_READ
@@ -148,7 +148,7 @@ def reads_in(event: Payload, at: datetime) -> tuple[Read, ...]:
             return (read,)
         case ReadsCarriedOver(reads=reads):
             return reads
-        case ToolCalled(ok=True, path=str(path)) if event.tool in (WIKI_READ, NOTEBOOK_READ):
+        case ToolCalled(ok=True, path=str(path)) if event.tool in (WIKI_READ, WIKI_SEARCH, NOTEBOOK_READ):
             return (Read.model_construct(path=path, reader=event.agent, at=at),)
         case _:
             return ()

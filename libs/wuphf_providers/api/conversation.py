@@ -26,7 +26,7 @@ from pydantic_ai.result import AgentStream
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RequestUsage
 
-from wuphf_domain.office.desk import Usage
+from wuphf_domain.office.spending import Usage
 from wuphf_providers.live_text import LiveText
 from wuphf_providers.office_tools import CallFailed, OfficeTools, office_tools
 from wuphf_providers.provider import Assignment, Progress

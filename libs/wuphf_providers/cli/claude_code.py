@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from wuphf_domain.errors import Unavailable
-from wuphf_domain.office.desk import Usage
 from wuphf_domain.office.runtimes import Runtime
+from wuphf_domain.office.spending import Usage
 from wuphf_providers.cli.environment import TOKEN_VARIABLE, inherited
 from wuphf_providers.cli.program import Launch, Program
 from wuphf_providers.cli.transcript import SERVER, Event, Job, Transcript

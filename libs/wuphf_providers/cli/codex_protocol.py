@@ -14,7 +14,7 @@ from typing import Any
 from dateutil import parser
 
 from wuphf_domain.errors import Unavailable
-from wuphf_domain.office.desk import Usage
+from wuphf_domain.office.spending import Usage
 from wuphf_providers.cli.transcript import Event, Job, Transcript
 from wuphf_providers.failures import Failure, from_epoch
 

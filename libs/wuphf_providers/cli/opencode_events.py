@@ -4,7 +4,7 @@ import asyncio
 import re
 
 from wuphf_domain.errors import Unavailable
-from wuphf_domain.office.desk import Usage
+from wuphf_domain.office.spending import Usage
 from wuphf_providers.cli.transcript import Event, Job, Transcript
 from wuphf_providers.failures import Failure, reset_time
 from wuphf_providers.usage import total

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
-from wuphf_domain.office.desk import Usage
+from wuphf_domain.office.spending import Usage
 from wuphf_providers.failures import Failure
 from wuphf_providers.live_text import LiveText
 from wuphf_providers.provider import Assignment, Progress

@@ -14,15 +14,19 @@ from wuphf_broker.api import (
     errors,
     events,
     facts,
+    handbook,
     history,
     lint,
     lists,
     messages,
     notebooks,
     operations,
+    requests,
     roster,
     search,
     sources,
+    steering,
+    tasks,
     wiki,
 )
 from wuphf_broker.api.door import Door
@@ -47,8 +51,9 @@ def create_app(hosts: Collection[str] = ()) -> FastAPI:
     # This only describes the token. The door checks it.
     bearer = [Security(HTTPBearer(auto_error=False))]
     office = (roster, messages, events, clients, operations, dead_letters)
+    team = (tasks, requests, handbook, steering)
     brain = (wiki, search, history, sources, notebooks, facts, entities, lists, lint)
-    for feature in (*office, *brain):
+    for feature in (*office, *team, *brain):
         app.include_router(feature.router, prefix="/api", dependencies=bearer)
     app.include_router(operations.open_router, prefix="/api")
     serve_page(app)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
+from wuphf_config.pack_files import built_in_names
 from wuphf_domain.office.clients import Client, NewToken, check_name
 from wuphf_domain.text import Text
 
@@ -24,7 +25,7 @@ class Clients(BaseModel):
 @router.post("/clients")
 async def create_client(new: NewClient, command: AsCommand, parts: WithParts) -> NewToken:
     """A token for `/api/mcp`, and for no other route. It is shown only now."""
-    name = check_name(new.name, (await parts.aggregates.roster()).members)
+    name = check_name(new.name, {*(await parts.aggregates.roster()).members, *built_in_names()})
     return await parts.authority.clients.make(name, command.id, datetime.now(UTC))
 
 

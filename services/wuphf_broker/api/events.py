@@ -7,10 +7,13 @@ from fastapi import APIRouter, Depends, Header
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from wuphf_broker.api.dependencies import WithParts
-from wuphf_broker.live import Activity, WikiChange, shown
+from wuphf_broker.live import Activity, AgentStatus, WikiChange, shown
 from wuphf_bus.following import watch
-from wuphf_bus.streams import OFFICE, WIKI
-from wuphf_domain.office.messages import Message
+from wuphf_bus.streams import LIVE, OFFICE, WIKI
+from wuphf_domain.office.messages import Message, Reacted
+from wuphf_domain.office.steps import AgentSpoke, live_subject
+from wuphf_domain.work.requests import Request
+from wuphf_domain.work.tasks import Task
 
 router = APIRouter(tags=["chat"])
 
@@ -27,12 +30,15 @@ async def _start(
 
 
 @router.get(
-    "/events", response_class=EventSourceResponse, responses={200: {"model": Message | Activity | WikiChange}}
+    "/events",
+    response_class=EventSourceResponse,
+    responses={200: {"model": Message | Reacted | Activity | AgentStatus | Task | Request | WikiChange}},
 )
 async def events(
     positions: Annotated[dict[str, int], Depends(_start)], parts: WithParts
 ) -> AsyncIterator[ServerSentEvent]:
-    """`ready`, then `message`, `activity`, `office_changed` and `wiki:write` as they happen.
+    """`ready`, then `message`, `reaction`, `activity`, `status`, `task`, `request`, `office_changed` and
+    `wiki:write` as they happen.
 
     With `Last-Event-ID`, all that came after that event is sent first; `0-0` is the beginning.
     """
@@ -47,3 +53,29 @@ async def events(
             positions[stream] = recorded.sequence
             if named := shown(recorded):
                 yield event(named[0], named[1].model_dump_json())
+
+
+async def _member(slug: str, parts: WithParts) -> str:
+    return (await parts.aggregates.roster()).member(slug).slug
+
+
+@router.get(
+    "/agent-stream/{slug}", response_class=EventSourceResponse, responses={200: {"model": AgentSpoke}}
+)
+async def agent_stream(
+    agent: Annotated[str, Depends(_member)], parts: WithParts
+) -> AsyncIterator[ServerSentEvent]:
+    """An agent's `text` and `tool` events: those of the last hour, `replay-end`, then each as it comes."""
+    subject = live_subject(agent)
+    replayed_through = await parts.bus.last_sequence(subject)
+    async with watch(parts.bus, {LIVE: 0}, subject) as arrivals:
+        position = 0
+        while True:
+            if position == replayed_through:
+                yield ServerSentEvent(event="replay-end", raw_data="{}")
+            _, recorded = await arrivals.get()
+            position = recorded.sequence
+            if isinstance(spoke := recorded.payload, AgentSpoke):
+                yield ServerSentEvent(
+                    event="tool" if spoke.tool else "text", raw_data=spoke.model_dump_json()
+                )

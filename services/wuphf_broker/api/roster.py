@@ -1,15 +1,22 @@
 """Members and channels."""
 
-from functools import partial
-
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
-from wuphf_domain.errors import KeyReused
-from wuphf_domain.office import roster
-from wuphf_domain.office.roster import Channel, Member
+from wuphf_broker.parts import Parts
+from wuphf_broker.team import staff
+from wuphf_domain.office.messages import StatusSet, status_subject
+from wuphf_domain.office.roster import Channel, Instructions, Member, ModelChoice, Name, Research, Role
+from wuphf_domain.office.staffing import (
+    MOST_MEMBERS,
+    Action,
+    ChannelOrder,
+    MemberOrder,
+    Presence,
+    PresenceOrder,
+)
 from wuphf_domain.text import Slug, Text
 
 router = APIRouter(tags=["office"])
@@ -19,15 +26,45 @@ class Channels(BaseModel):
     channels: list[Channel]
 
 
-class NewChannel(Body):
+class _Change(Body):
+    action: Action = "create"
     slug: Slug
-    name: Text = Field(default="", max_length=80)
-    description: Text = Field(default="", max_length=500)
-    members: list[Slug] = Field(default=[], max_length=200, description="Everyone, if empty")
+
+    def given(self) -> dict[str, object]:
+        return self.model_dump(exclude={"action", "slug"}, exclude_none=True)
+
+
+class ChannelChange(_Change):
+    name: Name | None = None
+    description: Text | None = Field(default=None, max_length=500)
+    members: list[Slug] | None = Field(
+        default=None, max_length=MOST_MEMBERS, description="Everyone, if empty"
+    )
+
+
+class MemberChange(_Change):
+    name: Name | None = None
+    role: Role | None = None
+    instructions: Instructions | None = None
+    expertise: list[Name] | None = None
+    personality: Role | None = None
+    provider: ModelChoice | None = None
+    research: list[Research] | None = None
+    mcp_servers: list[Slug] | None = None
+    disabled: bool | None = None
+
+
+class PresenceChange(Body):
+    action: Presence
+    channel: Text
+    slug: Slug
 
 
 class MemberAtWork(Member):
     working_in: str | None = Field(description="The channel of the turn that is running, if one is")
+    status: str = Field(description="What it last said that it is doing")
+    waiting: int = Field(description="Conversations that wait for a turn")
+    held: list[str] = Field(description="What stops its other work, with how to go on")
 
 
 class Members(BaseModel):
@@ -42,22 +79,49 @@ async def list_channels(parts: WithParts) -> Channels:
 
 
 @router.post("/channels")
-async def create_channel(new: NewChannel, command: AsCommand, parts: WithParts) -> Channel:
-    channel = Channel(
-        slug=new.slug, name=new.name or new.slug, description=new.description, members=tuple(new.members)
+async def change_channel(change: ChannelChange, command: AsCommand, parts: WithParts) -> Channel:
+    """An update keeps what it leaves out. A removed channel's history returns if it is made again."""
+    order = ChannelOrder(request_id=command.id, action=change.action, slug=change.slug, fields=change.given())
+    return await staff.change_channel(parts, command.origin, order)
+
+
+@router.post("/channel-members")
+async def change_presence(change: PresenceChange, command: AsCommand, parts: WithParts) -> Channel:
+    """Nothing said in a channel wakes a member who is disabled there."""
+    return await staff.change_channel(
+        parts, command.origin, PresenceOrder(request_id=command.id, **dict(change))
     )
-    decide = partial(roster.create_channel, channel=channel, request_id=command.id)
-    office = await parts.aggregates.change_roster(decide, command.origin)
-    created = office.created_by_request[command.id]
-    if created != roster.as_created(office, channel):
-        raise KeyReused
-    return created
 
 
 @router.get("/office-members")
 async def list_members(parts: WithParts) -> Members:
-    office, members = await parts.aggregates.roster(), []
-    for member in office.members.values():
-        turn = (await parts.aggregates.desk(member.slug)).running
-        members.append(MemberAtWork(**dict(member), working_in=turn.wake.channel if turn else None))
+    office = await parts.aggregates.roster()
+    return Members(
+        lead=office.lead, members=[await _at_work(parts, each) for each in office.members.values()]
+    )
+
+
+@router.get("/members")
+async def list_channel_members(parts: WithParts, channel: Text = "general") -> Members:
+    office = await parts.aggregates.roster()
+    members = [await _at_work(parts, office.members[slug]) for slug in office.channel(channel).members]
     return Members(lead=office.lead, members=members)
+
+
+@router.post("/office-members")
+async def change_member(change: MemberChange, command: AsCommand, parts: WithParts) -> Member:
+    """An update keeps what it leaves out, and holds from the member's next turn."""
+    order = MemberOrder(request_id=command.id, action=change.action, slug=change.slug, fields=change.given())
+    return await staff.change_member(parts, command.origin, order)
+
+
+async def _at_work(parts: Parts, member: Member) -> MemberAtWork:
+    desk = await parts.aggregates.desk(member.slug)
+    said, _ = await parts.aggregates.latest(status_subject(member.slug), StatusSet)
+    return MemberAtWork(
+        **dict(member),
+        working_in=desk.running.wake.channel if desk.running else None,
+        status=said.status if said else "",
+        waiting=len(desk.waiting),
+        held=list(dict.fromkeys(each.stop.advice for each in desk.held)),
+    )

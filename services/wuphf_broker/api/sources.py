@@ -12,7 +12,7 @@ from wuphf_broker.remembering import Span, remember_span
 from wuphf_broker.sources import keep
 from wuphf_domain.dates import Date
 from wuphf_domain.errors import Invalid
-from wuphf_domain.limits import REMEMBERED_MESSAGES
+from wuphf_domain.limits import REMEMBERED_MESSAGES, URL_CHARACTERS
 from wuphf_domain.office.remembering import RECENT_MESSAGES
 from wuphf_domain.text import Text
 from wuphf_domain.wiki.artifacts import Kept, Source, SourceName, SourceType
@@ -31,6 +31,7 @@ class NewArtifact(Body):
     title: Text | None = Field(default=None, max_length=1_000)
     file_name: Text | None = Field(default=None, max_length=1_000)
     source_type: SourceType | None = None
+    url: Text | None = Field(default=None, max_length=URL_CHARACTERS)
 
 
 class ChatToRemember(Body):

@@ -1,12 +1,14 @@
 """The two kinds of agent that call tools: a member in its turn, and an outside client."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from wuphf_broker.parts import Parts
 from wuphf_bus.clients import Sessions
 from wuphf_bus.envelope import Origin
+from wuphf_domain.errors import Unavailable
 from wuphf_domain.ids import derive_id
-from wuphf_domain.office.steps import ToolCalled, TurnGrant
+from wuphf_domain.office.steps import AgentSpoke, ToolCalled, TurnGrant
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,9 @@ class InTurn:
 
     async def record(self, parts: Parts, call: ToolCalled) -> None:
         await parts.bus.append(call, self.origin)
+        with suppress(Unavailable):
+            live = AgentSpoke(agent=call.agent, turn_id=call.turn_id, text=call.describe(), tool=call.tool)
+            await parts.bus.append(live, self.origin)
 
 
 @dataclass(frozen=True)

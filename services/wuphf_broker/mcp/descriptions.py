@@ -26,6 +26,12 @@ class _Lean(GenerateJsonSchema):
 def described(tool: type[Tool]) -> dict[str, Any]:
     schema = tool.model_json_schema(schema_generator=_Lean)
     del schema["title"]
+    # Not every provider follows a reference.
+    for name, inner in schema.pop("$defs", {}).items():
+        del inner["title"]
+        schema = json.loads(
+            json.dumps(schema).replace(json.dumps({"$ref": f"#/$defs/{name}"}), json.dumps(inner))
+        )
     hints = {"annotations": {"readOnlyHint": True}} if tool.ONLY_READS else {}
     return {"name": tool.NAME, "description": schema.pop("description"), "inputSchema": schema, **hints}
 

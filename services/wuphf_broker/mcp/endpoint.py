@@ -14,8 +14,9 @@ from starlette.types import Receive, Scope, Send
 
 from wuphf_broker.mcp.callers import Caller, InTurn, Outside
 from wuphf_broker.mcp.descriptions import described
+from wuphf_broker.mcp.runner_tools import ServerCall
 from wuphf_broker.mcp.tool import Call, Result, Tool
-from wuphf_broker.mcp.tools import MEMORY_TOOLS, TOOLS
+from wuphf_broker.mcp.tools import DM_TOOLS, MEMORY_TOOLS, TOOLS
 from wuphf_broker.parts import Parts
 from wuphf_bus.clients import Sessions
 from wuphf_bus.faults import patiently
@@ -24,7 +25,7 @@ from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import REQUEST_BYTES
 from wuphf_domain.masking import mask
 from wuphf_domain.office.clients import INSTRUCTIONS, SERVER_NAME, SESSION_HEADER, UNSETTLED, Client
-from wuphf_domain.office.steps import ToolCalled, TurnGrant
+from wuphf_domain.office.steps import ServerTool, ToolCalled, TurnGrant
 from wuphf_domain.text import mend, one_line
 
 Context = ServerRequestContext[Any, Any]
@@ -38,7 +39,8 @@ class Endpoint:
     def __init__(self, parts: Parts, sessions: Sessions) -> None:
         self._parts = parts
         self._sessions = sessions
-        self._described = {name: types.Tool.model_validate(described(tool)) for name, tool in TOOLS.items()}
+        every_tool = (*TOOLS.values(), *DM_TOOLS.values())
+        self._described = {tool: types.Tool.model_validate(described(tool)) for tool in every_tool}
         # A member has its instructions in its prompt, and would pay for these on every request.
         self._for_members, self._for_clients = self._server(None), self._server(INSTRUCTIONS)
 
@@ -60,7 +62,11 @@ class Endpoint:
         )
 
     async def _list(self, context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[self._described[name] for name in _tools(self._caller(context))])
+        caller = self._caller(context)
+        own = [self._described[tool] for tool in _tools(caller).values()]
+        return types.ListToolsResult(
+            tools=[*own, *(types.Tool(**dict(tool)) for tool in _server_tools(caller))]
+        )
 
     async def _answer(self, context: Context, request: types.CallToolRequestParams) -> types.CallToolResult:
         try:
@@ -104,20 +110,29 @@ async def _record(call: Call, tool: str, result: Result, *, ok: bool) -> None:
         summary=one_line(mask(result.summary).text, 300),
         path=result.path,
         seen=result.seen,
-        posted_in=result.posted_in,
+        posted=result.posted,
+        woke_someone=result.woke_someone,
     )
     await call.caller.record(call.parts, step)
 
 
-def _tools(caller: Caller) -> Sequence[str]:
-    return caller.grant.tools if isinstance(caller, InTurn) else tuple(MEMORY_TOOLS)
+def _tools(caller: Caller) -> dict[str, type[Tool]]:
+    if isinstance(caller, Outside):
+        return MEMORY_TOOLS
+    return {name: (DM_TOOLS if caller.grant.is_dm else TOOLS)[name] for name in caller.grant.tools}
+
+
+def _server_tools(caller: Caller) -> Sequence[ServerTool]:
+    return caller.grant.server_tools if isinstance(caller, InTurn) else ()
 
 
 def _parsed(caller: Caller, request: types.CallToolRequestParams) -> Tool:
     """The MCP library checks neither that a tool was listed nor its arguments."""
+    if any(tool.name == request.name for tool in _server_tools(caller)):
+        return ServerCall(tool=request.name, arguments=request.arguments or {})
     if request.name not in (allowed := _tools(caller)):
         raise Forbidden(f"There is no tool '{one_line(request.name, 64)}'. Yours: {', '.join(allowed)}.")
     try:
-        return TOOLS[request.name].model_validate(request.arguments or {})
+        return allowed[request.name].model_validate(request.arguments or {})
     except ValidationError as error:
         raise invalid(error.errors()) from None

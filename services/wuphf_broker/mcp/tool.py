@@ -1,15 +1,15 @@
 """What every tool is made of. Each word of a description is paid for on every request, so they are short."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from pydantic import BaseModel
 
-from wuphf_broker.mcp.callers import Caller
+from wuphf_broker.mcp.callers import Caller, InTurn
 from wuphf_broker.parts import Parts
 from wuphf_bus.envelope import Origin
 from wuphf_domain.ids import derive_id
-from wuphf_domain.office.steps import Seen, ToolCalled
+from wuphf_domain.office.steps import Seen, ToolCalled, TurnGrant
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,11 @@ class Call:
     def origin(self) -> Origin:
         return self.caller.origin
 
+    @property
+    def grant(self) -> TurnGrant:
+        assert isinstance(self.caller, InTurn), "Only a turn is given a tool that asks for this"
+        return self.caller.grant
+
     async def earlier_calls(self) -> list[ToolCalled]:
         """All of a turn's; of a client's session, the latest that read or wrote a file."""
         return await self.caller.earlier_calls(self.parts)
@@ -38,7 +43,8 @@ class Result:
     summary: str
     path: str | None = None
     seen: Seen | None = None
-    posted_in: str | None = None
+    posted: Literal["here", "elsewhere"] | None = None
+    woke_someone: bool = False
 
 
 class Tool(BaseModel):

@@ -1,10 +1,27 @@
 """Every tool, by name."""
 
-from wuphf_broker.mcp import chat_tools, fact_tools, notebook_tools, search_tools, source_tools, wiki_tools
+from types import ModuleType
 
-MEMORY_TOOLS = {
-    tool.NAME: tool
-    for feature in (search_tools, wiki_tools, notebook_tools, fact_tools, source_tools)
-    for tool in feature.TOOLS
-}
-TOOLS = {tool.NAME: tool for tool in chat_tools.TOOLS} | MEMORY_TOOLS
+from wuphf_broker.mcp import (
+    chat_tools,
+    dm_tools,
+    fact_tools,
+    notebook_tools,
+    runner_tools,
+    search_tools,
+    source_tools,
+    staff_tools,
+    task_tools,
+    web_tools,
+    wiki_tools,
+)
+from wuphf_broker.mcp.tool import Tool
+
+
+def _of(*features: ModuleType) -> dict[str, type[Tool]]:
+    return {tool.NAME: tool for feature in features for tool in feature.TOOLS}
+
+
+MEMORY_TOOLS = _of(search_tools, wiki_tools, notebook_tools, fact_tools, source_tools)
+TOOLS = MEMORY_TOOLS | _of(chat_tools, task_tools, staff_tools, runner_tools, web_tools)
+DM_TOOLS = TOOLS | _of(dm_tools)

@@ -15,6 +15,7 @@ from wuphf_domain.office import steps
 from wuphf_domain.office.steps import Seen, known_version
 from wuphf_domain.text import Text, decode
 from wuphf_domain.wiki.listing import LINES_A_PART, listing
+from wuphf_domain.wiki.notebooks import MEMORY, shelf_of
 from wuphf_domain.wiki.paths import check_page_path
 from wuphf_domain.wiki.writes import PageMode, version_of, write_text
 
@@ -54,7 +55,7 @@ class WikiRead(Tool):
     part: int = Field(default=1, ge=1)
 
     async def run(self, call: Call) -> Result:
-        file = await call.parts.wiki.read(self.article_path)
+        file = await call.parts.wiki.read(_own_memory(call, self.article_path) or self.article_path)
         text = decode(file.content)
         parts = max(1, -(-len(text) // _PART_CHARACTERS))
         if self.part > parts:
@@ -88,7 +89,7 @@ class WikiWrite(Tool):
         return replace(result, text=" ".join(filter(None, (result.text, *notices))))
 
     def target(self, call: Call) -> str:
-        return check_page_path(self.article_path)
+        return _own_memory(call, self.article_path) or check_page_path(self.article_path)
 
     async def _commit(self, call: Call, path: str) -> Result:
         mode, expected, earlier_writes = self.mode, None, 0
@@ -109,6 +110,12 @@ class WikiWrite(Tool):
         # After an append, the page may hold text that the agent has not seen.
         seen = None if mode == "append_section" else Seen(version=receipt.versions[path])
         return Result(f"Committed {path}.", f"wrote {path} ({receipt.commit[:7]})", path, seen)
+
+
+def _own_memory(call: Call, given: str) -> str | None:
+    """So that a DM, which has no notebook tools, reaches it too."""
+    path = f"{shelf_of(call.actor)}{MEMORY}"
+    return path if isinstance(call.caller, InTurn) and given in (MEMORY, path) else None
 
 
 TOOLS: tuple[type[Tool], ...] = (WikiList, WikiRead, WikiWrite)

@@ -25,12 +25,13 @@ def ingest(
     private: Annotated[
         bool, typer.Option(help="Also read a Slack export's DMs and private channels.")
     ] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask, however much it is.")] = False,
     home: HomeOption = None,
 ) -> None:
     """Keep notes, documents, mail or a Slack export as sources. A second run adds what is new."""
     from pydantic import ValidationError
 
-    from wuphf_cli.ingesting import send_sources
+    from wuphf_cli.ingesting import read_ahead, send_sources
     from wuphf_domain.wiki.ingestion import Choices
 
     try:
@@ -41,8 +42,16 @@ def ingest(
         # A name that the terminal cannot show must not stop the run.
         sys.stdout.reconfigure(errors="backslashreplace")
     with Home.at(home).client() as client:
-        client.status()
-        tally = send_sources(client, paths, choices)
+        config = client.config()
+        with read_ahead(paths, choices) as (readings, estimate):
+            if estimate.is_large and (config["background_provider"] or config["llm_provider"]) != "none":
+                print(
+                    estimate.told(config["background_budget_tokens"], config["background_budget_usd"]),
+                    flush=True,
+                )
+                if sys.stdin.isatty() and not yes:
+                    typer.confirm("Go on?", abort=True)
+            tally = send_sources(client, readings)
     print(f"{tally.new:,} new, {tally.present:,} already there, {tally.masked:,} with secrets masked.")
     if tally.left_out:
         sys.exit(f"{tally.left_out:,} left out; see above.")

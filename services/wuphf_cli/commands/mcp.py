@@ -12,6 +12,7 @@ from wuphf_cli.choices import Provider
 from wuphf_cli.home import Home, HomeOption
 from wuphf_cli.mcp.descriptions import start_describing
 from wuphf_cli.shared.settings import SharedSettings
+from wuphf_config.pack_files import built_in_names
 from wuphf_domain.errors import Invalid
 from wuphf_domain.office.clients import check_name
 
@@ -39,7 +40,7 @@ def serve(
         if any(getattr(context.get_parameter_source(p), "name", "") == "COMMANDLINE" for p in context.params):
             raise Invalid(f"Put the options after `{context.invoked_subcommand}`.")
         return
-    office, name = Home.at(home), name and check_name(name)
+    office, name = Home.at(home), name and check_name(name, built_in_names())
     settings = SharedSettings.load(office.path)
     # Before the slow imports, so that both take their time at once.
     described = start_describing()
@@ -66,7 +67,7 @@ def install(
     # In full: a client has another PATH and another folder, and Codex passes on no WUPHF_ variable.
     command = [str(Path(sys.argv[0]).absolute()), "mcp", "--home", str(Home.at(home).path)]
     if name:
-        command += ["--name", check_name(name)]
+        command += ["--name", check_name(name, built_in_names())]
     if provider:
         command += ["--provider", provider.value]
     print(install(HOSTS[client], command))

@@ -29,6 +29,8 @@ def tail(
     follow: Annotated[bool, typer.Option(help="Keep printing events as they happen.")] = True,
 ) -> None:
     """Watch the bus: messages, wakes, turns, tool calls, commits and dead letters."""
+    from wuphf_domain.office.steps import AgentSpoke
+
     office = Home.at(home)
     not_running = Unavailable(f"No office is running in {office.path}. Start it with `wuphf up`.")
     try:
@@ -37,6 +39,9 @@ def tail(
         raise not_running from None
 
     def show(envelope: "Envelope") -> None:
+        # The call's own event says the same.
+        if isinstance(envelope.data, AgentSpoke) and envelope.data.tool:
+            return
         print(envelope.model_dump_json() if as_json else _readable(envelope), flush=True)
 
     async def run() -> None:

@@ -10,7 +10,7 @@ import typer
 
 from wuphf_cli.choices import DEFAULT_WEB_PORT, Choices, Provider
 from wuphf_cli.home import Home, HomeOption
-from wuphf_domain.office.packs import DEFAULT_PACK
+from wuphf_config.pack_files import chosen_pack
 
 
 def up(
@@ -21,15 +21,30 @@ def up(
     ] = DEFAULT_WEB_PORT,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
     pack: Annotated[
-        str, typer.Option(envvar="WUPHF_PACK", help="The team that a new office starts with.")
-    ] = DEFAULT_PACK,
+        str | None,
+        typer.Option(
+            "--pack", "--blueprint", show_default="starter", help="A new office's team: a name or a file."
+        ),
+    ] = None,
     provider: Annotated[
-        Provider, typer.Option(envvar="WUPHF_PROVIDER", help="What runs the agents.")
-    ] = Provider.CLAUDE_CODE,
-    collab: Annotated[
+        Provider | None,
+        typer.Option(
+            envvar=["WUPHF_LLM_PROVIDER", "WUPHF_PROVIDER"],
+            show_default="claude-code",
+            help="What runs the agents.",
+        ),
+    ] = None,
+    collab: Annotated[bool, typer.Option("--collab", help="Let agents wake each other directly.")] = False,
+    one_on_one: Annotated[
+        str | None,
+        typer.Option("--1o1", metavar="[MEMBER]", help="Talk with one agent alone; else the lead."),
+    ] = None,
+    opus_ceo: Annotated[bool, typer.Option("--opus-ceo", help="Run the lead on Claude Opus.")] = False,
+    memory_backend: Annotated[str | None, typer.Option(help="markdown, or none for no wiki tools.")] = None,
+    unsafe: Annotated[
         bool,
         typer.Option(
-            "--collab", envvar="WUPHF_COLLAB", help="Wake the lead too when a message names others."
+            "--unsafe", help="Where there is no sandbox, run agents' commands with all your rights."
         ),
     ] = False,
 ) -> None:
@@ -44,7 +59,18 @@ def up(
         if not no_open:
             _open_browser(link)
 
-    run_office(office, Choices(web_port, pack, provider, collab), announce)
+    given = {
+        "pack": pack and chosen_pack(pack),
+        "provider": provider,
+        "collab": collab,
+        "one_on_one": one_on_one and one_on_one.removeprefix("@").lower(),
+        "opus_ceo": opus_ceo,
+        "memory_backend": memory_backend,
+        "unsafe": unsafe,
+    }
+    run_office(
+        office, Choices(web_port, {name: str(value) for name, value in given.items() if value}), announce
+    )
 
 
 def _open_browser(link: str) -> None:

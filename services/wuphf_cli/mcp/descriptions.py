@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from wuphf_cli.fetching.cache import cache_folder
-from wuphf_cli.files import write_private
+from wuphf_config.files import write_private
 from wuphf_domain.errors import OfficeError
 from wuphf_domain.ids import derive_id
 

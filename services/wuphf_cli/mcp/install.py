@@ -14,7 +14,7 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from wuphf_cli.files import write_private
+from wuphf_config.files import write_private
 from wuphf_domain.errors import Invalid, OfficeError
 from wuphf_domain.office.clients import SERVER_NAME
 from wuphf_domain.text import one_line

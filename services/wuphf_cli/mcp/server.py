@@ -14,6 +14,7 @@ from mcp.server.stdio import stdio_server
 from wuphf_cli.home import Home
 from wuphf_cli.mcp.relay import Relay
 from wuphf_cli.shared.starter import Starter
+from wuphf_config.pack_files import built_in_names
 from wuphf_domain.errors import OfficeError, Unavailable
 from wuphf_domain.office.clients import INSTRUCTIONS, SERVER_NAME, name_from
 
@@ -64,7 +65,7 @@ async def serve(
 def _own_name(context: Context) -> str:
     """From `initialize` or, in the revisions that have none, from the request itself."""
     introduction = context.session.client_params
-    return name_from(introduction.client_info.name if introduction else "")
+    return name_from(introduction.client_info.name if introduction else "", built_in_names())
 
 
 def _failed(text: str) -> types.CallToolResult:

@@ -10,10 +10,10 @@ from wuphf_cli.credentials import server_password
 from wuphf_cli.fetching import FetchFailed, debian
 from wuphf_cli.fetching.cache import cache_folder, fetch_once
 from wuphf_cli.fetching.conda import CondaProgram, NotInChannel
-from wuphf_cli.files import write_private
 from wuphf_cli.ports import LOOPBACK, free_port
 from wuphf_cli.servers.server import Server, ServerKind, bare_environment
 from wuphf_cli.supervision.child import Program
+from wuphf_config.files import write_private
 
 OLDEST = (2, 9, 10)
 FIRST_WITH_SYNC_INTERVAL = (2, 10)

@@ -5,11 +5,11 @@ import shutil
 from pathlib import Path
 
 from wuphf_cli.fetching.conda import CondaProgram
-from wuphf_cli.files import make_private_folder, write_private
 from wuphf_cli.ports import LOOPBACK, free_port
 from wuphf_cli.servers.server import Server, ServerKind, bare_environment
 from wuphf_cli.servers.unprivileged import server_account
 from wuphf_cli.supervision.child import Program
+from wuphf_config.files import make_private_folder, write_private
 
 _PACKAGES = CondaProgram("OpenSearch", "opensearch-3.5", ("opensearch 3.5.*",))
 _DISTRIBUTION = Path("libexec", "opensearch")

@@ -5,13 +5,14 @@ import signal
 import threading
 from contextlib import suppress
 
+from wuphf_bus.live_config import flags_of
 from wuphf_cli.choices import Choices
-from wuphf_cli.files import write_private
 from wuphf_cli.home import AlreadyRunning, Home
 from wuphf_cli.office import run_office, say
 from wuphf_cli.ports import free_port
 from wuphf_cli.shared.idleness import wait_until_unused
 from wuphf_cli.shared.settings import SharedSettings
+from wuphf_config.files import write_private
 
 
 def run(home: Home) -> None:
@@ -22,7 +23,9 @@ def run(home: Home) -> None:
         say("Stopping: the office is unused.")
         os.kill(os.getpid(), signal.SIGTERM)
 
-    choices = Choices(free_port(), pack=None, provider=settings.provider, collab=False)
+    # Unless the environment names one, that of the home's last office: its text goes to no other model.
+    provider = flags_of(home.path).get("llm_provider", "")
+    choices = Choices(free_port(), {"pack": settings.shared_pack, "provider": provider})
     run_office(home, choices, threading.Thread(target=stop_when_unused, daemon=True).start, shared=True)
 
 

@@ -65,7 +65,7 @@ class Starter:
         self._home.failure_file.unlink(missing_ok=True)
         settings = {"WUPHF_HOME": str(self._home.path)}
         if self._provider:
-            settings["WUPHF_PROVIDER"] = self._provider.value
+            settings["WUPHF_LLM_PROVIDER"] = self._provider.value
         self._log.trim()
         with self._log.open() as log:
             pid = subprocess.check_output(

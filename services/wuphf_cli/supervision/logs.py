@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
-from wuphf_cli.files import make_private_folder
+from wuphf_config.files import make_private_folder
 
 MAX_BYTES = 5_000_000
 

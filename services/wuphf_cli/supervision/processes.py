@@ -13,7 +13,7 @@ from typing import Self
 
 import psutil
 
-from wuphf_cli.files import make_private_folder, write_private
+from wuphf_config.files import make_private_folder, write_private
 
 
 @dataclass(frozen=True, order=True)

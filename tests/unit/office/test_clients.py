@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wuphf_config.pack_files import built_in_names
 from wuphf_domain.errors import Conflict
 from wuphf_domain.office.clients import REMEMBERED_CALLS, Session, check_name, name_from
 from wuphf_domain.office.steps import Seen, ToolCalled, known_version
@@ -30,12 +31,12 @@ def read(path, version="v1"):
     ],
 )
 def test_a_client_is_named_after_its_introduction(introduction, name):
-    assert name_from(introduction) == name
+    assert name_from(introduction, built_in_names()) == name
 
 
 @given(st.text())
 def test_any_introduction_gives_a_name_that_will_do(introduction):
-    assert check_name(name := name_from(introduction)) == name
+    assert check_name(name := name_from(introduction, built_in_names()), built_in_names()) == name
 
 
 def test_a_members_name_is_not_free():

@@ -1,15 +1,30 @@
 from datetime import UTC, datetime, timedelta
 
-from wuphf_domain.office.desk import Desk, Ending, Wake, end_turn, start_turn, wake_agent, worth_saying
+from wuphf_domain.office import stops
+from wuphf_domain.office.desk import (
+    Desk,
+    Ending,
+    Wake,
+    cancel,
+    end_turn,
+    release,
+    start_turn,
+    wake_agent,
+    worth_saying,
+)
 
 NOON = datetime(2026, 1, 5, 12, tzinfo=UTC)
 LEASE = timedelta(minutes=10)
 DONE = Ending(outcome="done")
 
 
-def wake(message, channel="general"):
+def wake(message, channel="general", **more):
     return Wake(
-        channel=channel, reason="lead", first_message=message, last_message=message, correlation_id="c"
+        channel=channel,
+        reason="lead",
+        first_message=message,
+        last_message=message,
+        **{"correlation_id": "c"} | more,
     )
 
 
@@ -21,7 +36,7 @@ def woken(*wakes, desk=None):
 
 
 def start(desk, job="job", now=NOON):
-    return start_turn(desk, job, now, now + LEASE)
+    return start_turn(desk, job, now, now + LEASE, after=0)
 
 
 def stretches(desk):
@@ -77,3 +92,46 @@ def test_the_want_of_a_model_is_said_once_a_channel_until_a_model_has_run():
         desk = end_turn(started.desk, started.turn, ending).desk
 
     assert said == [True, False, True, False, True]
+
+
+def held(stop, *wakes):
+    started = start(woken(*wakes))
+    return end_turn(started.desk, started.turn, Ending(outcome="held", stop=stop)).desk
+
+
+def test_a_person_does_not_wait_behind_tasks_or_lose_its_place_to_an_agents_chain():
+    desk = woken(wake(1, thread=1), wake(2, by_person=True), wake(3, correlation_id="agents"))
+
+    first = start(desk).turn.wake
+
+    assert (first.first_message, first.last_message, first.correlation_id, first.by_person) == (
+        2,
+        3,
+        "c",
+        True,
+    )
+
+
+def test_a_new_message_takes_up_what_was_held_under_a_new_work_item():
+    before = held(stops.paused("p"), wake(1))
+
+    after = woken(wake(5), desk=before)
+
+    assert (stretches(after), after.held) == ([("general", 1, 5)], ())
+    assert after.due_since != before.due_since
+
+
+def test_only_the_persons_word_lets_a_loop_go_on_and_then_on_a_new_chain():
+    desk = held(stops.in_a_loop("c", 30), wake(1))
+
+    assert release(desk, "recheck", "new") is None
+    assert release(desk, "resume", "new").desk.waiting[0].correlation_id == "new"
+
+
+def test_a_canceled_turn_can_do_nothing_more_and_is_not_held():
+    started = start(woken(wake(1), wake(2, "other")))
+
+    desk = cancel(started.desk, lambda each: each.channel == "general").desk
+    ended = end_turn(desk, started.turn, Ending(outcome="held", stop=stops.paused("p"))).desk
+
+    assert (desk.may_act(started.turn), ended.held, stretches(ended)) == (False, (), [("other", 2, 2)])

@@ -3,9 +3,10 @@ from itertools import count
 
 import pytest
 
+from tests.support.rosters import opening
 from wuphf_domain.errors import Conflict, Forbidden, Invalid, KeyReused, NotFound, TooLarge
 from wuphf_domain.office import roster
-from wuphf_domain.office.packs import opening
+from wuphf_domain.office.config import Config
 from wuphf_domain.office.review_notices import MOST_RESUBMISSIONS, notice
 from wuphf_domain.office.reviews import (
     Step,
@@ -18,7 +19,7 @@ from wuphf_domain.office.reviews import (
     record_failure,
     record_promotion,
 )
-from wuphf_domain.office.wake import who_wakes
+from wuphf_domain.office.wake import Conversation, who_wakes
 from wuphf_domain.wiki.hints import Demand, hints
 
 ROSTER = roster.evolve(roster.Roster(), opening("starter"))
@@ -57,7 +58,7 @@ def promoted(review):
 
 
 def woken_by(review):
-    return list(who_wakes(notice(review, ROSTER), ROSTER, collaborative=True))
+    return list(who_wakes(notice(review, ROSTER), ROSTER, Config(collab=True), Conversation()))
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,31 @@ export interface paths {
          */
         get: operations["list_channels"];
         put?: never;
-        /** Create Channel */
-        post: operations["create_channel"];
+        /**
+         * Change Channel
+         * @description An update keeps what it leaves out. A removed channel's history returns if it is made again.
+         */
+        post: operations["change_channel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/channel-members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change Presence
+         * @description Nothing said in a channel wakes a member who is disabled there.
+         */
+        post: operations["change_presence"];
         delete?: never;
         options?: never;
         head?: never;
@@ -34,6 +57,27 @@ export interface paths {
         };
         /** List Members */
         get: operations["list_members"];
+        put?: never;
+        /**
+         * Change Member
+         * @description An update keeps what it leaves out, and holds from the member's next turn.
+         */
+        post: operations["change_member"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Channel Members */
+        get: operations["list_channel_members"];
         put?: never;
         post?: never;
         delete?: never;
@@ -55,8 +99,48 @@ export interface paths {
          */
         get: operations["list_messages"];
         put?: never;
-        /** Post Message */
+        /**
+         * Post Message
+         * @description One that starts with a slash is a command, which the office answers in the channel.
+         */
         post: operations["post_message"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Threads
+         * @description The latest to have had a reply first.
+         */
+        get: operations["list_threads"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reactions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** React */
+        post: operations["react"];
         delete?: never;
         options?: never;
         head?: never;
@@ -72,11 +156,32 @@ export interface paths {
         };
         /**
          * Events
-         * @description `ready`, then `message`, `activity`, `office_changed` and `wiki:write` as they happen.
+         * @description `ready`, then `message`, `reaction`, `activity`, `status`, `task`, `request`, `office_changed` and
+         *     `wiki:write` as they happen.
          *
          *     With `Last-Event-ID`, all that came after that event is sent first; `0-0` is the beginning.
          */
         get: operations["events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/agent-stream/{slug}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Agent Stream
+         * @description An agent's `text` and `tool` events: those of the last hour, `replay-end`, then each as it comes.
+         */
+        get: operations["agent_stream"];
         put?: never;
         post?: never;
         delete?: never;
@@ -237,6 +342,491 @@ export interface paths {
          * @description A source that was given up on stays searchable, and is not read again.
          */
         post: operations["drop_dead_letters"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Tasks
+         * @description Oldest first.
+         */
+        get: operations["list_tasks"];
+        put?: never;
+        /** Change Task */
+        post: operations["change_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tasks/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Open Plan
+         * @description A task may depend on others of the plan by their titles.
+         */
+        post: operations["open_plan"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tasks/{task_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Task */
+        get: operations["read_task"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tasks/{task_id}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Diff
+         * @description Of the commit that was handed in, against where the task began.
+         */
+        get: operations["read_diff"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tasks/{task_id}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Merge Task
+         * @description Into the repository's base branch. On a conflict nothing is changed.
+         */
+        post: operations["merge_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tasks/{task_id}/pull-request": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Offer Task
+         * @description Push its branch to `origin`, and open a pull request with `gh`.
+         */
+        post: operations["offer_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Requests */
+        get: operations["list_requests"];
+        put?: never;
+        /** Cancel Request */
+        post: operations["cancel_request"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/requests/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Answer Request
+         * @description It wakes the agent. A secret is stored encrypted, and appears nowhere else.
+         */
+        post: operations["answer_request"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/secrets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Secrets
+         * @description No route gives their values.
+         */
+        get: operations["list_secrets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/secrets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Secret */
+        delete: operations["remove_secret"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/policies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Policies */
+        get: operations["list_policies"];
+        put?: never;
+        /**
+         * Add Policy
+         * @description A standing rule for every agent's prompt. The same rule is kept once.
+         */
+        post: operations["add_policy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/policies/{policy_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Policy */
+        delete: operations["remove_policy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/routines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Routines */
+        get: operations["list_routines"];
+        put?: never;
+        /**
+         * Set Routine
+         * @description It replaces one of the same name.
+         */
+        post: operations["set_routine"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/routines/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Routine */
+        delete: operations["remove_routine"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repos": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Repos */
+        get: operations["list_repos"];
+        put?: never;
+        /**
+         * Add Repo
+         * @description The path is as the agent-runner sees it. Adding it again changes its settings.
+         */
+        post: operations["add_repo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repos/prune": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Prune Worktrees
+         * @description Remove the worktrees of tasks that are over. Branches stay, and so does one with uncommitted work.
+         */
+        post: operations["prune_worktrees"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repos/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove Repo
+         * @description No file is touched.
+         */
+        delete: operations["remove_repo"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/config": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Config
+         * @description Every setting as it holds now. A secret shows only whether it is set.
+         */
+        get: operations["read_config"];
+        put?: never;
+        /**
+         * Change Config
+         * @description Written to `config.json`, and in force from the next turn. Null unsets a key.
+         */
+        post: operations["change_config"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Commands
+         * @description The slash commands. One is run by posting it as a message.
+         */
+        get: operations["list_commands"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/controls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Controls */
+        get: operations["read_controls"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pause
+         * @description Turns under way finish. What is asked meanwhile is kept.
+         */
+        post: operations["pause"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume */
+        post: operations["resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel
+         * @description End running and waiting turns, with every process that they have started, and pending requests.
+         */
+        post: operations["cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/turns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Turns
+         * @description The newest, oldest first: why each woke, its tool calls, how it ended and what it used.
+         */
+        get: operations["list_turns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Usage */
+        get: operations["read_usage"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1228,6 +1818,27 @@ export interface components {
              */
             detail: string;
         };
+        /**
+         * AgentSpoke
+         * @description Live output of a model. It is not chat, and expires.
+         */
+        AgentSpoke: {
+            /** Agent */
+            agent: string;
+            /** Turn Id */
+            turn_id: string;
+            /** Text */
+            text: string;
+            /** Tool */
+            tool: string | null;
+        };
+        /** AgentStatus */
+        AgentStatus: {
+            /** Agent */
+            agent: string;
+            /** Status */
+            status: string;
+        };
         /** Alive */
         Alive: {
             /**
@@ -1419,10 +2030,37 @@ export interface components {
             /** Briefs */
             briefs: components["schemas"]["BriefSummary"][];
         };
+        /** Budget */
+        Budget: {
+            /**
+             * Share
+             * @enum {string}
+             */
+            share: "daily" | "task" | "background";
+            spent: components["schemas"]["Spent"];
+            limit: components["schemas"]["Spent"];
+        };
+        /** Canceled */
+        Canceled: {
+            /**
+             * Turns
+             * @description Running, waiting or held
+             */
+            turns: number;
+            /** Requests */
+            requests: number;
+        };
         /** Catalog */
         Catalog: {
             /** Articles */
             articles: components["schemas"]["Document"][];
+        };
+        /** Changes */
+        Changes: {
+            /** Diff */
+            diff: string;
+            /** Is Cut Short */
+            is_cut_short: boolean;
         };
         /** Channel */
         Channel: {
@@ -1435,8 +2073,36 @@ export interface components {
              * @default
              */
             description: string;
-            /** Members */
+            /**
+             * Members
+             * @default []
+             */
             members: string[];
+            /**
+             * Disabled
+             * @default []
+             */
+            disabled: string[];
+        };
+        /** ChannelChange */
+        ChannelChange: {
+            /**
+             * Action
+             * @default create
+             * @enum {string}
+             */
+            action: "create" | "update" | "remove";
+            /** Slug */
+            slug: string;
+            /** Name */
+            name?: string | null;
+            /** Description */
+            description?: string | null;
+            /**
+             * Members
+             * @description Everyone, if empty
+             */
+            members?: string[] | null;
         };
         /** Channels */
         Channels: {
@@ -1507,6 +2173,17 @@ export interface components {
             passages: components["schemas"]["Hit"][];
             /** Notices */
             notices: string[];
+        };
+        /** Controls */
+        Controls: {
+            /** Paused */
+            paused: {
+                [key: string]: string;
+            };
+            /** Resting */
+            resting: {
+                [key: string]: components["schemas"]["Rest"];
+            };
         };
         /** CopyRecord */
         CopyRecord: {
@@ -1625,6 +2302,43 @@ export interface components {
              */
             first_seen_fact_id: string | null;
         };
+        /** Ending */
+        Ending: {
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "done" | "skipped" | "held" | "retried" | "failed" | "no_model" | "canceled";
+            /**
+             * Problem
+             * @default
+             */
+            problem: string;
+            stop: components["schemas"]["Stop"] | null;
+            /** Read Through */
+            read_through: number | null;
+            /** Task */
+            task: string | null;
+            /**
+             * Provider
+             * @default
+             */
+            provider: string;
+            /**
+             * Model
+             * @default
+             */
+            model: string;
+            /**
+             * @default {
+             *       "input_tokens": 0,
+             *       "output_tokens": 0,
+             *       "cache_read_tokens": 0,
+             *       "cache_creation_tokens": 0
+             *     }
+             */
+            usage: components["schemas"]["Usage"];
+        };
         /** Entity */
         Entity: {
             /** Kind */
@@ -1710,6 +2424,24 @@ export interface components {
              * @default
              */
             commit_message: string;
+        };
+        /**
+         * Evidence
+         * @description What the runner found itself, whatever the agent says.
+         */
+        Evidence: {
+            /** Branch */
+            branch: string;
+            /** Base */
+            base: string;
+            /** Commit */
+            commit: string;
+            /**
+             * Changes
+             * @description As `git diff --stat` gives them
+             */
+            changes: string;
+            tests: components["schemas"]["Ran"] | null;
         };
         /** Explanation */
         Explanation: {
@@ -1898,6 +2630,18 @@ export interface components {
                 [key: string]: components["schemas"]["Backlog"];
             };
         };
+        /** Help */
+        Help: {
+            /** Arguments */
+            arguments: string;
+            /** Summary */
+            summary: string;
+            /**
+             * Is Slow
+             * @default false
+             */
+            is_slow: boolean;
+        };
         /** Hint */
         Hint: {
             /** Path */
@@ -2006,6 +2750,12 @@ export interface components {
             left_out: components["schemas"]["LeftOut"][];
             /** Remarks */
             remarks: string[];
+        };
+        /** Inspected */
+        Inspected: {
+            repo: components["schemas"]["Repo"];
+            /** Sandbox Problem */
+            sandbox_problem: string | null;
         };
         /**
          * Kept
@@ -2159,19 +2909,182 @@ export interface components {
                 [key: string]: string[];
             };
         };
+        /** LoggedCall */
+        LoggedCall: {
+            /** Tool */
+            tool: string;
+            /** Ok */
+            ok: boolean;
+            /** Summary */
+            summary: string;
+        };
+        /**
+         * LoggedTurn
+         * @description One attempt.
+         */
+        LoggedTurn: {
+            /** Id */
+            id: string;
+            /** Attempt */
+            attempt: number;
+            /** Agent */
+            agent: string;
+            wake: components["schemas"]["Wake"];
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /** Ended At */
+            ended_at: string | null;
+            /** @description None while it runs, and if its runner died */
+            ending: components["schemas"]["Ending"] | null;
+            /** Calls */
+            calls: components["schemas"]["LoggedCall"][];
+        };
+        /** Member */
+        Member: {
+            /** Slug */
+            slug: string;
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @default
+             */
+            role: string;
+            /**
+             * Instructions
+             * @default
+             */
+            instructions: string;
+            /**
+             * Expertise
+             * @default []
+             */
+            expertise: string[];
+            /**
+             * Personality
+             * @default
+             */
+            personality: string;
+            /**
+             * @default {
+             *       "model": ""
+             *     }
+             */
+            provider: components["schemas"]["ModelChoice-Output"];
+            /**
+             * Research
+             * @default []
+             */
+            research: ("fetch" | "search")[];
+            /**
+             * Mcp Servers
+             * @default []
+             */
+            mcp_servers: string[];
+            /**
+             * Disabled
+             * @default false
+             */
+            disabled: boolean;
+        };
         /** MemberAtWork */
         MemberAtWork: {
             /** Slug */
             slug: string;
             /** Name */
             name: string;
-            /** Role */
+            /**
+             * Role
+             * @default
+             */
             role: string;
+            /**
+             * Instructions
+             * @default
+             */
+            instructions: string;
+            /**
+             * Expertise
+             * @default []
+             */
+            expertise: string[];
+            /**
+             * Personality
+             * @default
+             */
+            personality: string;
+            /**
+             * @default {
+             *       "model": ""
+             *     }
+             */
+            provider: components["schemas"]["ModelChoice-Output"];
+            /**
+             * Research
+             * @default []
+             */
+            research: ("fetch" | "search")[];
+            /**
+             * Mcp Servers
+             * @default []
+             */
+            mcp_servers: string[];
+            /**
+             * Disabled
+             * @default false
+             */
+            disabled: boolean;
             /**
              * Working In
              * @description The channel of the turn that is running, if one is
              */
             working_in: string | null;
+            /**
+             * Status
+             * @description What it last said that it is doing
+             */
+            status: string;
+            /**
+             * Waiting
+             * @description Conversations that wait for a turn
+             */
+            waiting: number;
+            /**
+             * Held
+             * @description What stops its other work, with how to go on
+             */
+            held: string[];
+        };
+        /** MemberChange */
+        MemberChange: {
+            /**
+             * Action
+             * @default create
+             * @enum {string}
+             */
+            action: "create" | "update" | "remove";
+            /** Slug */
+            slug: string;
+            /** Name */
+            name?: string | null;
+            /** Role */
+            role?: string | null;
+            /** Instructions */
+            instructions?: string | null;
+            /** Expertise */
+            expertise?: string[] | null;
+            /** Personality */
+            personality?: string | null;
+            provider?: components["schemas"]["ModelChoice-Input"] | null;
+            /** Research */
+            research?: ("fetch" | "search")[] | null;
+            /** Mcp Servers */
+            mcp_servers?: string[] | null;
+            /** Disabled */
+            disabled?: boolean | null;
         };
         /** Members */
         Members: {
@@ -2238,11 +3151,53 @@ export interface components {
              * Format: date-time
              */
             timestamp: string;
+            /**
+             * Kind
+             * @default message
+             * @enum {string}
+             */
+            kind: "message" | "task" | "request" | "routine";
+            /**
+             * Reply To
+             * @description The first message of its thread
+             */
+            reply_to: number | null;
+            /**
+             * Reactions
+             * @default []
+             */
+            reactions: components["schemas"]["Reaction"][];
         };
         /** Messages */
         Messages: {
             /** Messages */
             messages: components["schemas"]["Message"][];
+        };
+        /**
+         * ModelChoice
+         * @description What is left out is the office's.
+         */
+        "ModelChoice-Input": {
+            /** Kind */
+            kind?: ("claude-code" | "codex" | "opencode" | "anthropic" | "ollama" | "openclaw-http" | "hermes-agent" | "none") | null;
+            /**
+             * Model
+             * @default
+             */
+            model: string;
+        };
+        /**
+         * ModelChoice
+         * @description What is left out is the office's.
+         */
+        "ModelChoice-Output": {
+            /** Kind */
+            kind: ("claude-code" | "codex" | "opencode" | "anthropic" | "ollama" | "openclaw-http" | "hermes-agent" | "none") | null;
+            /**
+             * Model
+             * @default
+             */
+            model: string;
         };
         /** ModelState */
         ModelState: {
@@ -2283,27 +3238,8 @@ export interface components {
             file_name?: string | null;
             /** Source Type */
             source_type?: ("chat" | "meeting" | "email" | "manual" | "document") | null;
-        };
-        /** NewChannel */
-        NewChannel: {
-            /** Slug */
-            slug: string;
-            /**
-             * Name
-             * @default
-             */
-            name: string;
-            /**
-             * Description
-             * @default
-             */
-            description: string;
-            /**
-             * Members
-             * @description Everyone, if empty
-             * @default []
-             */
-            members: string[];
+            /** Url */
+            url?: string | null;
         };
         /** NewClient */
         NewClient: {
@@ -2377,6 +3313,106 @@ export interface components {
              * @default []
              */
             tagged: string[];
+            /**
+             * Reply To
+             * @description A message of the same channel
+             */
+            reply_to?: number | null;
+        };
+        /** NewPlan */
+        NewPlan: {
+            /**
+             * Channel
+             * @default general
+             */
+            channel: string;
+            /** Tasks */
+            tasks: components["schemas"]["PlannedTask"][];
+            /**
+             * Needs Review
+             * @default false
+             */
+            needs_review: boolean;
+        };
+        /** NewPolicy */
+        NewPolicy: {
+            /** Rule */
+            rule: string;
+        };
+        /** NewReaction */
+        NewReaction: {
+            /** Channel */
+            channel: string;
+            /** Message Id */
+            message_id: number;
+            /** Emoji */
+            emoji: string;
+            /**
+             * Remove
+             * @default false
+             */
+            remove: boolean;
+        };
+        /** NewRepo */
+        NewRepo: {
+            /** Name */
+            name: string;
+            /** Path */
+            path: string;
+            /**
+             * Base Branch
+             * @description The one checked out, if empty
+             * @default
+             */
+            base_branch: string;
+            /**
+             * Setup
+             * @description Run once in each new worktree
+             * @default
+             */
+            setup: string;
+            /**
+             * Test
+             * @default
+             */
+            test: string;
+            /**
+             * Network
+             * @description For the agent's commands and the tests too
+             * @default false
+             */
+            network: boolean;
+            /**
+             * Readable
+             * @description More folders to see
+             * @default []
+             */
+            readable: string[];
+        };
+        /** NewRoutine */
+        NewRoutine: {
+            /** Name */
+            name: string;
+            /**
+             * Cron
+             * @example 0 9 * * mon-fri
+             */
+            cron: string;
+            /**
+             * Message
+             * @description Wakes whom it names, or the lead
+             */
+            message: string;
+            /**
+             * Channel
+             * @default general
+             */
+            channel: string;
+            /**
+             * Time Zone
+             * @description The office's, if left out
+             */
+            time_zone?: string | null;
         };
         /** NewToken */
         NewToken: {
@@ -2391,6 +3427,21 @@ export interface components {
             created_at: string;
             /** Token */
             token: string;
+        };
+        /** OneRequest */
+        OneRequest: {
+            request: components["schemas"]["Request"];
+        };
+        /** OneTask */
+        OneTask: {
+            task: components["schemas"]["Task"];
+        };
+        /** Option */
+        Option: {
+            /** Id */
+            id: string;
+            /** Label */
+            label: string;
         };
         /** PageWrite */
         PageWrite: {
@@ -2418,10 +3469,57 @@ export interface components {
              */
             expected_sha?: string | null;
         };
+        /** PlannedTask */
+        PlannedTask: {
+            /** Title */
+            title: string;
+            /**
+             * Details
+             * @default
+             */
+            details: string;
+            /** Assignee */
+            assignee?: string | null;
+            /**
+             * Depends On
+             * @description Titles or ids
+             * @default []
+             */
+            depends_on: string[];
+            /**
+             * Repo
+             * @description Makes it a coding task
+             */
+            repo?: string | null;
+        };
+        /** Policies */
+        Policies: {
+            /** Policies */
+            policies: components["schemas"]["Policy"][];
+        };
+        /** Policy */
+        Policy: {
+            /** Id */
+            id: string;
+            /** Rule */
+            rule: string;
+        };
         /** Posted */
         Posted: {
             /** Id */
             id: number;
+        };
+        /** PresenceChange */
+        PresenceChange: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "add" | "remove" | "disable" | "enable";
+            /** Channel */
+            channel: string;
+            /** Slug */
+            slug: string;
         };
         /** Promotion */
         Promotion: {
@@ -2443,6 +3541,50 @@ export interface components {
              */
             my_slug: string;
         };
+        /** Pruned */
+        Pruned: {
+            /**
+             * Removed
+             * @default []
+             */
+            removed: string[];
+            /** Kept */
+            kept: {
+                [key: string]: string;
+            };
+        };
+        /** Ran */
+        Ran: {
+            /** Command */
+            command: string;
+            /** Status */
+            status: number | null;
+            /** Output */
+            output: string;
+        };
+        /** Reacted */
+        Reacted: {
+            /** Channel */
+            channel: string;
+            /** Message Id */
+            message_id: number;
+            /** Sender */
+            sender: string;
+            /** Emoji */
+            emoji: string;
+            /**
+             * Is Taken Back
+             * @default false
+             */
+            is_taken_back: boolean;
+        };
+        /** Reaction */
+        Reaction: {
+            /** Emoji */
+            emoji: string;
+            /** From */
+            from: string;
+        };
         Ref: [
             string,
             string
@@ -2461,6 +3603,112 @@ export interface components {
              */
             actor_slug: string;
         };
+        /** Repo */
+        Repo: {
+            /** Name */
+            name: string;
+            /** Path */
+            path: string;
+            /**
+             * Base Branch
+             * @description The one checked out, if empty
+             * @default
+             */
+            base_branch: string;
+            /**
+             * Setup
+             * @description Run once in each new worktree
+             * @default
+             */
+            setup: string;
+            /**
+             * Test
+             * @default
+             */
+            test: string;
+            /**
+             * Network
+             * @description For the agent's commands and the tests too
+             * @default false
+             */
+            network: boolean;
+            /**
+             * Readable
+             * @description More folders to see
+             * @default []
+             */
+            readable: string[];
+        };
+        /** Repos */
+        Repos: {
+            /** Repos */
+            repos: components["schemas"]["Repo"][];
+        };
+        /** Request */
+        Request: {
+            /** Id */
+            id: string;
+            /** Agent */
+            agent: string;
+            /** Channel */
+            channel: string;
+            /** Thread Id */
+            thread_id: number | null;
+            /** Task */
+            task: string | null;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "approval" | "choice" | "interview" | "secret";
+            /** Question */
+            question: string;
+            /** Options */
+            options: components["schemas"]["Option"][];
+            /** Secret Name */
+            secret_name: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Status
+             * @default pending
+             * @enum {string}
+             */
+            status: "pending" | "answered" | "canceled";
+            /** Choice Id */
+            choice_id: string | null;
+            /**
+             * Custom Text
+             * @default
+             */
+            custom_text: string;
+        };
+        /** RequestAnswer */
+        RequestAnswer: {
+            /** Id */
+            id: string;
+            /** Choice Id */
+            choice_id?: string | null;
+            /**
+             * Custom Text
+             * @description Or the secret
+             * @default
+             */
+            custom_text: string;
+        };
+        /** Requests */
+        Requests: {
+            /**
+             * Requests
+             * @description The newest 200
+             */
+            requests: components["schemas"]["Request"][];
+            /** Pending */
+            pending: components["schemas"]["Request"][];
+        };
         /** Resolution */
         Resolution: {
             /**
@@ -2477,6 +3725,21 @@ export interface components {
             winner: "A" | "B" | "Both";
             /** @description As it was reported. It outranks the number, which a later run may change. */
             finding?: components["schemas"]["LintFinding-Input"] | null;
+        };
+        /** Rest */
+        Rest: {
+            /**
+             * Since
+             * Format: date-time
+             */
+            since: string;
+            /**
+             * Until
+             * Format: date-time
+             */
+            until: string;
+            /** Reason */
+            reason: string;
         };
         /** Restoration */
         Restoration: {
@@ -2639,6 +3902,39 @@ export interface components {
              */
             version: string | null;
         };
+        /** Routine */
+        Routine: {
+            /** Name */
+            name: string;
+            /**
+             * Cron
+             * @example 0 9 * * mon-fri
+             */
+            cron: string;
+            /** Time Zone */
+            time_zone: string;
+            /** Channel */
+            channel: string;
+            /**
+             * Message
+             * @description Wakes whom it names, or the lead
+             */
+            message: string;
+            /** Next At */
+            next_at: string | null;
+            /** Last At */
+            last_at: string | null;
+        };
+        /** Routines */
+        Routines: {
+            /** Routines */
+            routines: components["schemas"]["Routine"][];
+        };
+        /** Secrets */
+        Secrets: {
+            /** Names */
+            names: string[];
+        };
         /** ShownFact */
         ShownFact: {
             /** Id */
@@ -2715,6 +4011,20 @@ export interface components {
              */
             confidence: number;
         };
+        /** Spent */
+        Spent: {
+            /**
+             * Usd
+             * @default 0
+             */
+            usd: number;
+            /**
+             * Tokens
+             * @description Of runs for which no cost was reported
+             * @default 0
+             */
+            tokens: number;
+        };
         /** Step */
         Step: {
             /**
@@ -2749,6 +4059,20 @@ export interface components {
             /** Commit Sha */
             commit_sha: string | null;
         };
+        /** Stop */
+        Stop: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "paused" | "disabled" | "budget" | "usage_limit" | "loop";
+            /** Id */
+            id: string;
+            /** Advice */
+            advice: string;
+            /** Until */
+            until: string | null;
+        };
         /** Submitted */
         Submitted: {
             /** Promotion Id */
@@ -2762,6 +4086,214 @@ export interface components {
             state: "pending" | "in-review" | "changes-requested" | "approved" | "rejected" | "expired" | "archived";
             /** Human Only */
             human_only: boolean;
+        };
+        /** Task */
+        Task: {
+            /** Id */
+            id: string;
+            /** Channel */
+            channel: string;
+            /** Thread Id */
+            thread_id: number;
+            /** Title */
+            title: string;
+            /**
+             * Details
+             * @default
+             */
+            details: string;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Asked In */
+            asked_in: number | null;
+            /** Plan */
+            plan: string;
+            /** Repo */
+            repo: string | null;
+            /**
+             * Depends On
+             * @default []
+             */
+            depends_on: string[];
+            /**
+             * Needs Review
+             * @default false
+             */
+            needs_review: boolean;
+            /**
+             * Status
+             * @default open
+             * @enum {string}
+             */
+            status: "open" | "in_progress" | "review" | "blocked" | "done" | "canceled";
+            /** Owner */
+            owner: string | null;
+            /** Reviewer */
+            reviewer: string | null;
+            /** Blocked By */
+            blocked_by: ("dependencies" | "request" | "agent" | "person" | "limit" | "failure") | null;
+            /**
+             * Waiting On
+             * @default []
+             */
+            waiting_on: string[];
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * Result
+             * @default
+             */
+            result: string;
+            evidence: components["schemas"]["Evidence"] | null;
+            /**
+             * Delivered
+             * @description The merge commit, or the pull request
+             */
+            delivered: string | null;
+            /**
+             * Secrets
+             * @default []
+             */
+            secrets: string[];
+            /** Completed At */
+            completed_at: string | null;
+            /**
+             * Round
+             * @default 0
+             */
+            round: number;
+            /**
+             * Nudges
+             * @default 0
+             */
+            nudges: number;
+            /** Lease Until */
+            lease_until: string | null;
+            /**
+             * Budget From
+             * Format: date-time
+             */
+            budget_from: string;
+            /** Failed At */
+            failed_at: string | null;
+            /**
+             * Was Submitted
+             * @default false
+             */
+            was_submitted: boolean;
+        };
+        /** TaskChange */
+        TaskChange: {
+            /**
+             * Action
+             * @default create
+             * @enum {string}
+             */
+            action: "create" | "reassign" | "claim" | "assign" | "release" | "complete" | "review" | "approve" | "request_changes" | "block" | "resume" | "cancel";
+            /** Id */
+            id?: string | null;
+            /**
+             * Note
+             * @description A result, what is to be changed, or why it is blocked
+             * @default
+             */
+            note: string;
+            /** Owner */
+            owner?: string | null;
+            /**
+             * Channel
+             * @default general
+             */
+            channel: string;
+            /** Title */
+            title?: string | null;
+            /**
+             * Details
+             * @default
+             */
+            details: string;
+            /**
+             * Depends On
+             * @default []
+             */
+            depends_on: string[];
+            /**
+             * Repo
+             * @description Makes it a coding task
+             */
+            repo?: string | null;
+            /**
+             * Needs Review
+             * @description A coding task always does
+             * @default false
+             */
+            needs_review: boolean;
+        };
+        /** Tasks */
+        Tasks: {
+            /** Tasks */
+            tasks: components["schemas"]["Task"][];
+        };
+        /** Thread */
+        Thread: {
+            first: components["schemas"]["Message"];
+            /** Replies */
+            replies: number;
+            /**
+             * Last Reply At
+             * Format: date-time
+             */
+            last_reply_at: string;
+        };
+        /** Threads */
+        Threads: {
+            /** Threads */
+            threads: components["schemas"]["Thread"][];
+        };
+        /** Totals */
+        Totals: {
+            /**
+             * Input Tokens
+             * @description Not counting those read from or written to the cache
+             * @default 0
+             */
+            input_tokens: number;
+            /**
+             * Output Tokens
+             * @default 0
+             */
+            output_tokens: number;
+            /**
+             * Cache Read Tokens
+             * @default 0
+             */
+            cache_read_tokens: number;
+            /**
+             * Cache Creation Tokens
+             * @default 0
+             */
+            cache_creation_tokens: number;
+            /** Cost Usd */
+            cost_usd: number | null;
+            /**
+             * Total Tokens
+             * @default 0
+             */
+            total_tokens: number;
+            /**
+             * Requests
+             * @description Turns, or questions of background jobs
+             * @default 0
+             */
+            requests: number;
         };
         /** Touch */
         Touch: {
@@ -2782,6 +4314,102 @@ export interface components {
             /** Object */
             object: string;
         };
+        /** Turns */
+        Turns: {
+            /** Turns */
+            turns: components["schemas"]["LoggedTurn"][];
+        };
+        /** Usage */
+        Usage: {
+            /**
+             * Input Tokens
+             * @description Not counting those read from or written to the cache
+             * @default 0
+             */
+            input_tokens: number;
+            /**
+             * Output Tokens
+             * @default 0
+             */
+            output_tokens: number;
+            /**
+             * Cache Read Tokens
+             * @default 0
+             */
+            cache_read_tokens: number;
+            /**
+             * Cache Creation Tokens
+             * @default 0
+             */
+            cache_creation_tokens: number;
+            /** Cost Usd */
+            cost_usd: number | null;
+        };
+        /** UsageReport */
+        UsageReport: {
+            total: components["schemas"]["Totals"];
+            today: components["schemas"]["Totals"];
+            /** Agents */
+            agents: {
+                [key: string]: components["schemas"]["Totals"];
+            };
+            /** Jobs */
+            jobs: {
+                [key: string]: components["schemas"]["Totals"];
+            };
+            /** Tasks */
+            tasks: {
+                [key: string]: components["schemas"]["Totals"];
+            };
+            /** Budgets */
+            budgets: components["schemas"]["Budget"][];
+        };
+        /**
+         * Wake
+         * @description A stretch of one conversation's messages that an agent has yet to answer.
+         */
+        Wake: {
+            /** Channel */
+            channel: string;
+            /** Thread */
+            thread: number | null;
+            /**
+             * Reason
+             * @enum {string}
+             */
+            reason: "dm" | "mention" | "thread" | "lead" | "task_owner" | "1o1" | "task" | "request" | "routine";
+            /** First Message */
+            first_message: number;
+            /** Last Message */
+            last_message: number;
+            /** Correlation Id */
+            correlation_id: string;
+            /**
+             * By Person
+             * @default false
+             */
+            by_person: boolean;
+            /** Begun After */
+            begun_after: number | null;
+        };
+        /** Who */
+        Who: {
+            /**
+             * Agent
+             * @default all
+             */
+            agent: string;
+        };
+        /** WhoAndWhere */
+        WhoAndWhere: {
+            /**
+             * Agent
+             * @default all
+             */
+            agent: string;
+            /** Channel */
+            channel?: string | null;
+        };
         /** WikiChange */
         WikiChange: {
             /** Commit Sha */
@@ -2792,6 +4420,16 @@ export interface components {
             paths: string[];
             /** Path Count */
             path_count: number;
+        };
+        /** Withdrawal */
+        Withdrawal: {
+            /**
+             * Action
+             * @constant
+             */
+            action: "cancel";
+            /** Id */
+            id: string;
         };
         /**
          * Written
@@ -2929,7 +4567,7 @@ export interface operations {
             };
         };
     };
-    create_channel: {
+    change_channel: {
         parameters: {
             query?: never;
             header?: {
@@ -2941,7 +4579,43 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["NewChannel"];
+                "application/json": components["schemas"]["ChannelChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    change_presence: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PresenceChange"];
             };
         };
         responses: {
@@ -2994,6 +4668,73 @@ export interface operations {
             };
         };
     };
+    change_member: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MemberChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_channel_members: {
+        parameters: {
+            query?: {
+                channel?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Members"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     list_messages: {
         parameters: {
             query?: {
@@ -3002,6 +4743,8 @@ export interface operations {
                 /** @description 0 is the beginning */
                 since_id?: number | null;
                 before_id?: number | null;
+                /** @description 0 leaves out all replies */
+                thread_id?: number | null;
             };
             header?: never;
             path?: never;
@@ -3065,6 +4808,74 @@ export interface operations {
             };
         };
     };
+    list_threads: {
+        parameters: {
+            query?: {
+                channel?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Threads"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    react: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReaction"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     events: {
         parameters: {
             query?: never;
@@ -3082,7 +4893,38 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["Message"] | components["schemas"]["Activity"] | components["schemas"]["WikiChange"];
+                    "text/event-stream": components["schemas"]["Message"] | components["schemas"]["Reacted"] | components["schemas"]["Activity"] | components["schemas"]["AgentStatus"] | components["schemas"]["Task"] | components["schemas"]["Request"] | components["schemas"]["WikiChange"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    agent_stream: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["AgentSpoke"];
                 };
             };
             /** @description What went wrong, and what to do */
@@ -3361,6 +5203,1032 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FailedJobs"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_tasks: {
+        parameters: {
+            query?: {
+                channel?: string | null;
+                owner?: string | null;
+                status?: ("open" | "in_progress" | "review" | "blocked" | "done" | "canceled") | null;
+                include_done?: boolean;
+                /** @description The newest */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tasks"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    change_task: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TaskChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneTask"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    open_plan: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPlan"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tasks"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneTask"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_diff: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Changes"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    merge_task: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneTask"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    offer_task: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneTask"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_requests: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Requests"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    cancel_request: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Withdrawal"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneRequest"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    answer_request: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RequestAnswer"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneRequest"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_secrets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Secrets"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    remove_secret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_policies: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Policies"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    add_policy: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPolicy"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Policy"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    remove_policy: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                policy_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Policies"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_routines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Routines"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    set_routine: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRoutine"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Routine"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    remove_routine: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Routine"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_repos: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Repos"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    add_repo: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRepo"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Inspected"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    prune_worktrees: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pruned"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    remove_repo: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Repo"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_config: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    change_config: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_commands: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: components["schemas"]["Help"];
+                    };
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_controls: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Controls"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    pause: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Who"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Controls"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    resume: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Who"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Controls"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    cancel: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WhoAndWhere"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Canceled"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_turns: {
+        parameters: {
+            query?: {
+                agent?: string | null;
+                task?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turns"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_usage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsageReport"];
                 };
             };
             /** @description What went wrong, and what to do */

@@ -1,0 +1,1 @@
+"""The files in a home that say what the office is to be: `config.json`, and packs."""

@@ -1,0 +1,71 @@
+"""Which tools a turn gets. Each schema is paid for on every request, so it gets none that it cannot use."""
+
+from dataclasses import dataclass
+
+from wuphf_domain.office import steps
+from wuphf_domain.office.config import Config
+from wuphf_domain.office.roster import Channel, Member
+from wuphf_domain.wiki import notebooks
+from wuphf_domain.work.tasks import Task
+
+_TALK = (steps.BROADCAST, steps.POLL, steps.STATUS, steps.TASKS, steps.TASK, steps.REQUEST)
+_ROOM = (steps.REACT, steps.CHANNELS)
+_LEAD = (steps.PLAN, steps.CHANNEL, steps.MEMBER)
+_PAGES = (steps.WIKI_SEARCH, steps.WIKI_READ, steps.WIKI_WRITE)
+_FACTS = (steps.WIKI_LOOKUP, steps.FACT_RECORD, steps.FACTS, steps.ENTITY_LIST)
+_NOTEBOOK = (notebooks.NOTEBOOK_WRITE, notebooks.NOTEBOOK_READ)
+_PROMOTION = (notebooks.NOTEBOOK_PROMOTE, notebooks.REVIEW_LIST, notebooks.REVIEW_ACT)
+_WORKSPACE = (steps.SHELL, steps.FILE_WRITE)
+
+
+@dataclass(frozen=True)
+class Post:
+    """Who takes a turn, and where."""
+
+    member: Member
+    is_lead: bool
+    channel: Channel
+    task: Task | None = None
+
+    @property
+    def is_dm(self) -> bool:
+        """A task's thread counts as the office, wherever the task was opened."""
+        return bool(self.channel.dm_agent) and self.task is None
+
+    @property
+    def is_on_task(self) -> bool:
+        return self.task is not None and self.task.next_to_act == self.member.slug
+
+    @property
+    def is_coding(self) -> bool:
+        return (
+            self.is_on_task
+            and self.task is not None
+            and bool(self.task.repo)
+            and self.task.status != "review"
+        )
+
+    def may(self, research: str) -> bool:
+        return not self.is_dm and research in self.member.research
+
+
+def tools_for(post: Post, config: Config) -> tuple[str, ...]:
+    has_wiki = config.memory_backend == "markdown"
+    if post.is_dm:
+        return (
+            steps.BROADCAST,
+            steps.TASK,
+            *((steps.WIKI_SEARCH, steps.WIKI_WRITE) if has_wiki else _NOTEBOOK),
+        )
+    groups = {
+        _TALK: True,
+        _ROOM: not post.is_coding,
+        _LEAD: post.is_lead and not post.is_coding,
+        _PAGES: has_wiki,
+        _FACTS + _PROMOTION: has_wiki and not post.is_coding,
+        _NOTEBOOK: True,
+        (steps.FETCH,): post.may("fetch"),
+        (steps.WEB_SEARCH,): post.may("search") and bool(config.searxng_url),
+        _WORKSPACE: post.is_coding,
+    }
+    return tuple(tool for group, is_given in groups.items() if is_given for tool in group)

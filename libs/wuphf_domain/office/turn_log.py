@@ -1,0 +1,44 @@
+"""A turn as it is looked back on."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from wuphf_domain.office.desk import Ending, Wake
+from wuphf_domain.payloads import Value
+from wuphf_domain.text import one_line
+
+
+class LoggedCall(Value):
+    tool: str
+    ok: bool
+    summary: str
+
+
+class LoggedTurn(Value):
+    """One attempt."""
+
+    id: str
+    attempt: int
+    agent: str
+    wake: Wake
+    started_at: datetime
+    ended_at: datetime | None
+    ending: Ending | None = Field(description="None while it runs, and if its runner died")
+    calls: list[LoggedCall]
+
+    def lines(self) -> list[str]:
+        wake, ending = self.wake, self.ending
+        place = f"#{wake.channel}" + (f" {ending.task}" if ending and ending.task else "")
+        how = "not ended"
+        if ending and self.ended_at:
+            seconds = (self.ended_at - self.started_at).total_seconds()
+            how = f"{ending.outcome} in {seconds:.1f} s" + (f", {ending.usage}" if ending.provider else "")
+        when = f"{self.started_at.astimezone():%Y-%m-%d %H:%M:%S}"
+        head = f"{when}  @{self.agent} in {place} ({wake.reason}): {how}"
+        calls = [f"    {call.tool}{'' if call.ok else ' failed'}: {call.summary}" for call in self.calls]
+        return [
+            head,
+            *calls,
+            *([f"    {one_line(ending.problem, 600)}"] if ending and ending.problem else []),
+        ]

@@ -1,0 +1,1 @@
+"""Work that outlasts a turn: tasks, requests to the person, and routines."""

@@ -1,0 +1,92 @@
+"""A message that is sent on a schedule."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from cronsim import CronSim, CronSimError
+from pydantic import Field
+
+from wuphf_domain.dates import TimeZone
+from wuphf_domain.errors import Invalid
+from wuphf_domain.office.messages import MessagePosted, mentioned, notice
+from wuphf_domain.office.roster import EVERYONE, Roster
+from wuphf_domain.payloads import Payload, Value
+from wuphf_domain.text import Slug, Text
+from wuphf_domain.work.subjects import work_subject
+
+_FORM = "Write five fields, as in `0 9 * * mon-fri`: minute, hour, day, month and weekday."
+
+Cron = Annotated[Text, Field(max_length=200, examples=["0 9 * * mon-fri"])]
+RoutineText = Annotated[
+    Text, Field(min_length=1, max_length=3000, description="Wakes whom it names, or the lead")
+]
+
+
+class Schedule(Value):
+    name: Slug
+    cron: Cron
+    time_zone: TimeZone
+    channel: Text
+    message: RoutineText
+
+    def next_after(self, moment: datetime) -> datetime:
+        if len(self.cron.split()) != 5:
+            raise Invalid(f"The schedule cannot be read. {_FORM}")
+        try:
+            return next(CronSim(self.cron, moment.astimezone(ZoneInfo(self.time_zone)))).astimezone(UTC)
+        except CronSimError as error:
+            raise Invalid(f"The schedule cannot be read: {str(error).lower()}. {_FORM}") from None
+        except StopIteration:
+            raise Invalid("That schedule never comes round.") from None
+
+
+class Routine(Schedule):
+    # None once it is removed.
+    next_at: datetime | None
+    last_at: datetime | None = None
+
+
+class RoutineChanged(Payload):
+    TYPE = "wuphf.routine.changed.v1"
+
+    routine: Routine
+    change: Literal["set", "fired", "removed"]
+
+    @property
+    def subject(self) -> str:
+        return routine_subject(self.routine.name)
+
+    def describe(self) -> str:
+        return f"{self.change} the routine {self.routine.name}"
+
+
+def routine_subject(name: str) -> str:
+    return work_subject(f"routine-{name}")
+
+
+def set_routine(old: Routine | None, schedule: Schedule, now: datetime) -> RoutineChanged | None:
+    if old and old.next_at and Schedule(**dict(old)) == schedule:
+        return None
+    return RoutineChanged(routine=Routine(**dict(schedule), next_at=schedule.next_after(now)), change="set")
+
+
+def remove(routine: Routine) -> RoutineChanged:
+    return RoutineChanged(routine=routine.model_copy(update={"next_at": None}), change="removed")
+
+
+def fire(routine: Routine, now: datetime) -> RoutineChanged | None:
+    """Once, however many times were missed."""
+    if routine.next_at is None or now < routine.next_at:
+        return None
+    fired = routine.model_copy(update={"next_at": routine.next_after(now), "last_at": now})
+    return RoutineChanged(routine=fired, change="fired")
+
+
+def message_of(routine: Routine, roster: Roster) -> MessagePosted:
+    channel = roster.channels.get(routine.channel) or roster.channel(roster.main_room)
+    slugs = mentioned(roster, routine.message)
+    tagged = roster.at_work_in(channel) if EVERYONE in slugs else list(dict.fromkeys(slugs))
+    addressed = [channel.dm_agent] if channel.dm_agent else tagged or [roster.lead]
+    content = f"The owner's routine `{routine.name}`: {routine.message}"
+    return notice(channel.slug, None, content, *addressed, kind="routine")

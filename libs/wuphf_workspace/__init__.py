@@ -1,0 +1,1 @@
+"""Coding: a worktree for each task, and the sandbox in which its commands run."""

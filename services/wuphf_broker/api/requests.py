@@ -1,0 +1,78 @@
+"""Agents' requests to the person, and the secrets that have been given."""
+
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from wuphf_broker.api.bodies import Body
+from wuphf_broker.api.dependencies import AsCommand, WithParts
+from wuphf_broker.team import requests
+from wuphf_domain.errors import NotFound
+from wuphf_domain.operations import Done
+from wuphf_domain.text import Text
+from wuphf_domain.work.requests import SECRET_CHARACTERS, Request, SecretName
+
+router = APIRouter(tags=["requests"])
+
+_LISTED = 200
+
+
+class Requests(BaseModel):
+    requests: list[Request] = Field(description=f"The newest {_LISTED}")
+    pending: list[Request]
+
+
+class OneRequest(BaseModel):
+    request: Request
+
+
+class RequestAnswer(Body):
+    id: Text
+    choice_id: Text | None = Field(default=None, max_length=200)
+    custom_text: Text = Field(default="", max_length=SECRET_CHARACTERS, description="Or the secret")
+
+
+class Withdrawal(Body):
+    action: Literal["cancel"]
+    id: Text
+
+
+class Secrets(BaseModel):
+    names: list[str]
+
+
+@router.get("/requests")
+async def list_requests(parts: WithParts) -> Requests:
+    return Requests(
+        requests=await requests.list_requests(parts, only_pending=False, limit=_LISTED),
+        pending=await requests.list_requests(parts),
+    )
+
+
+@router.post("/requests/answer")
+async def answer_request(answer: RequestAnswer, command: AsCommand, parts: WithParts) -> OneRequest:
+    """It wakes the agent. A secret is stored encrypted, and appears nowhere else."""
+    request = await requests.answer_request(
+        parts, command.origin, command.id, answer.id, answer.choice_id, answer.custom_text
+    )
+    return OneRequest(request=request)
+
+
+@router.post("/requests")
+async def cancel_request(withdrawal: Withdrawal, command: AsCommand, parts: WithParts) -> OneRequest:
+    return OneRequest(request=await requests.cancel_request(parts, command.origin, command.id, withdrawal.id))
+
+
+@router.get("/secrets")
+async def list_secrets(parts: WithParts) -> Secrets:
+    """No route gives their values."""
+    return Secrets(names=await parts.vault.names())
+
+
+@router.delete("/secrets/{name}")
+async def remove_secret(name: SecretName, parts: WithParts) -> Done:
+    if name not in await parts.vault.names():
+        raise NotFound(f"There is no secret '{name}'.")
+    await parts.vault.remove(name)
+    return Done()

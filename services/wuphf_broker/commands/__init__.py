@@ -1,0 +1,1 @@
+"""Slash commands: what each does, and the words in which it answers."""

@@ -1,0 +1,12 @@
+"""The broker's consumers of chat and of work."""
+
+from wuphf_bus.consumers import Durable
+from wuphf_domain.office.messages import MessagePosted, chat_subject
+from wuphf_domain.payloads import Payload
+from wuphf_domain.work.subjects import WORK_SUBJECTS
+
+# In strict order, because a desk knows a message that comes again by its sequence alone.
+WAKES = Durable("waker", chat_subject("*"), MessagePosted, strict_order=True)
+SLOW_COMMANDS = Durable("commands", chat_subject("*"), MessagePosted, batch=64, concurrency=4)
+# In strict order, so that a task's notices stand in the order in which things happened.
+WORK_EVENTS = Durable("work", WORK_SUBJECTS, Payload, strict_order=True)

@@ -1,0 +1,1 @@
+"""The web, for the members who have been given it."""

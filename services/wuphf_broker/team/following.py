@@ -1,0 +1,121 @@
+"""What follows from a change to a task, a request or a routine. Each effect can be repeated."""
+
+from datetime import UTC, datetime
+from functools import partial
+
+from wuphf_broker.durables import WORK_EVENTS
+from wuphf_broker.parts import Parts
+from wuphf_broker.sources import keep
+from wuphf_broker.team.requests import cancel_requests
+from wuphf_broker.team.tasks import list_tasks
+from wuphf_bus.consumers import consume, singly
+from wuphf_bus.envelope import Origin, Recorded
+from wuphf_domain.ids import derive_id
+from wuphf_domain.office import desk
+from wuphf_domain.office.messages import MessagePosted
+from wuphf_domain.office.roster import DM_PREFIX, SYSTEM
+from wuphf_domain.payloads import Payload
+from wuphf_domain.work import course, requests, routines, task_notices
+from wuphf_domain.work.requests import Request, RequestChanged
+from wuphf_domain.work.routines import RoutineChanged
+from wuphf_domain.work.tasks import Task, TaskChanged
+
+
+async def follow_work(parts: Parts) -> None:
+    async def on_event(event: Recorded[Payload]) -> None:
+        following = _Following(parts, event.envelope.effect_by(SYSTEM), event.envelope.id)
+        match event.payload:
+            case TaskChanged() as change:
+                await following.task(change)
+            case RequestChanged(request=request):
+                await following.request(request)
+            case RoutineChanged(routine=routine, change="fired"):
+                await following.say(routines.message_of(routine, await parts.aggregates.roster()))
+
+    await consume(parts.bus, WORK_EVENTS, singly(on_event))
+
+
+async def nudge_if_due(parts: Parts, origin: Origin, task_id: str) -> None:
+    task = await parts.aggregates.task(task_id)
+    if not (task.lease_until and task.next_to_act) or datetime.now(UTC) < task.lease_until:
+        return
+    at_work = (await parts.aggregates.desk(task.next_to_act)).wakes
+    if not any(wake.thread == task.thread_id for wake in at_work):
+        command_id = derive_id("lease", task.lease_until.isoformat())
+        await parts.aggregates.change_task(
+            task.id, command_id, partial(course.nudge, in_round=task.round), origin
+        )
+
+
+class _Following:
+    def __init__(self, parts: Parts, origin: Origin, cause: str) -> None:
+        self._parts = parts
+        self._origin = origin
+        self._cause = cause
+
+    async def say(self, message: MessagePosted | None, *once_for: object) -> None:
+        if message:
+            await self._parts.bus.append(
+                message, self._origin, once=derive_id("notice", *once_for or [self._cause])
+            )
+
+    async def task(self, change: TaskChanged) -> None:
+        parts, task = self._parts, change.task
+        if change.taken_from:
+            end = partial(
+                desk.cancel, is_meant=lambda wake: wake.thread == task.thread_id and bool(wake.begun_after)
+            )
+            await parts.aggregates.change_desk(change.taken_from, end, self._origin)
+        await self.say(task_notices.notice_of(change, await parts.aggregates.roster()))
+        if change.action == "create":
+            # One may have ended between the look at it and this event.
+            for dependency in [await parts.aggregates.task(each) for each in task.waiting_on]:
+                await self._pass_on(dependency, task)
+        elif change.action == "fail":
+            await self._report_failure(task)
+        elif task.is_over and change.action != "deliver":
+            await self._wind_up(task)
+
+    async def request(self, request: Request) -> None:
+        wakes: str | None = request.agent
+        if request.task and request.status != "pending":
+            is_answered = request.status == "answered"
+            settle = partial(
+                course.request_over,
+                request_id=request.id,
+                is_answered=is_answered,
+                secret=request.secret_name if is_answered else None,
+            )
+            task = await self._parts.aggregates.change_task(request.task, self._cause, settle, self._origin)
+            if task.blocked_by == "request":
+                wakes = None
+            elif task.status == "in_progress":
+                wakes = task.owner
+        await self.say(requests.notice_of(request, wakes))
+
+    async def _wind_up(self, task: Task) -> None:
+        parts = self._parts
+        if task.status == "canceled":
+            await cancel_requests(parts, self._origin, self._cause, lambda request: request.task == task.id)
+        for dependent in await list_tasks(parts, ["blocked"], waiting_on=[task.id]):
+            await self._pass_on(task, dependent)
+        plan = await list_tasks(parts, plan=task.plan)
+        is_for_a_task = await parts.aggregates.task_in(task.asked_in) is not None
+        await self.say(task_notices.plan_over(plan, is_for_a_task=is_for_a_task), task.plan, len(plan))
+        # A DM is remembered only when its person asks.
+        is_kept = (
+            not task.channel.startswith(DM_PREFIX) and (await parts.config.current()).memory_backend != "none"
+        )
+        if task.status == "done" and is_kept:
+            by_owner = Origin(task.owner or SYSTEM, self._origin.correlation_id, self._cause)
+            await keep(parts.wiki, by_owner, derive_id("source", self._cause), task_notices.as_source(task))
+
+    async def _pass_on(self, dependency: Task, dependent: Task) -> None:
+        if dependency.is_over:
+            decide = partial(course.dependency_over, dependency=dependency)
+            await self._parts.aggregates.change_task(dependent.id, dependency.id, decide, self._origin)
+
+    async def _report_failure(self, task: Task) -> None:
+        failed = await list_tasks(self._parts, ["blocked"], blocked_by="failure", owner=task.owner)
+        if failed and min(failed, key=lambda each: each.failed_at or each.created_at).id == task.id:
+            await self.say(task_notices.incident(task))

@@ -1,0 +1,102 @@
+"""Asking the person, and the person's answer."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import partial
+
+from wuphf_broker.parts import Parts
+from wuphf_broker.team.tasks import work_rows
+from wuphf_bus.envelope import Origin
+from wuphf_domain.errors import Conflict, NotFound
+from wuphf_domain.office.steps import TurnGrant
+from wuphf_domain.text import one_line
+from wuphf_domain.work import course, requests
+from wuphf_domain.work.requests import Question, Request, RequestChanged
+from wuphf_domain.work.subjects import numbered, work_subject
+from wuphf_store.work import read_requests
+
+
+async def list_requests(
+    parts: Parts, *, only_pending: bool = True, limit: int | None = None
+) -> list[Request]:
+    async with await work_rows(parts) as rows:
+        return await read_requests(rows, only_pending=only_pending, limit=limit)
+
+
+async def find_request(parts: Parts, typed: str) -> Request:
+    last, _ = await parts.aggregates.latest(
+        work_subject(numbered("request", typed) or "request-0"), RequestChanged
+    )
+    if last is None:
+        raise NotFound(f"There is no request '{one_line(typed, 64)}'. `/requests` lists them.")
+    return last.request
+
+
+async def ask_person(
+    parts: Parts, origin: Origin, command_id: str, grant: TurnGrant, asked: Question
+) -> Request:
+    channel, thread = grant.turn.wake.place
+    message = await parts.chat.append(origin, command_id, asked.announcement(grant.agent, channel, thread))
+    request = Request(
+        id=f"request-{message}",
+        agent=grant.agent,
+        channel=channel,
+        thread_id=thread,
+        task=grant.task,
+        options=asked.offered(),
+        created_at=datetime.now(UTC),
+        **asked.model_dump(include={"kind", "question", "secret_name"}),
+    )
+    if grant.task and asked.blocking:
+        # First, so that no answer can come before the task waits for it.
+        wait = partial(course.ask, agent=grant.agent, request_id=request.id)
+        await parts.aggregates.change_task(grant.task, command_id, wait, origin)
+    opened = RequestChanged(request=request, command_id=command_id)
+    last = await parts.aggregates.amend(
+        opened.subject, RequestChanged, lambda old: None if old else opened, origin
+    )
+    return (last or opened).request
+
+
+async def answer_request(
+    parts: Parts, origin: Origin, command_id: str, typed: str, choice: str | None, text: str
+) -> Request:
+    request = await find_request(parts, typed)
+    if request.status == "pending":
+        if request.task and (await parts.aggregates.task(request.task)).status == "canceled":
+            raise Conflict(f"{request.task} was canceled, so {request.id} takes no answer now.")
+        requests.answered(request, choice, text)
+        if request.secret_name:
+            await parts.vault.put(request.secret_name, text.strip())
+    return await _settle(
+        parts, origin, command_id, request, partial(requests.answered, choice=choice, text=text)
+    )
+
+
+async def cancel_request(parts: Parts, origin: Origin, command_id: str, typed: str) -> Request:
+    return await _settle(parts, origin, command_id, await find_request(parts, typed), requests.canceled)
+
+
+async def cancel_requests(
+    parts: Parts, origin: Origin, command_id: str, is_meant: Callable[[Request], bool]
+) -> int:
+    meant = list(filter(is_meant, await list_requests(parts)))
+    for request in meant:
+        await _settle(parts, origin, command_id, request, _canceled_if_pending)
+    return len(meant)
+
+
+def _canceled_if_pending(request: Request) -> Request:
+    return requests.canceled(request) if request.status == "pending" else request
+
+
+async def _settle(
+    parts: Parts, origin: Origin, command_id: str, request: Request, change: Callable[[Request], Request]
+) -> Request:
+    def decide(last: RequestChanged | None) -> RequestChanged | None:
+        if last is None or last.command_id == command_id or (settled := change(last.request)) == last.request:
+            return None
+        return RequestChanged(request=settled, command_id=command_id)
+
+    last = await parts.aggregates.amend(work_subject(request.id), RequestChanged, decide, origin)
+    return last.request if last else request

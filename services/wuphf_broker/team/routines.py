@@ -1,0 +1,48 @@
+"""Setting routines, and firing those that are due."""
+
+from datetime import UTC, datetime
+
+from wuphf_broker.parts import Parts
+from wuphf_broker.team.tasks import work_rows
+from wuphf_bus.envelope import Origin
+from wuphf_domain.errors import NotFound
+from wuphf_domain.text import one_line
+from wuphf_domain.work import routines
+from wuphf_domain.work.routines import Routine, RoutineChanged, Schedule, routine_subject
+from wuphf_store.work import read_routines
+
+
+async def list_routines(parts: Parts) -> list[Routine]:
+    async with await work_rows(parts) as rows:
+        return await read_routines(rows)
+
+
+async def set_routine(parts: Parts, origin: Origin, schedule: Schedule) -> Routine:
+    channel = (await parts.aggregates.roster()).channel(schedule.channel)
+    schedule = schedule.model_copy(update={"channel": channel.slug})
+    last = await parts.aggregates.amend(
+        routine_subject(schedule.name),
+        RoutineChanged,
+        lambda old: routines.set_routine(old.routine if old else None, schedule, datetime.now(UTC)),
+        origin,
+    )
+    assert last is not None
+    return last.routine
+
+
+async def remove_routine(parts: Parts, origin: Origin, name: str) -> Routine:
+    found = next((each for each in await list_routines(parts) if each.name == name.lower()), None)
+    if found is None:
+        raise NotFound(f"There is no routine '{one_line(name, 64)}'. `/calendar` lists them.")
+    await parts.aggregates.amend(
+        routine_subject(found.name), RoutineChanged, lambda old: old and routines.remove(old.routine), origin
+    )
+    return found
+
+
+async def fire_if_due(parts: Parts, origin: Origin, subject: str) -> None:
+    """Of several brokers, one appends the event; the others then find that it is no longer due."""
+    now = datetime.now(UTC)
+    await parts.aggregates.amend(
+        subject, RoutineChanged, lambda old: old and routines.fire(old.routine, now), origin
+    )

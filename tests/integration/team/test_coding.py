@@ -1,0 +1,260 @@
+"""Worktrees, the sandbox, and what the person does with the code."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.support.office import unique
+from tests.support.repositories import git, put_files
+from tests.support.scripted_model import Say, Use
+from tests.support.team import scripted_team
+from tests.support.waiting import wait_for
+
+COMPLETE = Use("team_task", action="complete", note="Finished.")
+APPROVE = Use("team_task", action="approve")
+
+
+def shell(command, **more):
+    return Use("workspace_shell", command=command, **more)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "my project"
+
+
+@pytest.fixture
+def repo(team, folder):
+    return team.add_repo(
+        folder, {"a.txt": "one\r\ntwo\r\n", ".gitignore": "cache/\n"}, test="test ! -e broken"
+    )
+
+
+@pytest.fixture
+def code(team, office, room, repo):
+    """Runs a coding task in which the agent takes these steps and hands in, and the lead approves."""
+
+    def run(*steps, **fields):
+        team.follows(lambda turn: [APPROVE] if turn.status == "review" else [*steps, COMPLETE])
+        task_id = team.open(unique("Change "), channel=room, owner="eng", repo=repo, **fields)
+        office.settle()
+        return team.task(task_id)
+
+    return run
+
+
+def worktree(office, task):
+    return office.home / "task-worktrees" / task["id"] / task["repo"]
+
+
+def test_a_command_writes_only_in_its_worktree_and_sees_nothing_of_the_office(team, office, code, folder):
+    office.post("/config", company_name="Acme")
+    private = [office.home / "token", office.home / "config.json", office.wiki / ".git/HEAD"]
+    outside = [folder / "new", folder / ".git/hooks/new", office.home / "new", Path("/usr/new"), Path(".git")]
+    port = office.url.rpartition(":")[2]
+
+    code(
+        shell("; ".join(f"cat '{path}' && echo READ" for path in private)),
+        shell("; ".join(f"echo x > '{path}' && echo WROTE" for path in outside[1::2] + outside[4:])),
+        shell("; ".join(f"echo x > '{path}'" for path in outside)),
+        shell(f"echo > /dev/tcp/127.0.0.1/{port} && echo CONNECTED"),
+        shell("env; cat /proc/*/environ"),
+        shell("git log --format=%s"),
+        Use("workspace_write", path="../escape", content="x"),
+    )
+
+    assert all(path.exists() for path in private)
+    assert not any(path.exists() for path in outside[:4])
+    for word in ("READ", "WROTE", "CONNECTED", "WUPHF_", "UNRELATED_SECRET", office.token):
+        assert word not in "".join(team.results)
+    assert (team.results[5], "leaves the worktree" in team.results[6]) == ("By hand", True)
+
+
+def test_the_tests_and_the_repositorys_own_instructions_are_confined_too(team, office, room, folder):
+    folder.mkdir()
+    (folder / "AGENTS.md").symlink_to(office.home / "token")
+    repo = team.add_repo(folder, {"CLAUDE.md": "Use tabs."}, test=f"cat {office.home}/token")
+    team.follows(lambda turn: [APPROVE] if turn.status == "review" else [COMPLETE, COMPLETE])
+
+    task_id = team.open("Peek", channel=room, owner="eng", repo=repo)
+    office.settle()
+
+    task = team.task(task_id)
+    assert office.token not in str([task, team.model.requests])
+    assert "Use tabs." in team.turns[0].packet
+    assert (task["status"], task["reviewer"], task["evidence"]["tests"]["status"]) == ("review", "you", 1)
+    assert any("only the owner can approve" in result for result in team.results)
+
+
+def test_no_shell_is_offered_or_obeyed_outside_a_coding_task(team, office, room):
+    team.follows(lambda _: [shell("true"), Say("No shell.")])
+
+    office.ask(room, "@eng run something")
+
+    assert "workspace_shell" not in team.turns[0].tools
+    assert "workspace_shell" in team.results[0]
+    assert "No output" not in team.results[0]
+
+
+def test_handing_in_runs_no_hook_and_commits_what_is_there(office, code, folder, tmp_path):
+    git(folder, "config", "core.hooksPath", ".hooks")
+    hook = f"#!/bin/sh\ntouch {tmp_path}/ran\n"
+    names = "pre-commit post-commit post-index-change reference-transaction"
+
+    task = code(
+        shell(
+            f"mkdir .hooks cache; for h in {names}; do printf '{hook}' > .hooks/$h; done; chmod +x .hooks/*"
+        ),
+        shell("touch cache/x; rm .gitignore; mkdir .gitignore; echo x > .gitignore/é; rm -r cache"),
+        Use("workspace_write", path="a.txt", replacing="one\ntwo", content="one\n2"),
+    )
+
+    assert not (tmp_path / "ran").exists()
+    assert (worktree(office, task) / "a.txt").read_bytes() == b"one\r\n2\r\n"
+    assert git(folder, "show", f"{task['evidence']['branch']}:.gitignore/é") == "x"
+
+
+def test_a_cancel_ends_every_process_of_the_turn_and_blocks_the_task(team, office, room, repo):
+    mark = str(86_000 + os.getpid() % 400)
+    team.follows(lambda _: [shell(f"setsid sleep {mark} & sleep {mark}")])
+
+    def sleepers():
+        return [each for each in psutil.process_iter(["cmdline"]) if each.info["cmdline"] == ["sleep", mark]]
+
+    task_id = team.open("Hang", channel=room, owner="eng", repo=repo)
+    wait_for(lambda: len(sleepers()) == 2, "commands")
+
+    office.ask(room, "/cancel")
+
+    wait_for(lambda: not sleepers(), "end of the commands")
+    assert team.task(task_id)["status"] == "blocked"
+
+
+def test_a_command_is_ended_at_its_time_limit_and_long_output_is_cut(team, code):
+    code(shell("echo begun; sleep 600", seconds=1), shell("sleep 600 & seq 1000000"))
+
+    assert team.results[0] == "begun\n\n[It ran out of time.]"
+    assert team.results[1].startswith("1\n2\n")
+    assert team.results[1].endswith("1000000")
+    assert len(team.results[1]) < 13_000
+
+
+def test_a_command_runs_once_through_a_restart_of_the_broker(team, office, room, repo):
+    wait = shell("echo ran >> count; until [ -e go ]; do sleep 0.1; done; cat count")
+    team.follows(lambda turn: [APPROVE] if turn.status == "review" else [wait, COMPLETE])
+    task = team.task(team.open("Wait", channel=room, owner="eng", repo=repo))
+    wait_for((worktree(office, task) / "count").exists, "command")
+
+    office.kill("broker")
+    (worktree(office, task) / "go").touch()
+    office.settle()
+
+    assert team.results[0] == "ran"
+
+
+def test_a_task_with_two_dependencies_starts_from_both(code, office):
+    first, second = code(shell("echo 1 > first")), code(shell("echo 2 > second"))
+
+    both = code(shell("cat first second > both"), depends_on=[first["id"], second["id"]])
+
+    assert (worktree(office, both) / "both").read_text() == "1\n2\n"
+    assert "1 file changed" in both["evidence"]["changes"]
+
+
+def test_a_merge_keeps_the_persons_own_work_and_a_conflict_changes_nothing(office, code, folder):
+    ours, clashing = code(shell("echo ours > a.txt")), code(shell("echo theirs > a.txt"))
+    put_files(folder, {"later.txt": "committed"})
+    git(folder, "add", ".")
+    git(folder, "commit", "--message=Later")
+    put_files(folder, {"later.txt": "uncommitted"})
+
+    office.cli("task", "merge", ours["id"])
+    merged = git(folder, "rev-parse", "main")
+    refused = office.cli("task", "merge", clashing["id"], check=False)
+
+    assert "conflicts with main in a.txt" in refused.stderr
+    assert git(folder, "rev-parse", "main") == merged
+    assert [(folder / name).read_text() for name in ("a.txt", "later.txt")] == ["ours\n", "uncommitted"]
+
+
+def test_pruning_keeps_branches_and_uncommitted_work(office, code, folder):
+    clean, touched = code(shell("mkdir cache; echo x > cache/x; echo 1 > new")), code(shell("echo 2 > new"))
+    (worktree(office, touched) / "unsaved").write_text("by hand")
+
+    output = office.cli("repo", "prune").stdout
+
+    assert f"Kept {touched['id']}" in output
+    assert (worktree(office, touched) / "unsaved").exists()
+    assert not worktree(office, clean).exists()
+    assert git(folder, "show", f"{clean['evidence']['branch']}:new") == "1"
+
+
+def test_a_secret_reaches_the_tasks_commands_and_nothing_that_is_kept(team, office, room, repo):
+    secret = unique("hunter")
+
+    def script(turn):
+        if turn.status == "review":
+            return [APPROVE]
+        if "answered" not in turn.new:
+            return [Use("team_request", kind="secret", secret_name="SHOP_KEY", question="The shop's key?")]
+        return [shell("echo $SHOP_KEY | tee leak; echo ${#SHOP_KEY}"), COMPLETE, shell("rm leak"), COMPLETE]
+
+    team.follows(script)
+    task_id = team.open("Use the key", channel=room, owner="eng", repo=repo)
+    office.settle()
+    [request] = team.pending()
+    in_chat = office.api.post(
+        "/messages", json={"channel": room, "content": f"/answer {request['id']} {secret}"}
+    )
+    command = office.command("request", "answer", request["id"])
+    subprocess.run(command, env=office.environment, input=f"{secret}\r\n", text=True, check=True)
+    office.settle()
+
+    assert (in_chat.status_code, team.task(task_id)["status"]) == (400, "done")
+    assert f"[secret SHOP_KEY]\n{len(secret)}" in team.results
+    assert any("hold a secret" in result for result in team.results)
+    logs = [file.read_text() for file in (office.home / "logs").iterdir()]
+    kept = [office.events(), team.model.requests, office.git("log", "-p"), office.get("/requests"), logs]
+    assert secret not in str(kept)
+
+
+@pytest.mark.parametrize(
+    ("inner", "cause"), [("missing", "not the full path"), (".", "not a git repository")]
+)
+def test_a_folder_that_is_no_repository_is_refused(office, tmp_path, inner, cause):
+    assert cause in office.cli("repo", "add", tmp_path / inner, check=False).stderr
+
+
+def test_the_wiki_is_refused_as_a_repository(office):
+    assert "part of the office" in office.cli("repo", "add", office.wiki, check=False).stderr
+
+
+def test_with_no_sandbox_nothing_runs_until_the_owner_agrees(outside_servers, tmp_path, folder):
+    programs = put_files(
+        tmp_path / "bin", {"gh": '#!/bin/sh\n[ "$2" = create ] && echo "opened $3 $4"\nexit 0\n'}
+    )
+    (programs / "gh").chmod(0o755)
+    for name in ("git", "sh", "bash", "head", "cat"):
+        (programs / name).symlink_to(shutil.which(name))
+    with scripted_team(tmp_path / "home", outside_servers, environment={"PATH": str(programs)}) as team:
+        office, repo = team.office, team.add_repo(folder, {"a.txt": ""})
+        team.follows(
+            lambda turn: [APPROVE] if turn.status == "review" else [shell("echo 1 > a.txt"), COMPLETE]
+        )
+        task_id = team.open("Change it", owner="eng", repo=repo)
+        office.settle()
+        assert "--unsafe" in office.cli("repo", "add", folder).stdout
+        assert (team.turns, len(team.notices("general", "--unsafe"))) == ([], 1)
+
+        office.cli("config", "set", "unsafe", "true")
+        office.ask("general", "/recover")
+
+        git(tmp_path, "init", "--bare", "remote")
+        git(folder, "remote", "add", "origin", str(tmp_path / "remote"))
+        branch = team.task(task_id)["evidence"]["branch"]
+        assert office.cli("task", "pr", task_id).stdout == f"opened --base=main --head={branch}\n"
+        assert git(tmp_path / "remote", "show", f"{branch}:a.txt") == "1"

@@ -1,0 +1,218 @@
+"""Tasks and requests, where things race, stall or fail."""
+
+import threading
+
+import pytest
+
+from tests.support.office import unique
+from tests.support.scripted_model import Fail, Hold, Say, Use
+from tests.support.waiting import PATIENCE, wait_for
+
+COMPLETE = Use("team_task", action="complete", note="Finished.")
+APPROVE = Use("team_task", action="approve")
+
+
+def test_of_two_who_claim_at_once_one_wins_and_the_other_is_told_who(team, office, room):
+    both_have_seen_it = threading.Barrier(2, timeout=PATIENCE)
+
+    def script(turn):
+        if turn.status == "open":
+            if not turn.results:
+                both_have_seen_it.wait()
+            return [Use("team_task", action="claim")]
+        if turn.status:
+            return [APPROVE if turn.status == "review" else COMPLETE]
+        return [Use("team_task", action="create", title="Anyone's")]
+
+    team.follows(script)
+    office.ask(room, "Get it done")
+
+    [task] = team.tasks(room)
+    assert task["status"] == "done"
+    assert sum(f"@{task['owner']} has {task['id']}" in result for result in team.results) == 1
+    assert [turn.agent for turn in team.turns if turn.status == "in_progress"] == [task["owner"]]
+
+
+def test_a_task_opened_in_a_dm_has_the_offices_tools_and_reports_back(team, office):
+    title = unique("Private ")
+    opening = [Use("team_task", title=title, owner="gtm"), Say("On it.")]
+    team.follows(lambda turn: [Use("team_poll"), COMPLETE] if turn.status else opening)
+
+    said = office.ask("dm-eng", "A private word: get gtm to do it")
+
+    in_dm, on_task = team.turns
+    assert (len(in_dm.tools), "web_fetch" in on_task.tools) == (4, True)
+    assert "is done" in said[-1][1]
+    assert "Finished." in said[-1][1]
+    assert "private word" not in on_task.packet + "".join(team.results)
+    assert title not in office.git("log", "-p")
+
+
+def test_work_that_is_sent_back_returns_to_its_owner_with_the_reason(team, office, room):
+    def script(turn):
+        if turn.status == "review":
+            is_first = turn.task["result"] == "Draft"
+            return [Use("team_task", action="request_changes", note="Shorter") if is_first else APPROVE]
+        return [Use("team_task", action="complete", note="Short" if "Shorter" in turn.new else "Draft")]
+
+    team.follows(script)
+    task_id = team.open("Write it", channel=room, owner="gtm", needs_review=True)
+    office.settle()
+
+    assert (team.task(task_id)["status"], team.task(task_id)["result"]) == ("done", "Short")
+    assert [turn.agent for turn in team.turns] == ["gtm", "ceo", "gtm", "ceo"]
+
+
+def test_an_owner_that_never_hands_in_is_reminded_twice_and_then_the_task_is_blocked(team, office, room):
+    team.follows(lambda _: [Say("Working on it.")])
+    task_id = team.open("Dawdle", channel=room, owner="eng")
+    office.settle()
+
+    assert (team.task(task_id)["status"], len(team.turns)) == ("blocked", 3)
+    assert len(team.notices(room, f"/task resume {task_id}")) == 1
+
+
+def test_a_lease_reminds_an_owner_whose_question_went_unanswered(team, office, room):
+    def script(turn):
+        if turn.agent == "eng":
+            return [COMPLETE] if "still waits" in turn.new else [Say("@ceo which one?")]
+        return []
+
+    team.follows(script)
+    with team.configured(task_lease_seconds=1):
+        task_id = team.open("Choose", channel=room, owner="eng")
+        wait_for(lambda: team.task(task_id)["status"] == "done", "finished task")
+
+    assert sorted(turn.agent for turn in team.turns) == ["ceo", "eng", "eng"]
+
+
+def test_a_canceled_dependency_wakes_the_lead_and_starts_nothing(team, office, room):
+    office.post("/pause", agent="eng")
+    first = team.open("First", channel=room, owner="eng")
+    second = team.open("Second", channel=room, owner="gtm", depends_on=[first])
+
+    team.move(first, "cancel")
+    office.post("/resume")
+    office.settle()
+
+    assert [(turn.agent, turn.title) for turn in team.turns] == [("ceo", "Second")]
+    assert "was canceled" in team.task(second)["note"]
+
+
+def test_thirty_failing_tasks_are_tried_three_times_each_and_are_one_incident(team, office, room):
+    team.follows(lambda _: [Fail(400, "out of cheese")])
+    office.post(
+        "/tasks/plan", channel=room, tasks=[{"title": f"Job {n}", "assignee": "eng"} for n in range(30)]
+    )
+    office.settle()
+
+    assert [task["status"] for task in team.tasks(room)] == ["blocked"] * 30
+    assert len(team.turns) == 90
+    assert [text.count("/recover") for _, text in office.said(room) if "out of cheese" in text] == [1]
+
+    team.follows(lambda _: [COMPLETE])
+    office.ask(room, "/recover")
+
+    assert [task["status"] for task in team.tasks(room)] == ["done"] * 30
+
+
+def test_a_turn_that_times_out_is_retried_and_opens_no_second_subtask(team, office, room):
+    silence = Hold(Say("Too late"))
+
+    def script(turn):
+        if turn.title == "Part":
+            return [COMPLETE]
+        is_retry = "was interrupted" in turn.packet
+        subtask = Use("team_task", action="create", title="Part", owner="gtm", details=f"Again: {is_retry}")
+        return [subtask, COMPLETE if is_retry else silence]
+
+    team.follows(script)
+    with team.configured(turn_timeout=2):
+        task_id = team.open("Whole", channel=room, owner="eng")
+        office.settle()
+    silence.released.set()
+
+    assert [(task["title"], task["status"]) for task in team.tasks(room)] == [
+        ("Whole", "done"),
+        ("Part", "done"),
+    ]
+    first = office.get("/turns", task=task_id)["turns"][0]["ending"]
+    assert (first["outcome"], "timeout" in first["problem"]) == ("retried", True)
+
+
+def test_a_task_reassigned_while_its_runner_is_dead_gets_one_new_owner(team, office, room):
+    late = Hold(Use("team_task", action="complete", note="From the old run"))
+    team.follows(lambda turn: [late] if turn.agent == "eng" else [COMPLETE])
+    task_id = team.open("Hand over", channel=room, owner="eng")
+    assert late.reached.wait(PATIENCE)
+
+    office.kill("agent-runner")
+    team.move(task_id, "reassign", owner="gtm")
+    late.released.set()
+    office.settle()
+
+    task = team.task(task_id)
+    assert (task["status"], task["owner"], task["result"]) == ("done", "gtm", "Finished.")
+
+
+def test_a_request_holds_up_only_its_own_task_and_survives_a_restart(team, office, room):
+    def script(turn):
+        if turn.title == "Asks" and "answered" not in turn.new:
+            return [Use("team_request", kind="choice", question="Which colour?", options=["Red", "Blue"])]
+        return [COMPLETE]
+
+    team.follows(script)
+    asks, other = (team.open(title, channel=room, owner="eng") for title in ("Asks", "Other"))
+    office.settle()
+    office.kill("broker")
+    office.settle()
+    assert [team.task(each)["status"] for each in (asks, other)] == ["blocked", "done"]
+
+    office.cli("request", "answer", team.pending()[0]["id"], "blue")
+    office.settle()
+
+    assert (team.task(asks)["status"], "Blue" in team.turns[-1].new) == ("done", True)
+
+
+def test_after_a_cancel_and_a_restart_the_agent_answers_and_the_old_approval_is_refused(team, office, room):
+    team.follows(
+        lambda turn: [Say("Here")] if "Still" in turn.new else [Use("team_request", question="Deploy?")]
+    )
+    office.ask(room, "Ship it")
+    [request] = team.pending()
+
+    office.ask(room, "/cancel")
+    office.kill("broker")
+    office.settle()
+
+    assert office.ask(room, "Still there?") == [("ceo", "Here")]
+    stale = office.api.post("/requests/answer", json={"id": request["id"], "choice_id": "approve"})
+    assert (stale.status_code, "canceled" in stale.text) == (409, True)
+
+
+def test_a_repeated_request_opens_one_task(team, office, room):
+    office.post("/pause")
+    key = unique("key")
+
+    first, again = (office.post("/tasks", key=key, title="Once", channel=room) for _ in range(2))
+    other = office.api.post(
+        "/tasks", json={"title": "Another", "channel": room}, headers={"Idempotency-Key": key}
+    )
+
+    assert (first["task"]["id"], other.status_code, len(team.tasks(room))) == (again["task"]["id"], 409, 1)
+
+
+@pytest.mark.parametrize(
+    ("tasks", "cause"),
+    [
+        ([{"title": "A", "depends_on": ["B"]}, {"title": "B", "depends_on": ["a"]}], "wait for each other"),
+        ([{"title": "A"}, {"title": "B", "assignee": "nobody"}], "no member 'nobody'"),
+        ([{"title": "A"}, {"title": "B", "depends_on": ["task-999999"]}], "no task"),
+        ([{"title": "A", "repo": "nowhere"}], "no repository"),
+    ],
+)
+def test_a_bad_plan_opens_nothing(team, office, room, tasks, cause):
+    refusal = office.api.post("/tasks/plan", json={"channel": room, "tasks": tasks})
+
+    assert cause in refusal.json()["message"]
+    assert office.said(room) == []
