@@ -19,7 +19,7 @@ from wuphf_domain.errors import Refusal, Unavailable
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office import steps
 from wuphf_domain.office.desk import MAX_ATTEMPTS, Ending, Outcome
-from wuphf_domain.office.packets import Material, packet
+from wuphf_domain.office.packets import Material, packet, reply_in
 from wuphf_domain.office.prompts import prefix
 from wuphf_domain.office.steps import MCP_PATH, TurnGrant, has_answered
 from wuphf_domain.office.stops import Stop
@@ -124,9 +124,10 @@ class _Attempt:
             return self._ending("done"), ""
         if finish.problem:
             return self._ending("failed", finish.problem), ""
-        if turn.wake.by_person and not (finish.text.strip() or any(call.is_visible for call in calls)):
+        reply = reply_in(finish.text)
+        if turn.wake.by_person and not (reply.strip() or any(call.is_visible for call in calls)):
             return self._ending("failed", "The model ended its turn without saying anything. Ask again."), ""
-        return self._ending("done"), finish.text
+        return self._ending("done"), reply
 
     def _held(self, stop: Stop) -> Ending:
         return self._ending("held", stop.advice).model_copy(update={"stop": stop})

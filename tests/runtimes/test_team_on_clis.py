@@ -45,7 +45,7 @@ def before_the_packet(request):
 
 
 def test_two_turns_call_a_tool_and_share_their_prefix(office, model, member):
-    model.will(*[Use("team_broadcast", content="Here."), Say("")] * 2)
+    model.will(*[Use("team_broadcast", content="Here."), Say("Done.")] * 2)
 
     answers = [office.ask(f"dm-{member}", words) for words in ("Zyx?", "Wvu, at greater length?")]
 

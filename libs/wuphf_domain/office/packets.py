@@ -21,6 +21,8 @@ RELATED_BYTES = 6_000
 EARLIER_MESSAGES = 12
 NEW_MESSAGES = 100
 _DEEDS = 20
+# In place of no text at all, which some runtimes take for a fault and ask again.
+_SILENCE = "NO_REPLY"
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,10 @@ def packet(post: Post, wake: Wake, material: Material, tool_notes: Sequence[str]
     )
 
 
+def reply_in(final_text: str) -> str:
+    return "" if final_text.strip(" \n.`*") == _SILENCE else final_text
+
+
 def transcript(messages: Sequence[Message], *, keep_newest: bool) -> str:
     """As many of the messages as a packet would hold, and at least one."""
     step = -1 if keep_newest else 1
@@ -86,7 +92,7 @@ def _last_word(post: Post, wake: Wake) -> str:
     if task and task.status == "open":
         if post.is_lead:
             return f"Now assign or claim {task.id} with {steps.TASK}."
-        return f"If {task.id} is for your role, claim it with {steps.TASK}. If not, end with no text."
+        return f"If {task.id} is for your role, claim it with {steps.TASK}. If not, say {_SILENCE}."
     if task and post.is_on_task and task.status == "review":
         return f"Now read it with {steps.TASKS}, then approve or request_changes with {steps.TASK}."
     if task and post.is_on_task:
@@ -98,7 +104,7 @@ def _last_word(post: Post, wake: Wake) -> str:
         return "Now do what is asked, and reply in your own words."
     return (
         "Now do what is asked. A colleague hears your reply only if you mention them. "
-        "If nothing is needed, end with no text."
+        f"If nothing is needed, say {_SILENCE}."
     )
 
 

@@ -36,6 +36,13 @@ def test_an_agent_that_mentions_itself_does_not_wake(team, office, room):
     assert len(team.turns) == 1
 
 
+def test_an_agent_with_nothing_to_add_says_nothing(team, office, room):
+    team.follows(lambda turn: [Say("@eng for your information" if turn.agent == "ceo" else "NO_REPLY.")])
+
+    assert [sender for sender, _ in office.ask(room, "Go")] == ["ceo"]
+    assert "say NO_REPLY" in team.turns[1].packet
+
+
 def test_two_agents_that_mention_each_other_stop_at_thirty_turns_and_can_be_told_to_go_on(team, office, room):
     team.follows(lambda _: [Say("@ceo @eng your turn")])
 
