@@ -1,7 +1,6 @@
 """Gathering what a turn is told."""
 
 import asyncio
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -11,10 +10,8 @@ from wuphf_bus.requests import ask
 from wuphf_bus.wiki import RemoteWiki
 from wuphf_domain.answers.context import FEWEST_TOKENS, AskContext, ContextPack, ContextQuery, cited
 from wuphf_domain.errors import OfficeError, Unavailable
-from wuphf_domain.limits import QUERY_CHARACTERS
-from wuphf_domain.office.messages import Message, chat_subject, without_mentions
+from wuphf_domain.office.messages import Message, MessagePosted, chat_subject, without_mentions
 from wuphf_domain.office.packets import EARLIER_MESSAGES, NEW_MESSAGES, Material
-from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.text import composed
 from wuphf_domain.wiki.notebooks import MEMORY, entry_path
 from wuphf_domain.work.plans import TASKS_A_PLAN
@@ -24,11 +21,14 @@ from wuphf_store.work import read_tasks
 
 # A turn goes on without what the wiki cannot give it this quickly.
 _WIKI_SECONDS = 1
+# A search takes longer with each word, and every turn waits for this one.
+_SUBJECT_CHARACTERS = 200
 
 
 async def material_for(parts: Parts, scene: Scene) -> Material:
-    (earlier, new, passages), calls, memory, related = await asyncio.gather(
+    (earlier, new), passages, calls, memory, related = await asyncio.gather(
         _conversation(parts, scene),
+        _passages(parts, scene),
         parts.aggregates.tool_calls(scene.agent, scene.turn),
         _memory(parts, scene.agent),
         _related_tasks(parts, scene),
@@ -36,7 +36,7 @@ async def material_for(parts: Parts, scene: Scene) -> Material:
     return Material(earlier, new, calls, passages, memory, related)
 
 
-async def _conversation(parts: Parts, scene: Scene) -> tuple[list[Message], list[Message], list[str]]:
+async def _conversation(parts: Parts, scene: Scene) -> tuple[list[Message], list[Message]]:
     wake = scene.turn.wake
     async with parts.rows(await parts.bus.last_sequence(chat_subject(wake.channel))) as rows:
         read = partial(read_messages, rows, wake.channel, thread=wake.thread or CHANNEL_ITSELF)
@@ -45,16 +45,18 @@ async def _conversation(parts: Parts, scene: Scene) -> tuple[list[Message], list
     # What the agent has said in the meantime answered earlier messages, and must not be said again.
     own = [message for message in since if message.sender == scene.agent]
     new = [message for message in since if message.sender != scene.agent and message.id <= wake.last_message]
-    return [*before, *own], new, await _passages_on(parts, scene, new)
+    return [*before, *own], new
 
 
-async def _passages_on(parts: Parts, scene: Scene, messages: Sequence[Message]) -> list[str]:
+async def _passages(parts: Parts, scene: Scene) -> list[str]:
     """They often save the turn a search, and so a whole request."""
-    task, tokens = scene.post.task, scene.config.turn_context_tokens
-    said = [each.content for each in messages[::-1] if each.sender != SYSTEM or each.kind == "routine"]
+    wake, task, tokens = scene.turn.wake, scene.post.task, scene.config.turn_context_tokens
+    # From the stream, so that the search need not wait for the rows.
+    last = await parts.bus.at(chat_subject(wake.channel), MessagePosted, wake.last_message)
+    said = [last.payload.content] if last and last.payload.kind != "task" else []
     words = " ".join([*said, *((task.title, task.details) if task else ())])
-    subject = composed(without_mentions(words))[:QUERY_CHARACTERS]
-    if tokens and subject.strip() and scene.config.memory_backend == "markdown":
+    subject = composed(without_mentions(words)).strip()[:_SUBJECT_CHARACTERS]
+    if tokens and subject and scene.config.memory_backend == "markdown":
         with suppress(OfficeError):
             question = AskContext(query=ContextQuery(q=subject, tokens=max(tokens, FEWEST_TOKENS)))
             pack = await ask(parts.bus, "broker", question, ContextPack, _WIKI_SECONDS)
