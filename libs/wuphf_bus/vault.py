@@ -1,5 +1,6 @@
 """Secrets that the owner has given, under the office's key. Events only name them."""
 
+from collections.abc import Iterable
 from typing import Self
 
 from cryptography.fernet import Fernet, InvalidToken
@@ -43,5 +44,6 @@ class Vault:
         with nats_faults():
             await self._bucket.purge(name)
 
-    async def some(self, names: tuple[str, ...]) -> dict[str, str]:
-        return {name: secret for name in names if (secret := await self.get(name))}
+    async def some(self, keys: Iterable[str]) -> dict[str, str]:
+        """By their names, without the task that a key may start with."""
+        return {key.rpartition(".")[2]: secret for key in keys if (secret := await self.get(key))}

@@ -1,5 +1,6 @@
 """Finding a pack: by a path, in the home's `packs/`, or among those that come with the office."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -37,6 +38,16 @@ def load_pack(file: Path) -> Pack:
         return read_pack(file.name, decode(file.read_bytes()))
     except OSError as error:
         raise Invalid(f"The pack {file} cannot be read: {error.strerror}.") from None
+
+
+def pack_lines(home: Path) -> Iterator[str]:
+    """One that cannot be read hides no other."""
+    for name, file in pack_files(home).items():
+        try:
+            pack = load_pack(file)
+            yield f"{name}: {pack.description} ({', '.join(member.slug for member in pack.members)})"
+        except Invalid as error:
+            yield f"{name}: {error.message}"
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 from pydantic import ConfigDict
 
 from wuphf_domain.payloads import Value
-from wuphf_domain.text import mend, one_line
+from wuphf_domain.text import SLUG_PATTERN, mend, one_line
 
 
 class OfficeError(Exception):
@@ -68,6 +68,13 @@ def invalid(problems: Sequence[Mapping[str, Any]]) -> Invalid:
 
 def _in_words(problem: Mapping[str, Any]) -> str:
     place, cause = ".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")
+    match problem.get("ctx"):
+        case {"field_type": "Value", "max_length": limit, "actual_length": length}:
+            cause = f"is {length:,} characters long; the limit is {limit:,}"
+        case {"field_type": "Value", "min_length": 1}:
+            cause = "is empty"
+        case {"pattern": pattern} if pattern == SLUG_PATTERN:
+            cause = "may have only lower-case letters from a to z, digits and hyphens"
     return one_line(f"{place}: {cause}" if place else cause[:1].upper() + cause[1:], 300)
 
 

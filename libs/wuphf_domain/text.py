@@ -8,6 +8,7 @@ from typing import Annotated
 import webencodings
 from pydantic import BeforeValidator, StringConstraints
 
+SLUG_PATTERN = r"^[a-z0-9][a-z0-9-]*$"
 STAND_IN = "\ufffd"
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
@@ -22,7 +23,7 @@ def _refuse_non_text(value: object) -> object:
 
 Text = Annotated[str, BeforeValidator(_refuse_non_text)]
 # Safe as one token of a NATS subject, as a file name and as a git author.
-Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]*$", max_length=64)]
+Slug = Annotated[str, StringConstraints(pattern=SLUG_PATTERN, max_length=64)]
 
 
 def mend(text: str) -> str:

@@ -48,7 +48,7 @@ class Advice:
             raise NoModel(self.refused)
         if failure.status in (402, 429) or _NO_CREDIT.search(report):
             raise UsageLimit(
-                f"A usage limit is reached. {report} Wait for it to reset, add credit, {_OR_SWITCH}",
+                f"A usage limit is reached. {report}",
                 failure.resets_at,
             )
         if failure.status == 403:
@@ -76,7 +76,7 @@ def setting(kind: str, name: str) -> str:
 
 
 def out_of_steps(limit: int) -> str:
-    return f"I reached the limit of {limit} steps (WUPHF_MAX_STEPS)."
+    return f"I reached the limit of {limit} steps (`max_steps`, or for a task `max_task_steps`)."
 
 
 def reset_time(headers: Mapping[str, str]) -> datetime | None:

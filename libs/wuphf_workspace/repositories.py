@@ -16,7 +16,7 @@ async def inspected(repo: Repo, off_limits: list[Path]) -> Repo:
     """With its root as its path, and its base branch named."""
     given = Path(repo.path)
     if not (given.is_absolute() and await asyncio.to_thread(given.is_dir)):
-        raise Invalid(f"{one_line(repo.path, 300)} is not the full path of a folder where the agents run.")
+        raise Invalid(f"{one_line(repo.path, 300)} is no folder on the machine where the agents run.")
     if not (top := await git(given, "rev-parse", "--show-toplevel", tolerated=[128])):
         raise Invalid(f"{given} is not a git repository with a work tree, or belongs to another user.")
     root = Path(top)
@@ -47,8 +47,9 @@ async def is_within(root: Path, commit: str, other: str) -> bool:
 
 async def merged(root: Path, ours: str, theirs: str) -> tuple[str, list[str]]:
     """A tree, and the files in which it has conflict markers. No checkout is touched."""
-    options = ("--write-tree", "--name-only", "--no-messages")
-    tree, *conflicts = (await git(root, "merge-tree", *options, ours, theirs, tolerated=[1])).splitlines()
+    options = ("--write-tree", "--name-only", "--no-messages", "-z")
+    output = await git(root, "merge-tree", *options, ours, theirs, tolerated=[1])
+    tree, *conflicts = filter(None, output.split("\0"))
     return tree, conflicts
 
 
@@ -84,7 +85,12 @@ async def merge(job: Deliver) -> str:
             )
         commit = await commit_of(root, tree, [base, commit], f"Merge {work.branch}: {job.title}", None)
     if checkout := await git(root, "for-each-ref", "--format=%(worktreepath)", f"refs/heads/{branch}"):
-        await git(Path(checkout), "merge", "--ff-only", "--no-overwrite-ignore", commit)
+        try:
+            await git(Path(checkout), "merge", "--ff-only", "--no-overwrite-ignore", commit)
+        except Conflict as refusal:
+            raise Conflict(
+                f"Nothing was changed. Commit or stash your work, and merge again. {refusal}"
+            ) from None
     else:
         await git(root, "update-ref", f"refs/heads/{branch}", commit, base)
     return f"{branch} has commit {work.commit[:7]}"

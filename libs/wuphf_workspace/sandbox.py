@@ -6,12 +6,13 @@ unless it is given one, since the office's own servers listen on loopback.
 
 import asyncio
 import os
+import shlex
 import shutil
 import signal
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wuphf_domain.masking import without
@@ -21,8 +22,11 @@ from wuphf_domain.work.coding import Ran
 OUTPUT_BYTES = 12_000
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix")
-# Beside programs on PATH, these folders of a home hold logins.
-_SHARED_PREFIXES = (".", ".local", ".cargo", ".docker", ".config")
+# Of an installation such as ~/.pyenv, what its programs need. Logins and .env files may lie beside these.
+_OF_AN_INSTALLATION = (
+    *("bin", "shims", "lib", "lib64", "libexec", "include", "pyvenv.cfg"),
+    *("version", "versions", "installs", "plugins", "pyenv.d"),
+)
 _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ", "JAVA_HOME", "PYENV_ROOT", "RUSTUP_HOME", "GOROOT")
 _FOR_THE_NETWORK = (
     *("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"),
@@ -55,6 +59,11 @@ class Sandbox:
         """Up to so many bytes of its output, untouched. None if it fails."""
         status, head, _ = await self._capture(command, 30, b"", most)
         return head if status == 0 else None
+
+    def confining(self, command: str) -> str:
+        """As a shell command, for git to run. It takes further arguments, and gets no secrets."""
+        variables = [f"{name}={value}" for name, value in replace(self, secrets={})._environment().items()]
+        return shlex.join(["env", "-i", *variables, *self._bubblewrap(), "/bin/sh", "-c", command, "sh"])
 
     async def _capture(
         self, command: str, seconds: float, stdin: bytes, kept: int
@@ -149,11 +158,14 @@ def _through_bash() -> str:
 
 
 def _toolchains() -> Iterator[Path]:
-    """The folders on PATH, each with the installation that it belongs to, such as ~/.pyenv."""
     home = Path.home()
-    shared = {Path("/"), *home.parents, *(home / prefix for prefix in _SHARED_PREFIXES)}
     for entry in map(Path, os.get_exec_path()):
-        if entry.is_absolute() and entry not in shared:
-            is_installation = entry.name in ("bin", "shims") and entry.parent not in shared
-            yield entry.parent if is_installation else entry
+        if (
+            entry.is_absolute()
+            and not home.is_relative_to(entry)
+            and not any(map(entry.is_relative_to, _SYSTEM))
+        ):
+            yield entry
+            if entry.name in ("bin", "shims"):
+                yield from (entry.with_name(part) for part in _OF_AN_INSTALLATION)
     yield from (home / ".rustup", home / ".local/share/uv/python")

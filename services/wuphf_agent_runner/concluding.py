@@ -1,5 +1,6 @@
 """What follows an attempt: its reply or the reason for none, and the fate of its task. It can repeat."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -11,8 +12,8 @@ from wuphf_domain.office.desk import Desk, Ending, Turn, worth_saying
 from wuphf_domain.office.messages import MessagePosted, chat_subject, compose, mentioned, split_reply
 from wuphf_domain.work import course
 from wuphf_domain.work.subjects import WORK_SUBJECTS
-from wuphf_domain.work.tasks import Task
-from wuphf_store.work import UNFINISHED, read_tasks
+from wuphf_domain.work.tasks import Task, TaskChanged
+from wuphf_store.work import UNFINISHED, read_requests, read_tasks
 
 
 async def conclude(parts: Parts, scene: Scene, ending: Ending, reply: str) -> None:
@@ -29,8 +30,8 @@ async def conclude(parts: Parts, scene: Scene, ending: Ending, reply: str) -> No
         message = compose(scene.roster, turn.wake.channel, scene.agent, part, reply_to=turn.wake.thread)
         message = message.model_copy(update={"tagged": ()}) if is_excuse else message
         await parts.bus.append(message, scene.origin, once=_reply_id(turn, number))
-    if scene.post.task and scene.post.is_on_task:
-        await _follow_up(parts, scene, scene.post.task, desk, ending, reply)
+    if (task := scene.post.task) and (decide := await _follow_up(parts, scene, task, desk, ending, reply)):
+        await parts.aggregates.change_task(task.id, derive_id(turn.id, "follow-up"), decide, scene.origin)
 
 
 async def has_replied(parts: Parts, turn: Turn) -> bool:
@@ -39,27 +40,33 @@ async def has_replied(parts: Parts, turn: Turn) -> bool:
     return any(message.envelope.id == _reply_id(turn, 0) for message in said)
 
 
-async def _follow_up(parts: Parts, scene: Scene, task: Task, desk: Desk, ending: Ending, reply: str) -> None:
+async def _follow_up(
+    parts: Parts, scene: Scene, task: Task, desk: Desk, ending: Ending, reply: str
+) -> Callable[[Task], TaskChanged | None] | None:
     """`task` is as the turn found it. If it has moved since, none of this changes it."""
+    now = datetime.now(UTC)
+    if task.status == "open":
+        # It is due once every other agent that was offered it has had its turn.
+        return partial(course.lease, in_round=task.round, until=now)
+    if not scene.post.is_on_task:
+        return None
     if ending.outcome in ("failed", "no_model"):
-        decide = partial(course.fail, in_round=task.round, why=ending.problem, at=datetime.now(UTC))
-    elif ending.outcome != "done" or await _will_be_woken(parts, scene, task, desk):
-        return
-    elif mentioned(scene.roster, reply) or any(
-        call.woke_someone for call in await parts.aggregates.tool_calls(scene.agent, scene.turn)
-    ):
-        until = datetime.now(UTC) + timedelta(seconds=scene.config.task_lease_seconds)
-        decide = partial(course.lease, in_round=task.round, until=until)
-    else:
-        decide = partial(course.nudge, in_round=task.round)
-    await parts.aggregates.change_task(task.id, derive_id(scene.turn.id, "follow-up"), decide, scene.origin)
-
-
-async def _will_be_woken(parts: Parts, scene: Scene, task: Task, desk: Desk) -> bool:
-    if any(wake.place == scene.turn.wake.place for wake in desk.waiting):
-        return True
+        return partial(course.fail, in_round=task.round, why=ending.problem, at=now)
+    if ending.outcome != "done" or any(wake.place == scene.turn.wake.place for wake in desk.waiting):
+        return None
     async with parts.rows(await parts.bus.last_sequence(WORK_SUBJECTS)) as rows:
-        return bool(await read_tasks(rows, UNFINISHED, asked_in=task.thread_id, created_by=scene.agent))
+        subtasks = await read_tasks(rows, UNFINISHED, asked_in=task.thread_id, created_by=scene.agent)
+        requests = await read_requests(rows, only_pending=True)
+    # Either ends in a wake. A subtask that waits for other tasks may wait for this one.
+    if any(each.blocked_by != "dependencies" for each in subtasks) or any(
+        (each.task, each.agent) == (task.id, scene.agent) for each in requests
+    ):
+        return None
+    calls = await parts.aggregates.tool_calls(scene.agent, scene.turn)
+    if subtasks or mentioned(scene.roster, reply) or any(call.woke_someone for call in calls):
+        until = now + timedelta(seconds=scene.config.task_lease_seconds)
+        return partial(course.lease, in_round=task.round, until=until)
+    return partial(course.nudge, in_round=task.round)
 
 
 def _reply_id(turn: Turn, part: int) -> str:

@@ -34,7 +34,9 @@ async def clear_desk(parts: Parts, due: Recorded[TurnDue]) -> None:
 
     desk, sequence = await parts.aggregates.desk_at(agent)
     if how := due.payload.release:
-        let_go = partial(release, how=how, correlation_id=due.envelope.correlationid)
+        let_go = partial(
+            release, how=how, correlation_id=due.envelope.correlationid, asked_at=due.envelope.time
+        )
         desk, _ = await parts.aggregates.change_desk(agent, let_go, due.envelope.effect_by(SYSTEM))
     while can_start(desk, job, datetime.now(UTC)):
         async with parts.seats.taken(job, cap):

@@ -7,11 +7,12 @@ from contextlib import suppress
 from wuphf_agent_runner.limits import rest_provider, say_once, stop_for_spending
 from wuphf_agent_runner.parts import Parts
 from wuphf_bus.envelope import Origin, Recorded
+from wuphf_domain.answers.context import tokens_in
 from wuphf_domain.answers.reasoning import ASKER as LOOKUP
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.memory.models import AskModel, ModelAnswer, ModelAsked
 from wuphf_domain.office.roster import EVERYONE
-from wuphf_domain.office.spending import Share
+from wuphf_domain.office.spending import Share, Usage
 from wuphf_domain.office.stops import Stop
 from wuphf_domain.text import mend, one_line
 from wuphf_providers import choose
@@ -42,7 +43,13 @@ async def _answer(parts: Parts, question: AskModel, origin: Origin) -> ModelAnsw
     except UsageLimit as limit:
         return await _held(parts, await rest_provider(parts, config, runtime.kind, limit, origin), origin)
     except TimeoutError:
-        return ModelAnswer(problem=f"The model took over {config.turn_timeout:g} seconds (`turn_timeout`).")
+        # No usage is reported, and it may have been the dearest of calls.
+        most = Usage(
+            input_tokens=tokens_in(question.instructions + question.data), output_tokens=question.max_tokens
+        )
+        answer = ModelAnswer(
+            problem=f"The model took over {config.turn_timeout:g} seconds (`turn_timeout`).", usage=most
+        )
     # Raising would have the question asked, and paid for, again.
     with suppress(Unavailable):
         spent = ModelAsked(asker=question.asker, usage=answer.usage, is_background=is_background)

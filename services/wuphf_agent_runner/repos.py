@@ -42,10 +42,12 @@ async def do_repo_job(parts: Parts, job: Payload) -> Value:
 
 
 async def _prune(parts: Parts, job: Prune) -> Pruned:
-    removed, kept = [], {}
+    removed, kept, settings = [], {}, parts.settings
+    is_enforced = await sandbox_problem() is None
     for task in job.tasks:
-        if (worktree := Worktree(job.repo, parts.settings.worktrees / task)).place.exists():
+        if (place := settings.worktrees / task).exists():
             try:
+                worktree = await Worktree.at(job.repo, place, settings.private, is_enforced=is_enforced)
                 async with worktree.held(seconds=5):
                     await worktree.remove()
                 removed.append(task)

@@ -36,6 +36,8 @@ class Workbench:
         self._worktree = worktree
         self._sandbox = sandbox
         self._start = start
+        # The files as the last run of the tests left them, and what that run showed.
+        self._tested: tuple[str, Evidence] | None = None
 
     @classmethod
     @asynccontextmanager
@@ -46,23 +48,19 @@ class Workbench:
                 f"Its commands cannot be confined: {problem} Mend that, or let them run with all your rights "
                 "by starting the office with `--unsafe`."
             )
-        worktree = Worktree(repo, parts.settings.worktrees / task.id)
+        settings = parts.settings
+        worktree = await Worktree.at(
+            repo, settings.worktrees / task.id, settings.private, is_enforced=not problem
+        )
         async with worktree.held():
             start = await worktree.open(task.branch, await _commits_before(parts, task, repo.name))
-            sandbox = Sandbox(
-                worktree.folder,
-                worktree.home,
-                readable=[await worktree.git_folder(), *map(Path, repo.readable)],
-                hidden=parts.settings.private,
-                has_network=repo.network,
-                is_enforced=problem is None,
-                secrets=await parts.vault.some(task.secrets),
-            )
-            if repo.setup and not (start.setup and start.setup.passed):
-                # Only the first time is it sure to run no code of this agent's.
-                online = replace(sandbox, has_network=repo.network or start.setup is None)
-                start = start.model_copy(update={"setup": await online.run(repo.setup, COMMAND_SECONDS)})
-                worktree.save(start)
+            if repo.setup and not start.is_set_up:
+                # No turn begins before it has passed, so the network is given to no code of this agent's.
+                ran = await replace(worktree.sandbox, has_network=True).run(repo.setup, COMMAND_SECONDS)
+                if not ran.passed:
+                    raise Conflict(f"The set-up of {repo.name} {ran.verdict}: {ran.output[-450:]}")
+                start = await worktree.mark_set_up(start)
+            sandbox = replace(worktree.sandbox, secrets=await parts.vault.some(task.secret_keys))
             bench = cls(task, scene.agent, worktree, sandbox, start)
             bench.notes = [note async for note in bench._describe()]
             yield bench
@@ -91,6 +89,9 @@ class Workbench:
     async def hand_in(self, errand: HandIn) -> Evidence:
         worktree, repo, base = self._worktree, self._worktree.repo, self._start.base
         tree = await worktree.snapshot()
+        if self._tested and self._tested[0] == tree:
+            return self._tested[1]
+        await worktree.check_resolved(tree, self._start.conflicts)
         if secrets := self._sandbox.secrets:
             changes = await repositories.diff(Path(repo.path), base, tree, "--text")
             if without(changes, secrets) != changes:
@@ -98,13 +99,17 @@ class Workbench:
         message = f"{self._task.title}\n\n{errand.summary}".strip()
         commit = await worktree.commit(tree, message, self._author)
         tests = await self._sandbox.run(repo.test, COMMAND_SECONDS) if repo.test else None
-        return Evidence(
+        evidence = Evidence(
             branch=self._task.branch,
             base=base,
             commit=commit,
             changes=await worktree.changes(base, commit),
             tests=tests and tests.model_copy(update={"output": tests.output[-_KEPT_OUTPUT:]}),
         )
+        # Files that failing tests leave behind must not make the same work look new.
+        if evidence.fails and (littered := await worktree.snapshot()) != tree:
+            self._tested = (littered, evidence)
+        return evidence
 
     async def _describe(self) -> AsyncIterator[str]:
         repo, start, sandbox = self._worktree.repo, self._start, self._sandbox
@@ -114,8 +119,8 @@ class Workbench:
             yield f"Its tests run with: {_quoted(repo.test)}"
         if start.conflicts:
             yield f"Its dependencies left conflict markers in: {_quoted(', '.join(start.conflicts))}"
-        if start.setup and not start.setup.passed:
-            yield f"Its set-up {start.setup.verdict}: {_quoted(start.setup.output[-1500:])}"
+        if start.made:
+            yield f"The set-up made these, which are never committed: {_quoted(' '.join(start.made[:20]))}"
         if (status := await sandbox.run("git status --short | head -40", 30)).output:
             yield f"Not yet committed: {_quoted(status.output)}"
         for name in _GUIDES:

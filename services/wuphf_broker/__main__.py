@@ -13,7 +13,7 @@ from wuphf_broker.parts import Parts
 from wuphf_broker.searching import Search
 from wuphf_broker.settings import BrokerSettings
 from wuphf_broker.team.configuring import follow_config_file
-from wuphf_broker.team.following import follow_work
+from wuphf_broker.team.following import follow_work, keep_finished_tasks
 from wuphf_broker.waking import wake_agents
 from wuphf_broker.wiki import Wiki
 from wuphf_bus.aggregates import Aggregates
@@ -78,6 +78,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
                 wake_agents(parts),
                 obey_slow_commands(parts),
                 follow_work(parts),
+                keep_finished_tasks(parts),
                 follow_config_file(parts),
                 answer_questions(bus, CONTEXT_SUBJECT, AskContext, parts.search.context_for_turn),
                 keep_house(parts),

@@ -7,7 +7,7 @@ from contextlib import AbstractAsyncContextManager, suppress
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Origin
-from wuphf_domain.errors import Invalid, KeyReused, NotFound
+from wuphf_domain.errors import Invalid, KeyReused, NotFound, Unavailable
 from wuphf_domain.office.commands import command_in, holds_secret
 from wuphf_domain.office.messages import (
     Message,
@@ -20,11 +20,12 @@ from wuphf_domain.office.messages import (
     reaction_subject,
 )
 from wuphf_domain.office.roster import is_person
-from wuphf_domain.work.requests import RequestChanged
-from wuphf_domain.work.subjects import numbered, work_subject
+from wuphf_domain.work.requests import Request, RequestChanged, looks_like_a_secret
+from wuphf_domain.work.subjects import WORK_SUBJECTS, numbered, work_subject
 from wuphf_store.database import Connection, Database
 from wuphf_store.messages import read_messages, read_threads, speakers_in
 from wuphf_store.positions import having_seen
+from wuphf_store.work import read_requests
 
 
 class Chat:
@@ -131,8 +132,29 @@ class Chat:
             raise Invalid(
                 "Chat is kept for good, so this was not sent. Set keys with `wuphf config set KEY`."
             )
-        answered = command.words(2)[0] if command and command.name == "answer" else str(message.reply_to)
-        if request_id := numbered("request", answered):
+        if command and command.meant == "answer" and (request_id := numbered("request", command.words(2)[0])):
             last, _ = await self._aggregates.latest(work_subject(request_id), RequestChanged)
-            if last and last.request.kind == "secret" and (command or last.request.status == "pending"):
-                raise Invalid(f"Chat is kept for good, so this was not sent. {last.request.how_to_answer}")
+            asked = [last.request] if last else []
+        elif not command and await self._may_be_a_secret(message):
+            asked = [each for each in await self._pending() if each.channel == message.channel]
+        else:
+            return
+        for request in asked:
+            if request.kind == "secret":
+                raise Invalid(
+                    f"Not sent: it may be a secret, and chat is kept for good. {request.how_to_answer}"
+                )
+
+    async def _may_be_a_secret(self, message: MessagePosted) -> bool:
+        if looks_like_a_secret(message.content):
+            return True
+        return bool(
+            message.reply_to and (await self._find(message.channel, message.reply_to)).kind == "request"
+        )
+
+    async def _pending(self) -> list[Request]:
+        """Chat does not stop for the rows."""
+        with suppress(Unavailable):
+            async with having_seen(self._database, await self._bus.last_sequence(WORK_SUBJECTS)) as rows:
+                return await read_requests(rows, only_pending=True)
+        return []

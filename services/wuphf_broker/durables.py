@@ -10,3 +10,4 @@ WAKES = Durable("waker", chat_subject("*"), MessagePosted, strict_order=True)
 SLOW_COMMANDS = Durable("commands", chat_subject("*"), MessagePosted, batch=64, concurrency=4)
 # In strict order, so that a task's notices stand in the order in which things happened.
 WORK_EVENTS = Durable("work", WORK_SUBJECTS, Payload, strict_order=True)
+FINISHED_TASKS = Durable("finished-tasks", WORK_SUBJECTS, Payload)

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from wuphf_broker.durables import SLOW_COMMANDS, WAKES, WORK_EVENTS
+from wuphf_broker.durables import FINISHED_TASKS, SLOW_COMMANDS, WAKES, WORK_EVENTS
 from wuphf_broker.review_log import REVIEW_EVENTS
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
@@ -66,6 +66,7 @@ class HealthCheck:
         with found.asking("nats"):
             found.lag["reviews"] = await backlog(self._bus, REVIEW_EVENTS)
             found.lag["tasks"] = await backlog(self._bus, WORK_EVENTS)
+            found.lag["task_sources"] = await backlog(self._bus, FINISHED_TASKS)
             found.lag["wakes"] = await backlog(self._bus, WAKES)
             found.lag["commands"] = await backlog(self._bus, SLOW_COMMANDS)
             found.lag["work"] = await self._bus.count(WORK)

@@ -1,18 +1,22 @@
 """A message wakes those whom it addresses, and the runners are told."""
 
+from contextlib import suppress
 from functools import partial
 
 from wuphf_broker.commands.running import obey
 from wuphf_broker.durables import WAKES
 from wuphf_broker.parts import Parts
+from wuphf_broker.team.requests import answer_request, list_requests
 from wuphf_bus.consumers import consume, singly
 from wuphf_bus.envelope import Recorded
+from wuphf_domain.errors import Conflict
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.commands import command_in
 from wuphf_domain.office.desk import TurnDue, Wake, wake_agent
 from wuphf_domain.office.messages import MessagePosted
 from wuphf_domain.office.roster import SYSTEM, is_person
 from wuphf_domain.office.wake import Conversation, who_wakes
+from wuphf_domain.work.requests import answered_by
 
 
 async def wake_agents(parts: Parts) -> None:
@@ -24,6 +28,8 @@ async def _on_message(parts: Parts, event: Recorded[MessagePosted]) -> None:
     if command := command_in(message):
         if not command.is_slow:
             await obey(parts, event, command)
+        return
+    if await _is_taken_as_answer(parts, event):
         return
     roster, config = await parts.aggregates.roster(), await parts.config.current()
     for agent, reason in who_wakes(message, roster, config, await _conversation(parts, message)).items():
@@ -40,6 +46,20 @@ async def _on_message(parts: Parts, event: Recorded[MessagePosted]) -> None:
         if desk.waiting:
             # However many messages pile up at one desk, the queue holds one item for them.
             await parts.bus.append(TurnDue(agent=agent), origin, once=derive_id("due", agent, desk.due_since))
+
+
+async def _is_taken_as_answer(parts: Parts, event: Recorded[MessagePosted]) -> bool:
+    reply = event.payload
+    if (
+        reply.reply_to
+        and is_person(reply.sender)
+        and (request := answered_by(await list_requests(parts), reply))
+    ):
+        with suppress(Conflict):
+            origin = event.envelope.effect_by(reply.sender)
+            await answer_request(parts, origin, event.envelope.id, request.id, reply.content, "")
+            return True
+    return False
 
 
 async def _conversation(parts: Parts, message: MessagePosted) -> Conversation:

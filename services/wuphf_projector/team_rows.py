@@ -31,8 +31,9 @@ async def add_team_rows(connection: Connection, event: Recorded[Payload]) -> Non
             await turns.add_call(connection, payload, sequence)
         case ModelAsked(asker=job, usage=usage, is_background=is_background):
             await add_spending(connection, sequence, at, usage, job=job, is_background=is_background)
-        case TurnStarted():
+        case TurnStarted(desk=desk):
             await turns.add_turn(connection, payload, sequence, at)
+            await set_deadline(connection, payload.subject, desk.due_at)
         case TurnEnded(desk=desk, ending=ending):
             await turns.save_ending(connection, payload, sequence, at)
             await set_deadline(connection, payload.subject, desk.due_at)

@@ -53,6 +53,17 @@ def test_a_cli_that_comes_and_goes_needs_no_restart(office, cli):
     assert office.ask("dm-ceo", "Hello again") == [("ceo", "Here")]
 
 
+def test_a_task_whose_cli_has_gone_is_blocked_and_not_left_running(office, cli):
+    cli.answers("Here")
+    cli.program.chmod(0o644)
+
+    task_id = office.post("/tasks", title="Anything", owner="eng")["task"]["id"]
+    office.settle()
+
+    assert office.get(f"/tasks/{task_id}")["task"]["blocked_by"] == "failure"
+    assert "npm install" in office.said("general")[-1][1]
+
+
 def test_a_cli_that_fails_is_quoted(office, cli):
     cli.does("print('not json'); sys.exit('out of cheese')")
 

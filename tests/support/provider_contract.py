@@ -96,7 +96,9 @@ class ProviderContract(WithServers):
         model.acting = lambda _: Use("team_wiki_search", content=str(len(model.requests)))
         turn = assignment(tools, max_steps=2)
 
-        assert await provider.run(turn) == Finish(problem="I reached the limit of 2 steps (WUPHF_MAX_STEPS).")
+        assert await provider.run(turn) == Finish(
+            problem="I reached the limit of 2 steps (`max_steps`, or for a task `max_task_steps`)."
+        )
 
         assert turn.progress.tokens == (200, 14)
         # Codex can only be stopped from outside, and may have begun more by then.
@@ -128,7 +130,7 @@ class ProviderContract(WithServers):
         model.acting = lambda _: Fail(429, headers={"Retry-After": "40"})
         asked = datetime.now(UTC)
 
-        with pytest.raises(UsageLimit, match="/provider") as limit:
+        with pytest.raises(UsageLimit, match="usage limit") as limit:
             await provider.run(assignment(tools))
 
         assert len(model.requests) == 1

@@ -13,7 +13,7 @@ from wuphf_domain.work.routines import Schedule
 from wuphf_domain.work.tasks import MOVES, Move, Note
 
 _ZONE = TypeAdapter(TimeZone)
-_OPTIONS = re.compile(r"(?:(?:@(?P<owner>[\w-]+)|repo:(?P<repo>\S+))\s+){0,2}", re.IGNORECASE)
+_OPTIONS = re.compile(r"(?:(?:@(?P<owner>[\w-]+)|repo:(?P<repo>\S+))(?:\s+|$)){0,2}", re.IGNORECASE)
 _SCHEDULE = re.compile(
     r"(?P<name>\S+)\s+[\"`“]?(?P<cron>(?:[^\s\"`”]+\s+){4}[^\s\"`”]+)[\"`”]?\s+(?P<rest>.+)", re.DOTALL
 )

@@ -37,22 +37,27 @@ COMMANDS = {
     "lint": Help("", "Check the wiki", is_slow=True),
     "tasks": Help("[all]", "The tasks that are not over, or all", is_slow=True),
     "task": Help(
-        "new [@OWNER] [repo:NAME] TITLE | ID | ACTION ID [@OWNER] [NOTE]",
-        "Open, show or move a task",
+        "ACTION …",
+        "`new [@OWNER] [repo:NAME] TITLE`; `assign ID @OWNER`; or, with an ID and maybe a note: show, "
+        "approve, request_changes, block, resume, complete, review, release, cancel, merge, pr",
         is_slow=True,
     ),
     "requests": Help("", "What agents wait for you to answer", is_slow=True),
     "answer": Help("ID [CHOICE] [TEXT]", "Answer a request"),
     "policies": Help("[add RULE | remove ID]", "The standing rules in every prompt"),
-    "calendar": Help("[add NAME CRON [ZONE] MESSAGE | remove NAME]", "Routines", is_slow=True),
+    "calendar": Help(
+        "[add NAME CRON [ZONE] MESSAGE | remove NAME]",
+        "Routines, as in `/calendar add standup 0 9 * * mon-fri Europe/Lisbon @eng what is new?`",
+        is_slow=True,
+    ),
     "threads": Help("", "This channel's latest threads", is_slow=True),
     "clear": Help("", "Agents no longer see what was said here so far; also `/reset-dm`"),
     "focus": Help("", "Wake only those addressed, with the lead between specialists"),
     "collab": Help("", "Wake the lead for all that you say, and let specialists wake each other"),
     "1o1": Help("[MEMBER]", "Talk with one agent alone"),
     "pause": Help("[MEMBER]", "Start no more turns"),
-    "resume": Help("[MEMBER]", "Go on after a pause or any other stop"),
-    "cancel": Help("[MEMBER | all]", "End the turns and requests of this conversation, a member, or all"),
+    "resume": Help("[MEMBER]", "Go on after a pause, a loop or a usage limit"),
+    "cancel": Help("[MEMBER | all]", "End the turns of this thread or channel, a member, or all"),
     "recover": Help("", "Try again the tasks that a failure or a limit blocked", is_slow=True),
     "reset": Help("", "Cancel all turns, lift every pause, and return to focus"),
     "agent": Help(
@@ -77,6 +82,15 @@ class Command:
     def is_slow(self) -> bool:
         return self.name in COMMANDS and COMMANDS[self.name].is_slow
 
+    @property
+    def is_well_formed(self) -> bool:
+        return self.name in COMMANDS and bool(COMMANDS[self.name].arguments or not self.text)
+
+    @property
+    def meant(self) -> str | None:
+        """Itself, or the one that it is a misspelling of."""
+        return self.name if self.name in COMMANDS else closest(self.name, COMMANDS)
+
     def words(self, count: int) -> list[str]:
         """Exactly so many. The last is all the rest, and those that are missing are empty."""
         return (self.text.split(maxsplit=count - 1) + [""] * count)[:count]
@@ -87,8 +101,8 @@ class Command:
 
     def misused(self) -> Invalid:
         if self.name in COMMANDS:
-            return Invalid(f"Write it as `{_written(self.name)}`.")
-        guess = closest(self.name, COMMANDS)
+            return Invalid(f"Write it as `{_written(self.name)}`. {COMMANDS[self.name].summary}.")
+        guess = self.meant
         return Invalid(
             f"There is no command `/{self.name}`, and no agent was woken. "
             f"{f'Is it `/{guess}`?' if guess else '`/help` lists them.'}"

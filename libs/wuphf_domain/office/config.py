@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     ConfigDict,
     Field,
@@ -29,6 +30,14 @@ THE_LEAD = "lead"
 # Other names of a key. The key's own name outranks them.
 ALIASES = {"provider": "llm_provider", "blueprint": "pack"}
 
+
+def _http_address(url: str) -> str:
+    if url and not url.lower().startswith(("http://", "https://")):
+        raise ValueError("must start with http:// or https://")
+    return url
+
+
+_Url = Annotated[Text, AfterValidator(_http_address)]
 _Word = BeforeValidator(lambda given: given.strip().lower() if isinstance(given, str) else given)
 _Fact = Annotated[Text, Field(max_length=400)]
 
@@ -72,22 +81,22 @@ class Config(Value):
     background_model: Text = ""
     claude_model: Text = ""
     codex_model: Text = ""
-    codex_base_url: Text = ""
+    codex_base_url: _Url = ""
     codex_api_key: SecretStr | None = None
     opencode_model: Text = ""
-    opencode_base_url: Text = ""
+    opencode_base_url: _Url = ""
     opencode_api_key: SecretStr | None = None
     anthropic_model: Text = ""
-    anthropic_base_url: Text = ""
+    anthropic_base_url: _Url = ""
     anthropic_api_key: SecretStr | None = None
     ollama_model: Text = ""
-    ollama_base_url: Text = ""
+    ollama_base_url: _Url = ""
     ollama_api_key: SecretStr | None = None
     openclaw_http_model: Text = ""
-    openclaw_http_base_url: Text = ""
+    openclaw_http_base_url: _Url = ""
     openclaw_http_api_key: SecretStr | None = None
     hermes_agent_model: Text = ""
-    hermes_agent_base_url: Text = ""
+    hermes_agent_base_url: _Url = ""
     hermes_agent_api_key: SecretStr | None = None
     openai_api_key: SecretStr | None = None
     openclaw_token: SecretStr | None = None
@@ -106,7 +115,7 @@ class Config(Value):
     background_budget_usd: NonNegativeFloat = 5
     background_budget_tokens: NonNegativeInt = 5_000_000
 
-    searxng_url: Text = ""
+    searxng_url: _Url = ""
     fetch_allowed_hosts: Text = ""
     mcp_servers: dict[Slug, McpServer] = Field(default_factory=dict)
 

@@ -59,6 +59,8 @@ class Turn(Value):
     job: str
     lease_until: datetime
     is_canceled: bool = False
+    # A stop that it has met may have lifted since it looked.
+    looks_again: bool = False
 
 
 class Desk(Value):
@@ -69,6 +71,8 @@ class Desk(Value):
     woken_through: int = 0
     # The message that last found nothing waiting. One work item stands for all wakes since.
     due_since: int = 0
+    # When the last release of each kind was asked for. Its work item may come many times.
+    released: dict[Release, datetime] = Field(default_factory=dict)
     # By channel, what the agent last said about having no model.
     explained: dict[str, str] = Field(default_factory=dict)
 
@@ -85,7 +89,9 @@ class Desk(Value):
 
     @property
     def due_at(self) -> datetime | None:
-        return min((each.stop.until for each in self.held if each.stop.until), default=None)
+        """When a stop lifts, or the running turn must be taken for abandoned."""
+        ends = (*(each.stop.until for each in self.held), self.running.lease_until if self.running else None)
+        return min(filter(None, ends), default=None)
 
 
 class Ending(Value):
@@ -175,15 +181,22 @@ def wake_agent(desk: Desk, wake: Wake) -> AgentWoken | None:
     return AgentWoken(desk=desk.model_copy(update=changes), wake=wake)
 
 
-def release(desk: Desk, how: Release, correlation_id: str) -> DeskChanged | None:
+def release(desk: Desk, how: Release, correlation_id: str, asked_at: datetime) -> DeskChanged | None:
+    if how in desk.released and asked_at <= desk.released[how]:
+        return None
     held = tuple(each for each in desk.held if each.stop.kind == "loop" and how == "recheck")
     freed = [
         each.wake.model_copy(update={"correlation_id": correlation_id} if each.stop.kind == "loop" else {})
         for each in desk.held
         if each not in held
     ]
-    cleared = desk.model_copy(update={"held": held, "waiting": _queue(desk.waiting, *freed)})
-    return DeskChanged(desk=cleared, change="held work released") if freed else None
+    changes = {
+        "running": desk.running and desk.running.model_copy(update={"looks_again": True}),
+        "waiting": _queue(desk.waiting, *freed),
+        "held": held,
+        "released": desk.released | {how: asked_at},
+    }
+    return DeskChanged(desk=desk.model_copy(update=changes), change="held work released")
 
 
 def cancel(desk: Desk, is_meant: Callable[[Wake], bool]) -> DeskChanged | None:
@@ -242,8 +255,8 @@ def end_turn(desk: Desk, turn: Turn, ending: Ending) -> TurnEnded | None:
         # The turn stays on the desk, as if its runner had died.
         return TurnEnded(desk=desk, turn=turn, ending=ending)
     wake, waiting, held = turn.wake, desk.waiting, desk.held
-    if desk.may_act(turn):
-        if ending.stop and any(other.place == wake.place for other in waiting):
+    if desk.running and desk.may_act(turn):
+        if ending.stop and (desk.running.looks_again or any(other.place == wake.place for other in waiting)):
             waiting = _queue(waiting, wake)
         elif ending.stop:
             held = (*held, Held(wake=wake, stop=ending.stop))

@@ -20,7 +20,7 @@ MEMORY_BYTES = 2_400
 RELATED_BYTES = 6_000
 EARLIER_MESSAGES = 12
 NEW_MESSAGES = 100
-_DEEDS = 20
+_DEEDS = 30
 # In place of no text at all, which some runtimes take for a fault and ask again.
 _SILENCE = "NO_REPLY"
 
@@ -55,7 +55,6 @@ def packet(post: Post, wake: Wake, material: Material, tool_notes: Sequence[str]
     # The task is shown whole, in place of its announcement.
     earlier = [m for m in _since_cleared(material.earlier) if not (post.task and m.id == post.task.thread_id)]
     earlier_lines = _fitting(map(_quote, earlier[::-1]), room - sum(map(_size, wiki_lines)))[::-1]
-    deeds = [f"- {call.summary}" for call in material.calls_so_far if call.is_deed]
     place = "your DM with the owner" if post.channel.dm_agent else f"#{post.channel.slug}"
     place = f"this thread of {place}" if wake.thread else place
     sections = {
@@ -66,7 +65,9 @@ def packet(post: Post, wake: Wake, material: Material, tool_notes: Sequence[str]
         "For your work:": tool_notes,
         f"Earlier in {place}:": earlier_lines,
         f"New in {place}, for you to answer:": new_lines,
-        "This turn was interrupted. You already did the following; do not do it again:": deeds[-_DEEDS:],
+        "This turn was interrupted. You already did the following; do not do it again:": _deeds(
+            material.calls_so_far
+        ),
     }
     told = ["\n".join([title, *lines]) for title, lines in sections.items() if lines]
     return Packet(
@@ -94,7 +95,7 @@ def _last_word(post: Post, wake: Wake) -> str:
             return f"Now assign or claim {task.id} with {steps.TASK}."
         return f"If {task.id} is for your role, claim it with {steps.TASK}. If not, say {_SILENCE}."
     if task and post.is_on_task and task.status == "review":
-        return f"Now read it with {steps.TASKS}, then approve or request_changes with {steps.TASK}."
+        return f"Now read it with {steps.TASKS}(id={task.id}), then approve it or request_changes."
     if task and post.is_on_task:
         return (
             f"Now do the task. Then complete it with {steps.TASK}, its result as the note, "
@@ -106,6 +107,14 @@ def _last_word(post: Post, wake: Wake) -> str:
         "Now do what is asked. A colleague hears your reply only if you mention them. "
         f"If nothing is needed, say {_SILENCE}."
     )
+
+
+def _deeds(calls: Sequence[ToolCalled]) -> list[str]:
+    """The worktree shows what was done in it, so those calls give way first."""
+    deeds = [(number, call) for number, call in enumerate(calls) if call.is_deed]
+    by_worth = sorted(deeds, key=lambda deed: deed[1].tool not in (steps.SHELL, steps.FILE_WRITE))
+    lines = [f"- {call.summary}" for _, call in sorted(by_worth[-_DEEDS:], key=lambda deed: deed[0])]
+    return [*lines, f"- and {len(deeds) - _DEEDS} earlier calls"] if len(deeds) > _DEEDS else lines
 
 
 def _since_cleared(messages: Sequence[Message]) -> Sequence[Message]:
@@ -130,7 +139,11 @@ def _remembered(memory: str | None) -> list[str]:
 def _described(task: Task) -> str:
     fields = {"id", "title", "details", "status", "owner", "repo", "note", "result", "secrets"}
     shown = {name: value for name, value in task.model_dump(include=fields).items() if value}
-    return json.dumps(shown | ({"checked": str(task.evidence)} if task.evidence else {}), ensure_ascii=False)
+    if evidence := task.evidence:
+        shown["last_handed_in"] = str(evidence)
+        if evidence.tests and evidence.fails:
+            shown["tests_output"] = evidence.tests.output[-1500:]
+    return json.dumps(shown, ensure_ascii=False)
 
 
 def _related(tasks: Sequence[Task]) -> list[str]:

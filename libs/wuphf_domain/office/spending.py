@@ -79,7 +79,8 @@ class Budget(Value):
         return f"{self.share}_budget_{'tokens' if by_tokens or not self.limit.tokens else 'usd'}"
 
     def __str__(self) -> str:
-        return f"{self.spent} spent of ${self.limit.usd:,.2f} or {self.limit.tokens:,} tokens"
+        limit = f"${self.limit.usd:,.2f}, or {self.limit.tokens:,} unpriced tokens"
+        return f"{self.spent} spent; the limit is {limit}"
 
 
 class UsageReport(Value):

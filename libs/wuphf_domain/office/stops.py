@@ -51,9 +51,9 @@ def at_usage_limit(provider: str, rest: Rest, time_zone: str) -> Stop:
         kind="usage_limit",
         id=derive_id(provider, rest.since.isoformat()),
         advice=(
-            f"{provider} is at its usage limit. Its work is kept, and is tried again at "
+            f"Work on {provider} is kept, and is tried again at "
             f"{rest.until.astimezone(ZoneInfo(time_zone)):%H:%M %Z on %d %B}. `/resume` tries now, and "
-            f"`/provider` chooses another. It said: {rest.reason}"
+            f"`/provider` chooses another. {rest.reason}"
         ),
         until=rest.until,
     )
@@ -65,6 +65,6 @@ def in_a_loop(chain: str, turns: int) -> Stop:
         id=derive_id("loop", chain),
         advice=(
             f"The agents have taken {turns} turns on one message with no task advancing, so they stop here "
-            "(`max_turns_without_progress`). Write to steer them, or `/resume` to let them go on."
+            "(`max_turns_without_progress`). They still answer you, and `/resume` lets them go on."
         ),
     )

@@ -5,7 +5,9 @@ from datetime import datetime
 from wuphf_domain.errors import Conflict
 from wuphf_domain.office.roster import OWNER, SYSTEM
 from wuphf_domain.office.spending import Budget
+from wuphf_domain.work.coding import Evidence
 from wuphf_domain.work.moves import blocked, changed, ready
+from wuphf_domain.work.requests import Request
 from wuphf_domain.work.tasks import Task, TaskChanged
 
 MOST_NUDGES = 2
@@ -14,12 +16,11 @@ MOST_NUDGES = 2
 def dependency_over(task: Task, dependency: Task) -> TaskChanged | None:
     if dependency.id not in task.waiting_on or task.is_over:
         return None
+    left = _without(task, dependency.id)
     if dependency.status == "canceled":
-        if task.blocked_by != "dependencies":
-            return None
         note = f"It depends on {dependency.id}, which was canceled."
-        return changed(task, "block", SYSTEM, note, **blocked("agent", note))
-    if left := _without(task, dependency.id):
+        return changed(task, "block", SYSTEM, note, waiting_on=left, **blocked("agent", note))
+    if left or task.blocked_by != "dependencies":
         return changed(task, "wait", SYSTEM, waiting_on=left)
     return changed(task, "unblock", SYSTEM, **ready(task.owner))
 
@@ -33,30 +34,35 @@ def ask(task: Task, agent: str, request_id: str) -> TaskChanged | None:
     return changed(task, "ask", agent, waiting_on=(*task.waiting_on, request_id), **fields)
 
 
-def request_over(task: Task, request_id: str, *, is_answered: bool, secret: str | None) -> TaskChanged | None:
-    secrets = tuple(dict.fromkeys((*task.secrets, *filter(None, [secret]))))
-    if request_id not in task.waiting_on or task.blocked_by != "request":
-        is_granted = secrets != task.secrets and not task.is_over
-        return _noted(task, secrets=secrets) if is_granted else None
-    if not is_answered:
-        note = f"{request_id} was canceled."
-        return changed(task, "stop", SYSTEM, note, waiting_on=(), **blocked("person", note))
-    if left := _without(task, request_id):
+def request_over(task: Task, request: Request) -> TaskChanged | None:
+    is_awaited = request.id in task.waiting_on and task.blocked_by == "request"
+    if request.status == "canceled":
+        note = f"{request.id} was canceled."
+        if is_awaited:
+            return changed(task, "stop", SYSTEM, note, waiting_on=(), **blocked("person", note))
+        return halt(task, request.agent, SYSTEM, note)
+    secrets = tuple(dict.fromkeys((*task.secrets, *filter(None, [request.secret_name]))))
+    if not is_awaited:
+        return _noted(task, secrets=secrets) if secrets != task.secrets and not task.is_over else None
+    if left := _without(task, request.id):
         return changed(task, "wait", SYSTEM, waiting_on=left, secrets=secrets)
     return changed(task, "answered", SYSTEM, secrets=secrets, **ready(task.owner))
 
 
 def nudge(task: Task, in_round: int) -> TaskChanged | None:
     """Whoever was to act has ended a turn, or let the lease run out, and the task has not moved."""
-    if task.round != in_round or not task.next_to_act or task.next_to_act == OWNER:
+    if task.round != in_round or not (task.status == "open" or task.next_to_act not in (None, OWNER)):
         return None
     if task.nudges < MOST_NUDGES:
         return changed(task, "nudge", SYSTEM, nudges=task.nudges + 1)
-    return stop(task, in_round, f"@{task.next_to_act} took {MOST_NUDGES + 1} turns without moving it on.")
+    if not task.next_to_act:
+        return stop(task, in_round, "No one has taken it. Assign it to someone.")
+    why = f"@{task.next_to_act} took {MOST_NUDGES + 1} turns without moving it on."
+    return stop(task, in_round, f"{why} {task.evidence}" if task.evidence else why)
 
 
 def lease(task: Task, in_round: int, until: datetime) -> TaskChanged | None:
-    """Whoever was to act has asked a colleague, and is reminded if nothing comes of it."""
+    """Whoever was to act waits for others, and is reminded if nothing comes of it."""
     if task.round != in_round:
         return None
     return changed(task, "lease", SYSTEM, nudges=task.nudges, lease_until=until, round=task.round)
@@ -80,13 +86,17 @@ def fail(task: Task, in_round: int, why: str, at: datetime) -> TaskChanged | Non
     return changed(task, "fail", SYSTEM, why, failed_at=at, **blocked("failure", why))
 
 
-def halt(task: Task, agent: str, by: str) -> TaskChanged | None:
-    """The agent's turn on it has been canceled."""
+def halt(task: Task, agent: str, by: str, note: str = "Its turn was canceled.") -> TaskChanged | None:
+    """What would have had the agent go on with it is gone."""
     if task.next_to_act != agent:
         return None
-    note = "Its turn was canceled."
     fields = {"reviewer": OWNER} if task.status == "review" else blocked("person", note)
     return changed(task, "stop", by, note, **fields)
+
+
+def tested(task: Task, evidence: Evidence) -> TaskChanged | None:
+    """A failure stays on record, for the next turn and for the person."""
+    return _noted(task, evidence=evidence) if task.status == "in_progress" else None
 
 
 def deliver(task: Task, actor: str, where: str) -> TaskChanged | None:

@@ -25,6 +25,9 @@ class Order:
 def decide(task: Task, order: Order, roster: Roster) -> TaskChanged | None:
     if order.move == "claim" and task.owner == order.actor and not task.is_over:
         return None
+    if order.move == "request_changes" and is_person(order.actor) and task.is_on_offer:
+        fields = ready(task.owner) | {"note": _reason(order, "what is to be changed"), "completed_at": None}
+        return changed(task, order.move, order.actor, order.note, budget_from=order.at, **fields)
     if task.is_over:
         raise Conflict(f"{task.id} is {task.status}. Open a new task for further work.")
     event = changed(task, order.move, order.actor, order.note, **_consequences(task, order, roster))
@@ -36,7 +39,8 @@ def changed(task: Task, action: Move | Happening, actor: str, said: str = "", **
     """Whoever is to act next starts afresh."""
     fresh = {"round": task.round + 1, "nudges": 0, "lease_until": None}
     after = task.model_copy(update=fresh | fields)
-    is_advance = after.was_submitted > task.was_submitted or (after.status == "done" != task.status)
+    before, now = ((each.was_claimed, each.was_submitted, each.status == "done") for each in (task, after))
+    is_advance = before != now
     return TaskChanged(task=after, action=action, actor=actor, note=said, is_advance=is_advance)
 
 
@@ -64,12 +68,15 @@ def _consequences(task: Task, order: Order, roster: Roster) -> Fields:
             if task.owner:
                 raise Conflict(f"@{task.owner} has {task.id}. Leave it to them.")
             _require_status(task, "open")
-            return ready(actor)
+            return ready(actor) | {"was_claimed": True}
         case "assign":
             _require(task, actor, "assign", lead, task.created_by)
             if not order.assignee:
                 raise Invalid("Name the member who is to own it.")
-            return _handed_to(task, order, roster.member(order.assignee).slug)
+            owner = roster.member(order.assignee).slug
+            return _handed_to(task, order, owner) | {
+                "needs_review": task.needs_review or actor == lead != owner
+            }
         case "release":
             _require(task, actor, "release", lead, task.owner)
             return _handed_to(task, order, None)
@@ -79,10 +86,6 @@ def _consequences(task: Task, order: Order, roster: Roster) -> Fields:
         case "approve":
             _require(task, actor, "approve", task.reviewer or task.reviewer_under(lead))
             _require_status(task, "review")
-            if task.evidence and task.evidence.fails and not is_person(actor):
-                raise Forbidden(
-                    "Its tests fail, so only the owner can approve it. Use request_changes or block."
-                )
             return {"status": "done", "completed_at": order.at, "reviewer": actor}
         case "request_changes":
             _require(task, actor, "send back", task.reviewer or task.reviewer_under(lead))
@@ -95,7 +98,7 @@ def _consequences(task: Task, order: Order, roster: Roster) -> Fields:
         case "resume":
             _require_status(task, "blocked")
             _require(task, actor, "resume", *((lead, task.owner) if task.blocked_by == "agent" else ()))
-            return ready(task.owner) | _new_budget(order)
+            return _unblocked(task, order, task.owner)
         case "cancel":
             _require(task, actor, "cancel", lead, task.created_by)
             return {"status": "canceled", "blocked_by": None, "note": order.note, "completed_at": order.at}
@@ -108,10 +111,19 @@ def _handed_to(task: Task, order: Order, owner: str | None) -> Fields:
     lifted = ("agent", "person", "limit", "failure") if is_person(order.actor) else ("agent",)
     if task.blocked_by and task.blocked_by not in lifted:
         return {"owner": owner}
-    return ready(owner) | _new_budget(order)
+    return _unblocked(task, order, owner)
+
+
+def _unblocked(task: Task, order: Order, owner: str | None) -> Fields:
+    """Going on without a canceled dependency is not going on without the others."""
+    if task.blocked_by == "agent" and task.waiting_on:
+        return blocked("dependencies", "") | {"owner": owner}
+    return ready(owner) | ({"budget_from": order.at} if is_person(order.actor) else {})
 
 
 def _handed_in(task: Task, order: Order, lead: str) -> Fields:
+    if not (is_person(order.actor) or order.evidence):
+        _reason(order, "its result as the note: that is all that others see of your work")
     fields = {
         "result": order.note or task.result,
         "evidence": order.evidence or task.evidence,
@@ -120,12 +132,10 @@ def _handed_in(task: Task, order: Order, lead: str) -> Fields:
         "note": "",
     }
     if order.move == "review" or (task.needs_review and not is_person(order.actor)):
-        return fields | {"status": "review", "reviewer": task.reviewer_under(lead)}
+        # Only the person can accept failing tests.
+        reviewer = OWNER if order.evidence and order.evidence.fails else task.reviewer_under(lead)
+        return fields | {"status": "review", "reviewer": reviewer}
     return fields | {"status": "done", "completed_at": order.at}
-
-
-def _new_budget(order: Order) -> Fields:
-    return {"budget_from": order.at} if is_person(order.actor) else {}
 
 
 def _reason(order: Order, what: str) -> str:
@@ -146,4 +156,6 @@ def _require_status(task: Task, *statuses: Status) -> None:
         waits = (
             f" It waits for {', '.join(task.waiting_on)}, and goes on by itself." if task.waiting_on else ""
         )
-        raise Conflict(f"{task.id} is {task.status}, and must be {' or '.join(statuses)} for that.{waits}")
+        raise Conflict(
+            f"{task.id} is {task.status}, and that needs the status {' or '.join(statuses)}.{waits}"
+        )

@@ -18,6 +18,8 @@ from wuphf_domain.work.subjects import numbered
 from wuphf_domain.work.tasks import Details, Task, TaskChanged, Title, task_of_thread
 
 TASKS_A_PLAN = 50
+# Each finished task lets agents take more turns, so this is what ends a team that invents work.
+TASKS_A_CHAIN = 100
 
 
 class Draft(Value):
@@ -38,6 +40,7 @@ class Commission:
     thread: int | None
     at: datetime
     needs_review: bool = False
+    chain: str = ""
 
     def announcement(self, draft: Draft) -> MessagePosted:
         content = f"Task: {draft.title}\n\n{as_quote(draft.details)}".strip()
@@ -57,6 +60,7 @@ class Commission:
             budget_from=self.at,
             asked_in=self.thread,
             plan=self.id,
+            chain=self.chain,
             repo=draft.repo,
             depends_on=tuple(each.id for each in depends_on),
             needs_review=self.needs_review or is_delegated or draft.repo is not None,

@@ -1,11 +1,14 @@
 """An agent's request to the person. No turn waits for it: the answer wakes the agent again."""
 
+import re
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from wuphf_domain.errors import Conflict, Invalid
+from wuphf_domain.masking import mask
 from wuphf_domain.office.messages import MessagePosted, as_quote, notice
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import Text, one_line
@@ -17,6 +20,7 @@ SecretName = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$", max_length=64)]
 SECRET_CHARACTERS = 8_000
 # A shorter one could not be masked in output without giving it away.
 _SHORTEST_SECRET = 4
+_LONE_TOKEN = re.compile(r"(?!https?://[^@]*$)(?=.*[0-9])[!-~]{8,}")
 _VERDICTS = ("approve", "reject")
 _SAME_VERDICT = {"yes": "approve", "approved": "approve", "no": "reject", "rejected": "reject"}
 
@@ -28,7 +32,7 @@ class Option(Value):
 
 class Question(Value):
     question: Text = Field(min_length=1, max_length=3000)
-    kind: Kind = "approval"
+    kind: Kind = Field(description="approval: yes or no; interview: an open question")
     options: tuple[Annotated[Text, Field(min_length=1, max_length=200)], ...] = Field(
         default=(), max_length=10, description="For a choice, with your advice first"
     )
@@ -63,6 +67,7 @@ class Request(Value):
     question: str
     options: tuple[Option, ...]
     secret_name: str | None
+    blocking: bool
     created_at: datetime
     status: Literal["pending", "answered", "canceled"] = "pending"
     choice_id: str | None = None
@@ -73,8 +78,10 @@ class Request(Value):
     def how_to_answer(self) -> str:
         if self.kind == "secret":
             return f"Give {self.secret_name} with `wuphf request answer {self.id}`, never in chat."
-        choices = "|".join(option.id for option in self.options)
-        return f"Answer with `/answer {self.id} {choices or 'TEXT'}`."
+        if self.kind == "approval":
+            return f"Answer with `/answer {self.id} approve|reject`."
+        choices = "".join(f", or {option.id} for {option.label}" for option in self.options)
+        return f"Answer with `/answer {self.id}` and your words{choices}."
 
 
 class RequestChanged(Payload):
@@ -107,6 +114,21 @@ def answered(request: Request, choice: str | None, text: str) -> Request:
 def canceled(request: Request) -> Request:
     _check_pending(request)
     return request.model_copy(update={"status": "canceled"})
+
+
+def looks_like_a_secret(text: str) -> bool:
+    return bool(_LONE_TOKEN.fullmatch(text.strip()) or mask(text).notice)
+
+
+def answered_by(pending: Sequence[Request], reply: MessagePosted) -> Request | None:
+    """A reply in its thread that is nothing but one of its options. Any other is only talk."""
+    thread = reply.reply_to
+    here = [
+        each
+        for each in pending
+        if each.channel == reply.channel and (each.thread_id == thread or each.id == f"request-{thread}")
+    ]
+    return here[0] if thread and len(here) == 1 and option_named(here[0], reply.content) else None
 
 
 def answer_in(request: Request, words: str) -> tuple[str | None, str]:

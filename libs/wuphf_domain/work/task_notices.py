@@ -1,5 +1,6 @@
 """What the office says as a task moves on. A notice tags, and so wakes, whoever must act next."""
 
+import re
 from collections.abc import Sequence
 
 from wuphf_domain.office.messages import MessagePosted, as_quote, notice
@@ -11,12 +12,11 @@ from wuphf_domain.work.tasks import Task, TaskChanged
 def notice_of(change: TaskChanged, roster: Roster) -> MessagePosted | None:
     task, by = change.task, named(change.actor)
     said = f"\n\n{as_quote(change.note)}" if change.note.strip() else ""
-    if change.action in ("wait", "lease", "ask", "answered", "fail"):
+    if change.action in ("wait", "lease", "ask", "answered", "fail", "deliver"):
         return None
-    if change.action == "deliver":
-        return _report(task, f"{task.id} was delivered: {task.delivered}")
     if change.action == "nudge":
-        return _in_thread(task, f"{task.id} still waits for @{task.next_to_act}.", task.next_to_act)
+        agent = task.next_to_act or roster.lead
+        return _in_thread(task, f"{task.id} still waits for @{agent}.", agent)
     match task.status:
         case "open":
             return _in_thread(
@@ -35,15 +35,7 @@ def notice_of(change: TaskChanged, roster: Roster) -> MessagePosted | None:
         case "blocked":
             return _blocked(change, roster, said)
         case "done":
-            reviewed = (
-                f", and {named(task.reviewer)} approved it"
-                if change.action == "approve" and task.reviewer
-                else ""
-            )
-            offer = f"\n\n`/task merge {task.id}` merges it; `/task pr {task.id}` opens a pull request."
-            return _report(
-                task, f"{task.id} is done{reviewed}.{_outcome(task)}{offer if task.evidence else ''}"
-            )
+            return _done(change)
         case "canceled":
             return _in_thread(task, f"{task.id} was canceled by {by}.{said}")
 
@@ -58,6 +50,11 @@ def plan_over(tasks: Sequence[Task], *, is_for_a_task: bool) -> MessagePosted | 
         return None
     content = f"The tasks that @{first.created_by} opened here are over: {done} of {len(tasks)} done."
     return notice(first.channel, first.asked_in, content, first.created_by, kind="task")
+
+
+def fail_alike(one: Task, other: Task) -> bool:
+    """But for numbers and ids, and however a long report goes on."""
+    return len({re.sub(r"\S*\d\S*", "", task.note)[:80] for task in (one, other)}) == 1
 
 
 def incident(task: Task) -> MessagePosted:
@@ -82,6 +79,15 @@ def as_source(task: Task) -> Source:
     )
     text = "\n\n".join(filter(None, map(str.strip, parts))) + "\n"
     return Source(source="tasks", text=text, occurred_at=task.completed_at, title=task.title)
+
+
+def _done(change: TaskChanged) -> MessagePosted:
+    task = change.task
+    approval = f", and {named(change.actor)} approved it" if change.action == "approve" else ""
+    content = f"{task.id} is done{approval}.{_outcome(task)}"
+    if task.evidence and task.evidence.changes:
+        content += f"\n\n`/task merge {task.id}` merges it. There are also `pr` and `request_changes`."
+    return _report(task, content)
 
 
 def _blocked(change: TaskChanged, roster: Roster, said: str) -> MessagePosted | None:

@@ -48,6 +48,8 @@ class Task(Value):
     asked_in: int | None = None
     # Shared by the tasks that were made together.
     plan: str
+    # The correlation id of the message that it descends from.
+    chain: str = ""
     repo: str | None = None
     depends_on: tuple[str, ...] = ()
     needs_review: bool = False
@@ -73,11 +75,17 @@ class Task(Value):
     lease_until: datetime | None = None
     budget_from: datetime
     failed_at: datetime | None = None
+    was_claimed: bool = False
     was_submitted: bool = False
 
     @property
     def is_over(self) -> bool:
         return self.status in ("done", "canceled")
+
+    @property
+    def is_on_offer(self) -> bool:
+        """Its code is approved, and the person has yet to take it."""
+        return self.status == "done" and self.evidence is not None and self.delivered is None
 
     @property
     def next_to_act(self) -> str | None:
@@ -86,6 +94,10 @@ class Task(Value):
     @property
     def branch(self) -> str:
         return branch_of(self.id, self.plan)
+
+    @property
+    def secret_keys(self) -> tuple[str, ...]:
+        return tuple(secret_key(self.id, name) for name in self.secrets)
 
     def concerns(self, agent: str, lead: str) -> bool:
         """Whether a wake that the task caused is still worth a turn."""
@@ -104,7 +116,7 @@ class TaskChanged(Payload):
     action: Move | Happening
     actor: str
     note: str = ""
-    # It was handed in for the first time, or is done. Only that lets agents take more turns on one message.
+    # Claimed or handed in for the first time, or done. Only that lets agents take more turns on one message.
     is_advance: bool = False
     # Who was at work on it, if someone else has ended that.
     taken_from: str | None = None
@@ -120,3 +132,8 @@ class TaskChanged(Payload):
 
 def task_of_thread(thread: int) -> str:
     return f"task-{thread}"
+
+
+def secret_key(task: str | None, name: str) -> str:
+    """Two tasks may give one name to different secrets."""
+    return f"{task}.{name}" if task else name

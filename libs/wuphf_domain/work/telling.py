@@ -41,9 +41,8 @@ def task_in_full(task: Task) -> str:
 
 
 def request_line(request: Request) -> str:
-    options = "".join(f" [{each.id}: {each.label}]" for each in request.options if request.kind != "approval")
     ending = request.how_to_answer if request.status == "pending" else f"({request.status})"
-    return f"{request.id}, from @{request.agent}: {one_line(request.question, 400)}{options} {ending}"
+    return f"{request.id}, from @{request.agent}: {one_line(request.question, 400)} {ending}"
 
 
 def routine_line(routine: Routine) -> str:

@@ -17,6 +17,7 @@ from pydantic_ai import (
     TextPartDelta,
     Tool,
     ToolDefinition,
+    ToolReturnPart,
     UsageLimits,
 )
 from pydantic_ai.capabilities import AgentCapability
@@ -113,4 +114,7 @@ def _unless_stuck(run: RunContext[None], _: ToolDefinition) -> bool:
     """A small model can make one call over and over. With no tools left, it answers from what it has."""
     responses = [message for message in run.messages if isinstance(message, ModelResponse)][-_REPEATS:]
     calls = [[(call.tool_name, call.args) for call in response.tool_calls] for response in responses]
-    return len(calls) < _REPEATS or any(each != calls[0] for each in calls)
+    parts = (part for message in run.messages for part in message.parts)
+    results = [part.content for part in parts if isinstance(part, ToolReturnPart)][-_REPEATS:]
+    # A call whose result changes, such as a flaky test, is no sign of that.
+    return len(calls) < _REPEATS or any(each != said[0] for said in (calls, results) for each in said)

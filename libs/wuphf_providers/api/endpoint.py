@@ -62,7 +62,8 @@ def failure_of(error: exceptions.AgentRunError) -> Failure:
         return Failure(error.message, is_unreachable=True)
     if isinstance(error, exceptions.ModelHTTPError):
         return refusal(error.status_code, error.body, error.headers or {})
-    return Failure(f"The model's answer could not be used: {error.message}")
+    # The library goes on to advise its programmer.
+    return Failure(f"The model's answer could not be used: {error.message.partition(' Consider ')[0]}")
 
 
 def refusal(status: int, body: object, headers: Mapping[str, str]) -> Failure:

@@ -10,8 +10,8 @@ from wuphf_broker.api.dependencies import AsCommand, WithParts
 from wuphf_broker.team import requests
 from wuphf_domain.errors import NotFound
 from wuphf_domain.operations import Done
-from wuphf_domain.text import Text
-from wuphf_domain.work.requests import SECRET_CHARACTERS, Request, SecretName
+from wuphf_domain.text import Text, one_line
+from wuphf_domain.work.requests import SECRET_CHARACTERS, Request
 
 router = APIRouter(tags=["requests"])
 
@@ -71,8 +71,8 @@ async def list_secrets(parts: WithParts) -> Secrets:
 
 
 @router.delete("/secrets/{name}")
-async def remove_secret(name: SecretName, parts: WithParts) -> Done:
+async def remove_secret(name: str, parts: WithParts) -> Done:
     if name not in await parts.vault.names():
-        raise NotFound(f"There is no secret '{name}'.")
+        raise NotFound(f"There is no secret '{one_line(name, 80)}'.")
     await parts.vault.remove(name)
     return Done()

@@ -9,8 +9,9 @@ from wuphf_broker.team.configuring import configure
 from wuphf_broker.team.staff import change_channel, change_member, hire_pack
 from wuphf_broker.team.usage import usage_report
 from wuphf_bus.requests import ask
-from wuphf_config.pack_files import load_pack, pack_files
-from wuphf_domain.errors import Unavailable
+from wuphf_config.document import ConfigFile
+from wuphf_config.pack_files import pack_lines
+from wuphf_domain.errors import Invalid, Unavailable
 from wuphf_domain.office.commands import help_text
 from wuphf_domain.office.config import Config, checked, key_named, model_key
 from wuphf_domain.office.roster import Member
@@ -64,7 +65,7 @@ async def _init(said: Said) -> str:
     if name := said.command.text:
         hired = await hire_pack(said.parts, said.origin, said.id, name)
         return listed(map(_member_line, hired), "The office has all of that pack's members.")
-    packs = (f"{name}: {load_pack(file).description}" for name, file in pack_files(said.parts.home).items())
+    packs = pack_lines(said.parts.home)
     return f"{listed(packs, '')}\n\n`/init PACK` adds the members of one."
 
 
@@ -91,8 +92,8 @@ async def _config(said: Said) -> str:
             config = await configure(said.parts, said.origin, {key: value})
         case "unset" if key and not value:
             config = await configure(said.parts, said.origin, {key: None})
-        case _ if not key:
-            config, key = await said.parts.config.current(), action
+        case name if not key or name == "get":
+            config, key = await said.parts.config.current(), key or action
         case _:
             raise said.command.misused()
     return _setting(key_named(key), config.shown())
@@ -111,6 +112,10 @@ async def _doctor(said: Said) -> str:
     )
     if health.dead_letters:
         lines.append(f"Jobs given up on: {health.dead_letters:,}. `wuphf dlq list` shows why.")
+    try:
+        ConfigFile(parts.home).values()
+    except Invalid as error:
+        lines.append(f"{error.message} The last good settings hold.")
     if switches.paused:
         lines.append(f"Paused: {', '.join(switches.paused)}. `/resume` goes on.")
     for agent in (await parts.aggregates.roster()).members:

@@ -28,7 +28,7 @@ async def obey(parts: Parts, event: Recorded[MessagePosted], command: Command) -
         parts, envelope.effect_by(message.sender), derive_id(envelope.id, event.sequence), message, command
     )
     try:
-        if command.name not in HANDLERS:
+        if not command.is_well_formed:
             raise command.misused()
         answer = await HANDLERS[command.name](said)
     except ValidationError as error:

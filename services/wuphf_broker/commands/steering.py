@@ -5,6 +5,7 @@ from wuphf_broker.team import steering
 from wuphf_broker.team.configuring import configure
 from wuphf_domain.office.config import THE_LEAD
 from wuphf_domain.office.roster import EVERYONE
+from wuphf_domain.work.subjects import numbered
 
 
 async def _focus(said: Said) -> str:
@@ -26,17 +27,20 @@ async def _one_on_one(said: Said) -> str:
 
 
 async def _pause(said: Said) -> str:
-    await steering.pause(said.parts, said.origin, said.id, said.command.text)
-    return "Paused. Turns under way finish, unless you `/cancel` them. `/resume` goes on."
+    switches = await steering.pause(said.parts, said.origin, said.id, said.command.text)
+    who = ", ".join(switches.paused)
+    return f"Paused: {who}. Turns under way finish, unless you `/cancel` them. `/resume` goes on."
 
 
 async def _resume(said: Said) -> str:
     await steering.resume(said.parts, said.origin, said.command.text)
-    return "Resumed."
+    return "Resumed. A budget that is used up still holds work back; `/doctor` lists what is held."
 
 
 async def _cancel(said: Said) -> str:
     who, message = said.command.text, said.message
+    if numbered("task", who):
+        return f"To give a task up, write `/task cancel {who}`."
     place = () if who else (message.channel, message.reply_to)
     ended = await steering.cancel(said.parts, said.origin, said.id, who, *place)
     if not (ended.turns or ended.requests):

@@ -1,11 +1,14 @@
 """Commands on tasks, requests, routines and policies."""
 
+from dataclasses import replace
 from functools import partial
 
 from wuphf_broker.commands.said import Handler, Said, listed
 from wuphf_broker.team import repos, requests, routines, tasks
+from wuphf_domain.errors import Unavailable
 from wuphf_domain.office import handbook
 from wuphf_domain.office.command_words import draft_in, move_in, schedule_in
+from wuphf_domain.office.commands import Command
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.markdown import as_plain_text
 from wuphf_domain.work.plans import Commission
@@ -34,11 +37,17 @@ async def _task(said: Said) -> str:
         commission = Commission(said.id, origin.actor, message.channel, message.reply_to, message.timestamp)
         [task] = await tasks.open_tasks(parts, origin, commission, [draft_in(rest)])
         return f"Opened {task_line(task)}."
-    if numbered("task", action) and not rest:
-        return task_in_full(await parts.aggregates.task(action))
+    if action == "list":
+        return await _tasks(replace(said, command=Command("tasks", rest)))
+    if (action == "show" and rest) or (numbered("task", action) and not rest):
+        return task_in_full(await parts.aggregates.task(rest or action))
     if action in ("merge", "pr") and rest:
-        await repos.deliver(parts, origin, rest, "merge" if action == "merge" else "pull_request")
-        return ""
+        try:
+            task = await repos.deliver(parts, origin, rest, "merge" if action == "merge" else "pull_request")
+        except Unavailable as fault:
+            # Tried again unasked, it might land hours later.
+            return f"{fault.message} It is safe to give the command again."
+        return f"{task.id}: {task.delivered}"
     if (order := move_in(action, rest)) is None:
         raise said.command.misused()
     task = await tasks.move_task(
@@ -86,7 +95,10 @@ async def _calendar(said: Said) -> str:
     parts = said.parts
     match said.command.action():
         case "" | "list", "":
-            return listed(map(routine_line, await routines.list_routines(parts)), "No routines.")
+            return listed(
+                map(routine_line, await routines.list_routines(parts)),
+                "No routines. `/help` shows how to add one.",
+            )
         case "add", words if schedule := schedule_in(
             words, said.message.channel, await parts.config.current()
         ):

@@ -1,5 +1,6 @@
 """Tools that the turn's own runner carries out: those of a worktree, and of the owner's MCP servers."""
 
+from functools import partial
 from typing import Any
 
 from pydantic import Field
@@ -13,7 +14,7 @@ from wuphf_domain.office import steps
 from wuphf_domain.office.steps import tool_subject
 from wuphf_domain.operations import Done
 from wuphf_domain.text import Text
-from wuphf_domain.work import errands
+from wuphf_domain.work import course, errands
 from wuphf_domain.work.coding import COMMAND_SECONDS, Evidence, Ran
 from wuphf_domain.work.errands import Errand, ServerAnswer
 from wuphf_domain.work.tasks import Task
@@ -75,8 +76,10 @@ async def hand_in(call: Call, task: Task, summary: str) -> Evidence:
     if call.grant.task != task.id or steps.SHELL not in call.grant.tools:
         raise Forbidden(f"{task.id} is handed in from its worktree. End your turn, and you are woken there.")
     evidence = await _send(call, errands.HandIn(attempt=call.grant.attempt_id, summary=summary), Evidence)
-    was_told = any(not each.ok and evidence.commit[:7] in each.summary for each in await call.earlier_calls())
-    if evidence.tests and evidence.fails and not was_told:
+    if evidence.tests and evidence.fails and not (task.evidence and task.evidence.commit == evidence.commit):
+        await call.parts.aggregates.change_task(
+            task.id, evidence.commit, partial(course.tested, evidence=evidence), call.origin
+        )
         raise Conflict(
             f"{evidence} Mend that and complete it again. If the fault is not yours, "
             f"complete it again as it is, and say so.\n{evidence.tests.output}"

@@ -17,8 +17,9 @@ from wuphf_domain.office import steps
 from wuphf_domain.office.roster import is_open_to
 from wuphf_domain.text import Text
 from wuphf_domain.work.moves import check_may_complete
-from wuphf_domain.work.plans import TASKS_A_PLAN, Commission, Draft
+from wuphf_domain.work.plans import TASKS_A_CHAIN, TASKS_A_PLAN, Commission, Draft
 from wuphf_domain.work.requests import Question
+from wuphf_domain.work.subjects import numbered
 from wuphf_domain.work.tasks import Details, Move, Note, Task, Title
 from wuphf_domain.work.telling import task_in_full, task_line
 from wuphf_store.work import UNFINISHED
@@ -136,7 +137,17 @@ class AskPerson(Tool, Question):
 
 async def _open(call: Call, drafts: Sequence[Draft]) -> Result:
     turn = call.grant.turn
-    commission = Commission(turn.id, call.actor, turn.wake.channel, turn.wake.thread, datetime.now(UTC))
+    wake, titles = turn.wake, {draft.title for draft in drafts}
+    earlier = await list_tasks(call.parts, chain=wake.correlation_id)
+    if (
+        sum(task.plan != turn.id or task.title not in titles for task in earlier) + len(drafts)
+        > TASKS_A_CHAIN
+    ):
+        raise Forbidden(f"At most {TASKS_A_CHAIN} tasks may come of one message. Ask the owner how to go on.")
+    for dependency in {name for draft in drafts for name in draft.depends_on} - titles:
+        if not dependency.strip().isdigit() and numbered("task", dependency):
+            await _visible_task(call, dependency)
+    commission = Commission(turn.id, call.actor, *wake.place, datetime.now(UTC), chain=wake.correlation_id)
     tasks = await open_tasks(call.parts, call.origin, commission, drafts)
     lines = [
         *map(task_line, tasks),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from wuphf_broker.mcp.callers import Caller, InTurn
 from wuphf_broker.parts import Parts
@@ -49,6 +49,8 @@ class Result:
 
 class Tool(BaseModel):
     """A call's arguments. The docstring of each tool is its description."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     NAME: ClassVar[str]
     # A client may then call it without asking its user.

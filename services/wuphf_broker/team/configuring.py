@@ -22,6 +22,13 @@ async def configure(parts: Parts, origin: Origin, given: Mapping[str, Any]) -> C
     changes = {key_named(key): value for key, value in given.items()}
     if (agent := changes.get("one_on_one")) and agent != THE_LEAD:
         changes["one_on_one"] = (await parts.aggregates.roster()).member(str(agent)).slug
+    if (
+        any(changes.get(key) for key in ("pack", "team_lead_slug"))
+        and (await parts.aggregates.roster()).members
+    ):
+        raise Invalid(
+            "The pack and the lead are chosen when an office opens. `/init PACK` adds a pack's members."
+        )
     async with _ONE_AT_A_TIME:
         await asyncio.to_thread(ConfigFile(parts.home).change, changes)
         await _publish(parts, origin, frozenset(changes))

@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 from functools import partial
 
-from wuphf_broker.durables import WORK_EVENTS
+from wuphf_broker.durables import FINISHED_TASKS, WORK_EVENTS
 from wuphf_broker.parts import Parts
 from wuphf_broker.sources import keep
-from wuphf_broker.team.requests import cancel_requests
+from wuphf_broker.team.requests import cancel_requests, hold_task
 from wuphf_broker.team.tasks import list_tasks
 from wuphf_bus.consumers import consume, singly
 from wuphf_bus.envelope import Origin, Recorded
@@ -35,12 +35,35 @@ async def follow_work(parts: Parts) -> None:
     await consume(parts.bus, WORK_EVENTS, singly(on_event))
 
 
+async def keep_finished_tasks(parts: Parts) -> None:
+    """Apart from the notices, which must not wait for the wiki."""
+
+    async def on_event(event: Recorded[Payload]) -> None:
+        if not isinstance(change := event.payload, TaskChanged) or not change.is_advance:
+            return
+        # A DM is remembered only when its person asks.
+        is_shared = not change.task.channel.startswith(DM_PREFIX)
+        if (
+            change.task.status == "done"
+            and is_shared
+            and (await parts.config.current()).memory_backend != "none"
+        ):
+            origin, source = (
+                event.envelope.effect_by(change.task.owner or SYSTEM),
+                task_notices.as_source(change.task),
+            )
+            await keep(parts.wiki, origin, derive_id("source", event.envelope.id), source)
+
+    await consume(parts.bus, FINISHED_TASKS, singly(on_event))
+
+
 async def nudge_if_due(parts: Parts, origin: Origin, task_id: str) -> None:
     task = await parts.aggregates.task(task_id)
-    if not (task.lease_until and task.next_to_act) or datetime.now(UTC) < task.lease_until:
+    if not task.lease_until or datetime.now(UTC) < task.lease_until:
         return
-    at_work = (await parts.aggregates.desk(task.next_to_act)).wakes
-    if not any(wake.thread == task.thread_id for wake in at_work):
+    agents = [task.next_to_act] if task.next_to_act else (await parts.aggregates.roster()).members
+    desks = [await parts.aggregates.desk(agent) for agent in agents]
+    if not any(wake.thread == task.thread_id for each in desks for wake in each.wakes):
         command_id = derive_id("lease", task.lease_until.isoformat())
         await parts.aggregates.change_task(
             task.id, command_id, partial(course.nudge, in_round=task.round), origin
@@ -78,14 +101,10 @@ class _Following:
 
     async def request(self, request: Request) -> None:
         wakes: str | None = request.agent
-        if request.task and request.status != "pending":
-            is_answered = request.status == "answered"
-            settle = partial(
-                course.request_over,
-                request_id=request.id,
-                is_answered=is_answered,
-                secret=request.secret_name if is_answered else None,
-            )
+        if request.status == "pending":
+            await hold_task(self._parts, self._origin, request)
+        elif request.task:
+            settle = partial(course.request_over, request=request)
             task = await self._parts.aggregates.change_task(request.task, self._cause, settle, self._origin)
             if task.blocked_by == "request":
                 wakes = None
@@ -102,13 +121,6 @@ class _Following:
         plan = await list_tasks(parts, plan=task.plan)
         is_for_a_task = await parts.aggregates.task_in(task.asked_in) is not None
         await self.say(task_notices.plan_over(plan, is_for_a_task=is_for_a_task), task.plan, len(plan))
-        # A DM is remembered only when its person asks.
-        is_kept = (
-            not task.channel.startswith(DM_PREFIX) and (await parts.config.current()).memory_backend != "none"
-        )
-        if task.status == "done" and is_kept:
-            by_owner = Origin(task.owner or SYSTEM, self._origin.correlation_id, self._cause)
-            await keep(parts.wiki, by_owner, derive_id("source", self._cause), task_notices.as_source(task))
 
     async def _pass_on(self, dependency: Task, dependent: Task) -> None:
         if dependency.is_over:
@@ -117,5 +129,6 @@ class _Following:
 
     async def _report_failure(self, task: Task) -> None:
         failed = await list_tasks(self._parts, ["blocked"], blocked_by="failure", owner=task.owner)
+        failed = [each for each in failed if task_notices.fail_alike(each, task)]
         if failed and min(failed, key=lambda each: each.failed_at or each.created_at).id == task.id:
             await self.say(task_notices.incident(task))

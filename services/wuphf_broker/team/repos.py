@@ -37,7 +37,7 @@ async def remove_repo(parts: Parts, origin: Origin, name: str) -> Repo:
 async def changes_of(parts: Parts, task: Task) -> Changes:
     repo, evidence = await _code_of(parts, task)
     return await _ask_runner(
-        parts, coding.ReadChanges(repo=repo, evidence=evidence, secrets=task.secrets), Changes
+        parts, coding.ReadChanges(repo=repo, evidence=evidence, secrets=task.secret_keys), Changes
     )
 
 

@@ -13,6 +13,7 @@ from wuphf_domain.text import one_line
 from wuphf_domain.work import course, requests
 from wuphf_domain.work.requests import Question, Request, RequestChanged
 from wuphf_domain.work.subjects import numbered, work_subject
+from wuphf_domain.work.tasks import secret_key
 from wuphf_store.work import read_requests
 
 
@@ -45,17 +46,19 @@ async def ask_person(
         task=grant.task,
         options=asked.offered(),
         created_at=datetime.now(UTC),
-        **asked.model_dump(include={"kind", "question", "secret_name"}),
+        **asked.model_dump(include={"kind", "question", "secret_name", "blocking"}),
     )
-    if grant.task and asked.blocking:
-        # First, so that no answer can come before the task waits for it.
-        wait = partial(course.ask, agent=grant.agent, request_id=request.id)
-        await parts.aggregates.change_task(grant.task, command_id, wait, origin)
     opened = RequestChanged(request=request, command_id=command_id)
-    last = await parts.aggregates.amend(
-        opened.subject, RequestChanged, lambda old: None if old else opened, origin
-    )
-    return (last or opened).request
+    await parts.aggregates.amend(opened.subject, RequestChanged, lambda old: None if old else opened, origin)
+    await hold_task(parts, origin, request)
+    return request
+
+
+async def hold_task(parts: Parts, origin: Origin, request: Request) -> None:
+    """At once, and again from the request's event, which comes before any answer and outlives a crash."""
+    if request.task and request.blocking:
+        wait = partial(course.ask, agent=request.agent, request_id=request.id)
+        await parts.aggregates.change_task(request.task, request.id, wait, origin)
 
 
 async def answer_request(
@@ -67,7 +70,7 @@ async def answer_request(
             raise Conflict(f"{request.task} was canceled, so {request.id} takes no answer now.")
         requests.answered(request, choice, text)
         if request.secret_name:
-            await parts.vault.put(request.secret_name, text.strip())
+            await parts.vault.put(secret_key(request.task, request.secret_name), text.strip())
     return await _settle(
         parts, origin, command_id, request, partial(requests.answered, choice=choice, text=text)
     )

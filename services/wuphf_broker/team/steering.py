@@ -16,6 +16,7 @@ from wuphf_domain.office.desk import Release, TurnDue, Wake
 from wuphf_domain.office.roster import EVERYONE
 from wuphf_domain.payloads import Value
 from wuphf_domain.work import course
+from wuphf_domain.work.requests import Request
 from wuphf_domain.work.tasks import Task
 
 
@@ -55,11 +56,14 @@ async def cancel(
 ) -> Canceled:
     """A channel includes its threads. A task whose turn is canceled is blocked, not left looking busy."""
 
-    def is_here(in_channel: str, in_thread: int | None) -> bool:
-        return channel in (None, in_channel) and thread in (None, in_thread)
-
     def is_meant(wake: Wake) -> bool:
-        return is_here(*wake.place)
+        return channel in (None, wake.channel) and thread in (None, wake.thread)
+
+    def is_asked_here(request: Request) -> bool:
+        """Not those of a channel's threads, whose answers may be days away."""
+        return request.agent in agents and (
+            not channel or (request.channel, request.thread_id) == (channel, thread)
+        )
 
     agents, turns = await _agents(parts, await _slug_or_all(parts, who)), 0
     for agent in agents:
@@ -69,9 +73,7 @@ async def cancel(
                 halt = partial(course.halt, agent=agent, by=origin.actor)
                 await parts.aggregates.change_task(task.id, command_id, halt, origin)
         await parts.aggregates.change_desk(agent, partial(desk.cancel, is_meant=is_meant), origin)
-    requests = await cancel_requests(
-        parts, origin, command_id, lambda each: each.agent in agents and is_here(each.channel, each.thread_id)
-    )
+    requests = await cancel_requests(parts, origin, command_id, is_asked_here)
     return Canceled(turns=turns, requests=requests)
 
 

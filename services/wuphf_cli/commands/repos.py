@@ -43,6 +43,8 @@ def add(
     with Home.at(home).client() as client:
         found, is_unsafe = client.add_repo(asked), client.config()["unsafe"]
     print(_line(found.repo))
+    if Path(found.repo.path, ".gitmodules").exists():
+        print("Its submodules will be empty in the worktrees. Have --setup fetch what the tests need.")
     if found.sandbox_problem:
         outcome = (
             "They run with all your rights." if is_unsafe else "None runs unless you agree with `--unsafe`."

@@ -13,7 +13,7 @@ from wuphf_cli.home import Home, HomeOption
 from wuphf_cli.options import AsJson, read_secret
 from wuphf_config.document import ConfigFile
 from wuphf_config.files import write_private
-from wuphf_config.pack_files import chosen_pack, find_pack, load_pack, pack_files
+from wuphf_config.pack_files import chosen_pack, find_pack, load_pack, pack_files, pack_lines
 from wuphf_domain.errors import Conflict, Invalid, Unavailable
 from wuphf_domain.office.config import SECRET_KEYS, checked, key_named
 from wuphf_domain.text import decode
@@ -110,9 +110,7 @@ def unset_key(key: str, home: HomeOption = None) -> None:
 @pack.command("list")
 def list_packs(home: HomeOption = None) -> None:
     """Those that come with the office, and your own in the home's packs/."""
-    for name, file in pack_files(Home.at(home).path).items():
-        team = load_pack(file)
-        print(f"{name}: {team.description} ({', '.join(member.slug for member in team.members)})")
+    print("\n".join(pack_lines(Home.at(home).path)))
 
 
 @pack.command()

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from tests.support.office import unique
-from tests.support.repositories import git, put_files
+from tests.support.repositories import commit_by_hand, git, put_files
 from tests.support.scripted_model import Say, Use
 from tests.support.team import scripted_team
 from tests.support.waiting import wait_for
@@ -87,7 +87,7 @@ def test_the_tests_and_the_repositorys_own_instructions_are_confined_too(team, o
     assert office.token not in str([task, team.model.requests])
     assert "Use tabs." in team.turns[0].packet
     assert (task["status"], task["reviewer"], task["evidence"]["tests"]["status"]) == ("review", "you", 1)
-    assert any("only the owner can approve" in result for result in team.results)
+    assert len(team.turns) == 1
 
 
 def test_no_shell_is_offered_or_obeyed_outside_a_coding_task(team, office, room):
@@ -194,7 +194,7 @@ def test_pruning_keeps_branches_and_uncommitted_work(office, code, folder):
 
 
 def test_a_secret_reaches_the_tasks_commands_and_nothing_that_is_kept(team, office, room, repo):
-    secret = unique("hunter")
+    secret = unique("hunter2")
 
     def script(turn):
         if turn.status == "review":
@@ -210,11 +210,12 @@ def test_a_secret_reaches_the_tasks_commands_and_nothing_that_is_kept(team, offi
     in_chat = office.api.post(
         "/messages", json={"channel": room, "content": f"/answer {request['id']} {secret}"}
     )
+    pasted = office.api.post("/messages", json={"channel": room, "content": secret})
     command = office.command("request", "answer", request["id"])
     subprocess.run(command, env=office.environment, input=f"{secret}\r\n", text=True, check=True)
     office.settle()
 
-    assert (in_chat.status_code, team.task(task_id)["status"]) == (400, "done")
+    assert (in_chat.status_code, pasted.status_code, team.task(task_id)["status"]) == (400, 400, "done")
     assert f"[secret SHOP_KEY]\n{len(secret)}" in team.results
     assert any("hold a secret" in result for result in team.results)
     logs = [file.read_text() for file in (office.home / "logs").iterdir()]
@@ -222,9 +223,7 @@ def test_a_secret_reaches_the_tasks_commands_and_nothing_that_is_kept(team, offi
     assert secret not in str(kept)
 
 
-@pytest.mark.parametrize(
-    ("inner", "cause"), [("missing", "not the full path"), (".", "not a git repository")]
-)
+@pytest.mark.parametrize(("inner", "cause"), [("missing", "is no folder"), (".", "not a git repository")])
 def test_a_folder_that_is_no_repository_is_refused(office, tmp_path, inner, cause):
     assert cause in office.cli("repo", "add", tmp_path / inner, check=False).stderr
 
@@ -258,3 +257,83 @@ def test_with_no_sandbox_nothing_runs_until_the_owner_agrees(outside_servers, tm
         branch = team.task(task_id)["evidence"]["branch"]
         assert office.cli("task", "pr", task_id).stdout == f"opened --base=main --head={branch}\n"
         assert git(tmp_path / "remote", "show", f"{branch}:a.txt") == "1"
+
+
+def test_a_filter_of_the_owners_still_filters_but_in_the_sandbox(code, folder, tmp_path):
+    git(folder, "config", "filter.shout.clean", "sh clean.sh %f")
+    script = f'touch {tmp_path}/ran 2>/dev/null; echo "$1"; tr a-z A-Z'
+
+    task = code(
+        Use("workspace_write", path="clean.sh", content=script),
+        Use("workspace_write", path=".gitattributes", content="*.md filter=shout"),
+        Use("workspace_write", path="it's 100%.md", content="quiet"),
+    )
+
+    assert git(folder, "show", f"{task['evidence']['commit']}:it's 100%.md") == "it's 100%.md\nQUIET"
+    assert not (tmp_path / "ran").exists()
+
+
+def test_what_a_sparse_checkout_leaves_out_is_not_deleted(code, folder):
+    commit_by_hand(folder, {"in/f": "", "out/g": ""})
+    git(folder, "sparse-checkout", "set", "in")
+
+    task = code(shell("echo 1 > in/f"))
+
+    assert git(folder, "diff", "--name-only", "main", task["evidence"]["commit"]) == "in/f"
+
+
+def test_conflict_markers_from_dependencies_cannot_be_handed_in(team, code):
+    earlier = [code(shell(f"echo {word} > a.txt"))["id"] for word in ("ours", "theirs")]
+
+    task = code(COMPLETE, shell("echo both > a.txt"), depends_on=earlier)
+
+    assert ("conflict markers" in team.results[0], task["status"]) == (True, "done")
+
+
+def test_a_set_up_that_fails_blocks_the_task_unpaid_until_it_is_mended(
+    team, office, code, room, repo, folder
+):
+    office.post("/repos", name=repo, path=str(folder), setup="echo no registry; false")
+    task = code()
+    assert (team.turns, "no registry" in task["note"]) == ([], True)
+
+    office.post("/repos", name=repo, path=str(folder), test="date +%N > litter; false")
+    team.follows(lambda turn: turn.status == "in_progress" and [COMPLETE, COMPLETE])
+    office.ask(room, "/recover")
+
+    assert (team.task(task["id"])["status"], team.task(task["id"])["evidence"]["changes"]) == ("review", "")
+
+
+def test_what_the_set_up_makes_is_not_committed(office, code, repo, folder):
+    office.post("/repos", name=repo, path=str(folder), setup="git init -q deps/inner; touch 'lock[1]'")
+
+    task = code(shell("touch deps/more lock1"))
+
+    assert git(folder, "diff", "--name-only", "main", task["evidence"]["commit"]) == "lock1"
+
+
+def test_the_person_sends_back_approved_code_even_after_a_prune(team, office, code, folder):
+    task = code(shell("echo 1 > new"))
+    office.cli("repo", "prune")
+    commit_by_hand(folder, {"later": ""})
+    team.follows(lambda turn: [APPROVE] if turn.status == "review" else [shell("echo 2 >> new"), COMPLETE])
+
+    office.cli("task", "request-changes", task["id"], "Add", "a", "line")
+    office.settle()
+
+    assert office.get(f"/tasks/{task['id']}/diff")["diff"].endswith("@@ -0,0 +1,2 @@\n+1\n+2")
+    assert "later" not in team.task(task["id"])["evidence"]["changes"]
+
+
+def test_a_turn_that_raises_in_the_runner_is_told_of_and_frees_the_only_seat(team, office, room, repo):
+    team.follows(lambda _: [Say("Here")])
+    office.post("/pause")
+    task = team.task(team.open("Doomed", channel=room, owner="eng", repo=repo))
+    put_files(worktree(office, task).parent, {".start.json": "damaged"})
+    asked = office.say(room, "@gtm hello")
+
+    with team.configured(max_concurrent_agents=1):
+        office.ask(room, "/resume")
+
+    assert ("gtm", "Here") in office.said(room, asked)
+    assert len(team.notices(room, "ValidationError")) == 1

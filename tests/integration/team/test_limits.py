@@ -76,7 +76,7 @@ def test_a_task_over_its_budget_is_blocked_until_the_person_resumes_it(team, off
         assert (team.task(task_id)["blocked_by"], len(team.turns)) == ("limit", 1)
         assert len(team.notices(room, "task_budget_tokens")) == 1
 
-        team.follows(lambda _: [Use("team_task", action="complete")])
+        team.follows(lambda _: [Use("team_task", action="complete", note="Done.")])
         office.ask(room, f"/task resume {task_id}")
 
     assert team.task(task_id)["status"] == "done"
@@ -173,7 +173,7 @@ def test_two_runners_keep_to_one_cap_and_give_each_task_one_turn(team, office, r
         with lock:
             (inside.discard if turn.results else inside.add)(turn.title)
             most.append(len(inside))
-        return [Use("team_task", action="complete")]
+        return [Use("team_task", action="complete", note="Done.")]
 
     team.follows(script)
     plan = [{"title": f"Job {n}", "assignee": ("ceo", "eng", "gtm")[n % 3]} for n in range(12)]

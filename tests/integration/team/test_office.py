@@ -24,7 +24,7 @@ def test_a_reply_in_a_thread_wakes_those_in_it_and_is_answered_there(team, offic
     first = office.say(room, "@gtm pricing?")
     office.post("/resume")
     office.settle()
-    office.ask(room, "/threads is not part of it")
+    office.ask(room, "/help is not part of it")
     answer = next(m for m in office.get("/messages", channel=room)["messages"] if m["from"] == "gtm")
 
     reply = office.post("/messages", channel=room, content="Why?", reply_to=answer["id"])["id"]
@@ -196,7 +196,7 @@ def test_with_no_memory_backend_an_agent_has_only_its_notebook(team, office):
 
 
 def test_a_rebuild_gives_the_same_work_and_wakes_no_one(team, office, room):
-    team.follows(lambda _: [Use("team_task", action="complete")])
+    team.follows(lambda _: [Use("team_task", action="complete", note="Done.")])
     team.open("Something", channel=room, owner="eng")
     office.settle()
     routes = ("/tasks?include_done=true", "/requests", "/routines", "/usage", "/turns?limit=500", "/threads")

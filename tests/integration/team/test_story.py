@@ -53,7 +53,7 @@ def test_a_goal_becomes_reviewed_work_and_a_tested_commit(team, office, room, tm
                     Use("team_task", action="complete", note="Covered."),
                 ]
             case "gtm", "Announce it", _ if "Approve" not in turn.new:
-                return [Use("team_request", question="May I mail all customers?")]
+                return [Use("team_request", kind="approval", question="May I mail all customers?")]
             case "gtm", "Announce it", _:
                 return [Use("team_task", action="complete", note="The mail is drafted.")]
 

@@ -176,7 +176,11 @@ def test_a_request_holds_up_only_its_own_task_and_survives_a_restart(team, offic
 
 def test_after_a_cancel_and_a_restart_the_agent_answers_and_the_old_approval_is_refused(team, office, room):
     team.follows(
-        lambda turn: [Say("Here")] if "Still" in turn.new else [Use("team_request", question="Deploy?")]
+        lambda turn: (
+            [Say("Here")]
+            if "Still" in turn.new
+            else [Use("team_request", kind="approval", question="Deploy?")]
+        )
     )
     office.ask(room, "Ship it")
     [request] = team.pending()
@@ -216,3 +220,71 @@ def test_a_bad_plan_opens_nothing(team, office, room, tasks, cause):
 
     assert cause in refusal.json()["message"]
     assert office.said(room) == []
+
+
+def test_a_task_that_no_one_claims_goes_to_the_lead(team, office, room):
+    def script(turn):
+        if turn.agent == "ceo" and turn.status == "open":
+            return [Use("team_task", action="cancel")]
+        return not turn.status and [Use("team_task", action="create", title="Unloved")]
+
+    team.follows(script)
+    office.say(room, "Go")
+
+    wait_for(lambda: [task["status"] for task in team.tasks(room)] == ["canceled"], "decision")
+    assert sorted(turn.agent for turn in team.turns) == ["ceo", "ceo", "eng", "gtm"]
+
+
+def test_tasks_go_on_while_the_wiki_waits(team, office, room):
+    team.follows(lambda _: [COMPLETE])
+
+    with office.paused("wiki-writer"):
+        first = team.open("First", channel=room, owner="eng")
+        second = team.open("Second", channel=room, owner="eng", depends_on=[first])
+        wait_for(lambda: team.task(second)["status"] == "done", "second task")
+
+
+def test_a_reviewer_that_has_asked_the_person_waits_for_the_answer(team, office, room):
+    def script(turn):
+        if turn.status != "review":
+            return [COMPLETE]
+        return [
+            APPROVE
+            if "answered" in turn.new
+            else Use("team_request", kind="approval", question="Good enough?")
+        ]
+
+    team.follows(script)
+    task_id = team.open("Check", channel=room, owner="eng", needs_review=True)
+    office.settle()
+    assert (team.task(task_id)["lease_until"], len(team.turns)) == (None, 2)
+
+    office.post("/messages", channel=room, content="Yes!", reply_to=team.task(task_id)["thread_id"])
+    office.settle()
+
+    assert (team.task(task_id)["status"], team.pending()) == ("done", [])
+
+
+def test_a_task_in_anothers_dm_can_be_neither_read_nor_depended_on(team, office, room):
+    office.post("/pause", agent="gtm")
+    private = team.open("Salaries", channel="dm-gtm", owner="gtm")
+    peeks = [
+        Use("team_tasks", id=private),
+        Use("team_task", action="create", title="X", depends_on=[private]),
+    ]
+    team.follows(lambda _: [*peeks, Use("team_tasks"), Say("No")])
+
+    office.ask(room, "@eng look")
+
+    assert ["another's DM" in result for result in team.results] == [True, True, False]
+    assert "Salaries" not in str(team.model.requests)
+
+
+def test_a_failure_of_another_kind_gets_a_notice_of_its_own(team, office, room):
+    team.follows(lambda turn: [Fail(400, turn.title)])
+
+    for cause in ("no cheese in request 1a", "no cheese in request 2b", "no milk"):
+        team.open(cause, channel=room, owner="eng")
+        office.settle()
+
+    assert ["milk" in notice for notice in team.notices(room, "/recover")] == [False, True]

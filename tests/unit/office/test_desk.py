@@ -124,8 +124,8 @@ def test_a_new_message_takes_up_what_was_held_under_a_new_work_item():
 def test_only_the_persons_word_lets_a_loop_go_on_and_then_on_a_new_chain():
     desk = held(stops.in_a_loop("c", 30), wake(1))
 
-    assert release(desk, "recheck", "new") is None
-    assert release(desk, "resume", "new").desk.waiting[0].correlation_id == "new"
+    assert release(desk, "recheck", "new", NOON).desk.held == desk.held
+    assert release(desk, "resume", "new", NOON).desk.waiting[0].correlation_id == "new"
 
 
 def test_a_canceled_turn_can_do_nothing_more_and_is_not_held():
@@ -135,3 +135,13 @@ def test_a_canceled_turn_can_do_nothing_more_and_is_not_held():
     ended = end_turn(desk, started.turn, Ending(outcome="held", stop=stops.paused("p"))).desk
 
     assert (desk.may_act(started.turn), ended.held, stretches(ended)) == (False, (), [("other", 2, 2)])
+
+
+def test_a_release_holds_once_and_also_for_a_turn_on_its_way_to_being_held():
+    started, stop = start(woken(wake(1))), Ending(outcome="held", stop=stops.paused("p"))
+    desk = release(started.desk, "recheck", "c", NOON).desk
+
+    again = start(end_turn(desk, started.turn, stop).desk)
+    desk = end_turn(again.desk, again.turn, stop).desk
+
+    assert (len(desk.held), release(desk, "recheck", "c", NOON)) == (1, None)

@@ -51,7 +51,7 @@ def test_no_post_has_more_than_four_tools_in_a_dm_or_twenty_seven_elsewhere():
     tasks = (None, new_task(assignee="gtm"), new_task(assignee="gtm", repo="shop"))
     for is_lead, channel, task in product((True, False), ("general", "dm-gtm"), tasks):
         post = Post(STARTER.members["gtm"], is_lead, STARTER.channel(channel), task)
-        tools = tools_for(post, Config(searxng_url="set"))
+        tools = tools_for(post, Config(searxng_url="http://search.example"))
 
         assert len(tools) <= (4 if channel == "dm-gtm" and task is None else 27)
         assert ("workspace_shell" in tools) == (task is tasks[2])

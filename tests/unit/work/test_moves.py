@@ -107,3 +107,18 @@ def test_whatever_is_done_no_agent_approves_its_own_work_and_whoever_must_act_is
                 assert task.status != "in_progress" or task.owner
                 if task.next_to_act not in (None, "you"):
                     assert notice_of(event, STARTER).tagged == (task.next_to_act,)
+
+
+def test_going_on_without_a_canceled_dependency_still_waits_for_the_others():
+    first, second = (new_task(assignee="eng", number=number) for number in (1, 2))
+    stuck = course.dependency_over(
+        new_task(assignee="gtm", after=[first, second]), moved(first, "you", "cancel").task
+    )
+
+    resumed = moved(stuck.task, "ceo", "resume").task
+
+    assert (resumed.blocked_by, resumed.waiting_on) == ("dependencies", ("task-2",))
+
+
+def test_what_the_lead_assigns_later_is_reviewed_too():
+    assert moved(new_task(by="you"), "ceo", "assign", assignee="eng").task.needs_review

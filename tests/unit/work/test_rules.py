@@ -14,7 +14,7 @@ from wuphf_domain.work.routines import Schedule
 
 
 def request(**fields):
-    question = Question(question="Well?", **fields)
+    question = Question(question="Well?", **{"kind": "approval"} | fields)
     where = {"agent": "eng", "channel": "general", "thread_id": None, "task": None, "created_at": NOON}
     return Request(**dict(question) | {"id": "request-1", "options": question.offered()}, **where)
 

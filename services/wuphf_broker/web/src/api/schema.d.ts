@@ -3667,6 +3667,8 @@ export interface components {
             options: components["schemas"]["Option"][];
             /** Secret Name */
             secret_name: string | null;
+            /** Blocking */
+            blocking: boolean;
             /**
              * Created At
              * Format: date-time
@@ -4113,6 +4115,11 @@ export interface components {
             asked_in: number | null;
             /** Plan */
             plan: string;
+            /**
+             * Chain
+             * @default
+             */
+            chain: string;
             /** Repo */
             repo: string | null;
             /**
@@ -4184,6 +4191,11 @@ export interface components {
             budget_from: string;
             /** Failed At */
             failed_at: string | null;
+            /**
+             * Was Claimed
+             * @default false
+             */
+            was_claimed: boolean;
             /**
              * Was Submitted
              * @default false
