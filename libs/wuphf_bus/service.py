@@ -4,6 +4,7 @@ Its stderr is a log. Its stdout is for the person who runs the office, and `wuph
 """
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -38,6 +39,11 @@ def run_service(name: str, settings_type: type[S], serve: Callable[[S, Bus], Wor
     except OfficeError as error:
         notify(error.message)
         sys.exit(1)
+
+
+def settle_in() -> None:
+    """Once a service is set up. Collecting among all that it has imported would stall a turn for 150 ms."""
+    gc.freeze()
 
 
 async def together(*parts: Work) -> None:

@@ -14,7 +14,7 @@ from wuphf_bus.grants import Grants
 from wuphf_bus.live_config import LiveConfig
 from wuphf_bus.requests import answer_questions
 from wuphf_bus.seats import Seats
-from wuphf_bus.service import run_service, together
+from wuphf_bus.service import run_service, settle_in, together
 from wuphf_bus.vault import Vault
 from wuphf_domain.memory.models import AskModel
 from wuphf_domain.office.desk import TurnDue
@@ -52,6 +52,7 @@ async def serve(settings: RunnerSettings, bus: Bus) -> None:
             grants=await patiently(partial(Grants.open, bus, settings.secret_key)),
             seats=await patiently(partial(Seats.open, bus)),
         )
+        settle_in()
         await together(
             consume(bus, TURNS, singly(partial(clear_desk, parts))),
             consume(bus, questions, partial(answer_all, parts)),

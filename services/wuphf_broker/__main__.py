@@ -23,7 +23,7 @@ from wuphf_bus.faults import patiently
 from wuphf_bus.grants import Grants
 from wuphf_bus.live_config import LiveConfig
 from wuphf_bus.requests import answer_questions
-from wuphf_bus.service import notify, run_service, together
+from wuphf_bus.service import notify, run_service, settle_in, together
 from wuphf_bus.vault import Vault
 from wuphf_domain.answers.context import CONTEXT_SUBJECT, AskContext
 from wuphf_domain.office.steps import MCP_PATH
@@ -71,6 +71,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
         listener = listen(settings.web_host, settings.web_port)
         if settings.announce_url:
             notify(f"The office is open: {settings.announce_url}/#token={token}")
+        settle_in()
         async with mcp.run():
             await together(
                 serve_http(app, listener),

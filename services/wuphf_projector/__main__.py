@@ -1,6 +1,6 @@
 from wuphf_bus.bus import Bus
 from wuphf_bus.requests import answer_questions
-from wuphf_bus.service import run_service, together
+from wuphf_bus.service import run_service, settle_in, together
 from wuphf_bus.settings import ProjectionSettings, WikiSettings
 from wuphf_domain.operations import VECTORS, AskBacklog, Done, Rebuild
 from wuphf_projector.authorship import answer_about_authors
@@ -30,6 +30,7 @@ async def serve(settings: ProjectorSettings, bus: Bus) -> None:
                 await projection.drop()
             return Done()
 
+        settle_in()
         await together(
             answer_questions(bus, Rebuild().subject, Rebuild, rebuild),
             answer_questions(bus, AskBacklog(worker=VECTORS).subject, AskBacklog, vectors.backlog),

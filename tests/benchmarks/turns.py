@@ -43,7 +43,7 @@ def report_turns(office, model, kind, turns):
         office.settle()
         waits.append(model.requests[0].at - started)
         sizes.append(model.requests[0].size)
-    print(f"{kind}: {spread(waits)}; bytes in turn 1, 10 and {turns}: {sizes[0]}, {sizes[9]}, {sizes[-1]}")
+    print(f"{kind}: {spread(waits)}; bytes in turn 1, 10 and the last: {sizes[0]}, {sizes[9]}, {sizes[-1]}")
 
 
 def report_rest(supervisor):
