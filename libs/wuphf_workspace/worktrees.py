@@ -153,7 +153,7 @@ class Worktree:
         return await repositories.diff(self._root, base, commit, f"--stat=100,70,{_STAT_FILES}")
 
     async def remove(self) -> None:
-        """The branch stays. Raises `Conflict` rather than lose anything but files that git ignores."""
+        """The branch stays. Raises `Conflict` rather than lose anything that a hand-in would commit."""
         if self.folder.exists():
             if await self.snapshot() != await self._git("rev-parse", "HEAD^{tree}"):
                 raise Conflict(f"{self.folder} has uncommitted changes.")
