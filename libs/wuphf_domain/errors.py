@@ -1,12 +1,14 @@
 """Every failure that a user is meant to read. Each message names the cause and, if it can, the next step."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
-from pydantic import ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import SLUG_PATTERN, mend, one_line
+
+_Model = TypeVar("_Model", bound=BaseModel)
 
 
 class OfficeError(Exception):
@@ -64,6 +66,13 @@ class Overloaded(Unavailable):
 def invalid(problems: Sequence[Mapping[str, Any]]) -> Invalid:
     """Pydantic's findings as a sentence. It does not repeat the input, which may be huge or not even text."""
     return Invalid("; ".join(map(_in_words, problems[:5])) + ".")
+
+
+def validated(kind: type[_Model], given: object) -> _Model:
+    try:
+        return kind.model_validate(given)
+    except ValidationError as error:
+        raise invalid(error.errors()) from None
 
 
 def _in_words(problem: Mapping[str, Any]) -> str:

@@ -18,8 +18,9 @@ async def confined_filters(root: Path, sandbox: Sandbox) -> dict[str, str]:
     filters = {key: command for key, _, command in entries if command and not key.startswith(_TRUSTED)}
     variables = {"GIT_CONFIG_COUNT": str(len(filters))}
     for number, (key, command) in enumerate(filters.items()):
-        confined = sandbox.confining(command)
-        if not key.endswith(".process"):
+        if key.endswith(".process"):
+            confined = sandbox.confining(command)
+        else:
             # git puts the file's name, quoted, in the place of %f, which must not stand within our quotes.
             confined = sandbox.confining(command.replace("%f", '"$1"')).replace("%", "%%") + " %f"
         variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": confined}

@@ -42,8 +42,8 @@ class _Attempt:
         self._parts = parts
         self._scene = scene
         self._watch = Watch(parts, scene)
+        # None until a packet is handed to the model.
         self._read_through: int | None = None
-        self._has_called_model = False
 
     async def run(self) -> tuple[Ending, str]:
         parts, scene = self._parts, self._scene
@@ -99,7 +99,7 @@ class _Attempt:
             with self._watch.busy():
                 hands = await Hands.open(stack, parts, scene, self._watch, grant.attempt_id)
             told = packet(post, scene.turn.wake, material, hands.notes)
-            self._read_through, self._has_called_model = told.read_through, True
+            self._read_through = told.read_through
             grant = grant.model_copy(update={"server_tools": hands.server_tools})
             return await provider.run(
                 Assignment(
@@ -134,7 +134,7 @@ class _Attempt:
 
     def _ending(self, outcome: Outcome, problem: str = "") -> Ending:
         runtime, task = self._scene.runtime, self._scene.post.task
-        has_run = self._has_called_model and outcome != "no_model"
+        has_run = self._read_through is not None and outcome != "no_model"
         return Ending(
             outcome=outcome,
             problem=one_line(problem, 600),

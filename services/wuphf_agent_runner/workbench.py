@@ -1,6 +1,5 @@
 """A coding turn's worktree, and what the agent can do in it."""
 
-import json
 import shlex
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,6 +12,7 @@ from wuphf_agent_runner.scene import Scene
 from wuphf_domain.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from wuphf_domain.limits import FILE_BYTES
 from wuphf_domain.masking import without
+from wuphf_domain.memory.models import as_data
 from wuphf_domain.operations import Done
 from wuphf_domain.text import decode, one_line
 from wuphf_domain.work.coding import COMMAND_SECONDS, Evidence, Ran, replaced
@@ -116,17 +116,17 @@ class Workbench:
         network = "" if sandbox.has_network or not sandbox.is_enforced else " Commands have no network."
         yield f"Your worktree is of {repo.name}, on {self._task.branch}.{network}"
         if repo.test:
-            yield f"Its tests run with: {_quoted(repo.test)}"
+            yield f"Its tests run with: {as_data(repo.test)}"
         if start.conflicts:
-            yield f"Its dependencies left conflict markers in: {_quoted(', '.join(start.conflicts))}"
+            yield f"Its dependencies left conflict markers in: {as_data(', '.join(start.conflicts))}"
         if start.made:
-            yield f"The set-up made these, which are never committed: {_quoted(' '.join(start.made[:20]))}"
+            yield f"The set-up made these, which are never committed: {as_data(' '.join(start.made[:20]))}"
         if (status := await sandbox.run("git status --short | head -40", 30)).output:
-            yield f"Not yet committed: {_quoted(status.output)}"
+            yield f"Not yet committed: {as_data(status.output)}"
         for name in _GUIDES:
             if guide := await sandbox.read(f"cat {name}", _GUIDE_BYTES + 1):
                 more = " It goes on; read the rest." if len(guide) > _GUIDE_BYTES else ""
-                yield f"Follow its {name}: {_quoted(without(decode(guide), sandbox.secrets))}{more}"
+                yield f"Follow its {name}: {as_data(without(decode(guide), sandbox.secrets))}{more}"
                 return
 
 
@@ -141,7 +141,3 @@ async def _commits_before(parts: Parts, task: Task, repo: str) -> list[str]:
             waiting += (each for each in earlier.depends_on if each not in seen)
             seen.update(earlier.depends_on)
     return commits
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

@@ -58,10 +58,10 @@ class Chat:
             return message.model_copy(update={"reply_to": thread})
         return message
 
-    async def append(self, origin: Origin, request_id: str, message: MessagePosted) -> int:
+    async def append(self, origin: Origin, request_id: str, message: MessagePosted | Reacted) -> int:
         sequence = await self._bus.append(message, origin, once=request_id)
         # For a reused id the server stores nothing and still says yes, which would lose the message.
-        stored = await self._bus.at(message.subject, MessagePosted, sequence)
+        stored = await self._bus.at(message.subject, type(message), sequence)
         if stored is None or stored.payload != message:
             raise KeyReused
         return sequence
@@ -85,11 +85,7 @@ class Chat:
             emoji=checked_emoji(emoji),
             is_taken_back=remove,
         )
-        stored = await self._bus.at(
-            reacted.subject, Reacted, await self._bus.append(reacted, origin, once=request_id)
-        )
-        if stored is None or stored.payload != reacted:
-            raise KeyReused
+        await self.append(origin, request_id, reacted)
 
     async def read(
         self,

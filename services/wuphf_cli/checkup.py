@@ -6,15 +6,12 @@ import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wuphf_bus.live_config import flags_of
-from wuphf_cli.choices import DEFAULT_WEB_PORT
+from wuphf_cli.choices import DEFAULT_WEB_PORT, last_config
 from wuphf_cli.home import Address, Home
 from wuphf_cli.office import BROKER, SERVERS
 from wuphf_cli.ports import claim_web_port
 from wuphf_cli.servers.unprivileged import server_account
-from wuphf_config.document import ConfigFile
 from wuphf_domain.errors import OfficeError, Unavailable
-from wuphf_domain.office.config import checked
 from wuphf_domain.operations import VECTORS, Health, ModelState
 from wuphf_providers import choose
 
@@ -118,6 +115,6 @@ def _model_state(home: Home) -> ModelState:
         with home.client() as client:
             return client.model()
     except Unavailable:
-        config = checked(ConfigFile(home.path).values() | flags_of(home.path))
+        config = last_config(home.path)
         problem = asyncio.run(choose(config.runtime(config.llm_provider)).diagnose())
         return ModelState(provider=config.llm_provider, problem=problem)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from wuphf_bus.live_config import variables
+from wuphf_bus.live_config import flags_of, variables
 from wuphf_bus.settings import SETTINGS_FOLDER
 from wuphf_config.document import ConfigFile
 from wuphf_config.pack_files import find_pack, load_pack
-from wuphf_domain.office.config import checked, values_in
+from wuphf_domain.office.config import Config, checked, values_in
 from wuphf_domain.office.packs import NO_PACK
 
 DEFAULT_WEB_PORT = 7891
@@ -44,3 +44,8 @@ class Choices:
     def as_settings(self) -> dict[str, str]:
         """An empty one takes the place of the last start's flag."""
         return {"web_port": str(self.web_port), **dict.fromkeys(FLAGS, ""), **self.flags}
+
+
+def last_config(home: Path) -> Config:
+    """With the flags of the home's last start, and this terminal's variables."""
+    return checked(ConfigFile(home).values() | flags_of(home))

@@ -4,15 +4,13 @@ import os
 import time
 from itertools import cycle, islice
 
-from wuphf_bus.live_config import flags_of
-from wuphf_cli.choices import Provider
+from wuphf_cli.choices import Provider, last_config
 from wuphf_cli.home import Home
 from wuphf_cli.patience import persistently
 from wuphf_cli.throwaway import throwaway_office
 from wuphf_client import OfficeClient
 from wuphf_config.document import ConfigFile
 from wuphf_domain.errors import OfficeError
-from wuphf_domain.office.config import Config, checked
 from wuphf_domain.office.desk import Ending
 from wuphf_domain.office.spending import Usage
 
@@ -30,7 +28,7 @@ _COLUMNS = ("turn", "tokens in", "from cache", "tokens out", "cost", "seconds")
 
 
 def measure(home: Home, provider: Provider | None, turns: int, idle_seconds: int) -> None:
-    kind = provider or Provider(_config_of(home).llm_provider)
+    kind = provider or Provider(last_config(home.path).llm_provider)
     # The models, keys and limits are those of the owner's own office. Nothing here changes them.
     os.environ["WUPHF_CONFIG_PATH"] = str(ConfigFile(home.path).path)
     print(f"{turns} turns on {kind}, in an office of its own.", flush=True)
@@ -46,11 +44,6 @@ def measure(home: Home, provider: Provider | None, turns: int, idle_seconds: int
         after = client.usage().total
     calls, tokens = after.requests - before.requests, after.total_tokens - before.total_tokens
     print(f"At rest for {idle_seconds} s: {calls} model calls, {tokens:,} tokens.")
-
-
-def _config_of(home: Home) -> Config:
-    """With the provider of its last start, if a flag chose that."""
-    return checked(ConfigFile(home.path).values() | flags_of(home.path))
 
 
 def _ask(client: OfficeClient, question: str) -> Ending:

@@ -4,9 +4,9 @@ import sys
 from typing import Annotated, TypeVar
 
 import typer
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from wuphf_domain.errors import invalid
+from wuphf_domain.errors import validated
 from wuphf_domain.text import decode
 
 Query = TypeVar("Query", bound=BaseModel)
@@ -16,10 +16,7 @@ AsOf = Annotated[str | None, typer.Option(metavar="DATE", help="What held then."
 
 
 def checked(model: type[Query], /, **given: object) -> Query:
-    try:
-        return model.model_validate(given)
-    except ValidationError as error:
-        raise invalid(error.errors()) from None
+    return validated(model, given)
 
 
 def read_secret(name: str) -> str:

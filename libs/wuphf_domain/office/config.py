@@ -13,12 +13,11 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     SecretStr,
-    ValidationError,
     model_validator,
 )
 
 from wuphf_domain.dates import TimeZone
-from wuphf_domain.errors import Invalid, invalid
+from wuphf_domain.errors import Invalid, validated
 from wuphf_domain.likeness import closest
 from wuphf_domain.office.roster import Member
 from wuphf_domain.office.runtimes import PROVIDER_KINDS, ProviderKind, Runtime
@@ -191,10 +190,7 @@ class ConfigChanged(Payload):
 
 
 def checked(values: Mapping[str, Any]) -> Config:
-    try:
-        return Config.model_validate(values)
-    except ValidationError as error:
-        raise invalid(error.errors()) from None
+    return validated(Config, values)
 
 
 def key_named(typed: str) -> str:

@@ -1,10 +1,10 @@
 """Deciding on changes to members and channels."""
 
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from wuphf_domain.errors import Conflict, Invalid, KeyReused, invalid
+from wuphf_domain.errors import Conflict, Invalid, KeyReused, validated
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.roster import (
     DM_PREFIX,
@@ -22,7 +22,6 @@ MOST_MEMBERS, MOST_CHANNELS = 40, 200
 
 Action = Literal["create", "update", "remove"]
 Presence = Literal["add", "remove", "disable", "enable"]
-_V = TypeVar("_V", bound=Value)
 
 
 class _Order(Value):
@@ -53,9 +52,9 @@ class MemberOrder(_Order):
                 raise Conflict(f"The name '{self.slug}' is taken. Choose another.")
             if len(roster.members) == MOST_MEMBERS:
                 raise Invalid(f"An office has at most {MOST_MEMBERS} members, since each is told of all.")
-            member = _built(Member, {"slug": self.slug, "name": self.slug, **self.fields})
+            member = validated(Member, {"slug": self.slug, "name": self.slug, **self.fields})
             return MemberChanged(change="added", member=member, **self.stamp)
-        member = _built(Member, dict(roster.member(self.slug)) | self.fields)
+        member = validated(Member, dict(roster.member(self.slug)) | self.fields)
         if member.slug == roster.lead and (self.action == "remove" or member.disabled):
             raise Conflict(f"@{member.slug} leads the team, which needs it. `/pause` stops its turns.")
         change: Literal["removed", "changed"] = "removed" if self.action == "remove" else "changed"
@@ -77,11 +76,11 @@ class ChannelOrder(_Order):
                 raise Conflict(f"The channel '{self.slug}' already exists.")
             if len(roster.rooms) == MOST_CHANNELS:
                 raise Invalid(f"An office has at most {MOST_CHANNELS} channels. Remove one first.")
-            channel = _built(Channel, {"slug": self.slug, "name": self.slug, **self.fields})
+            channel = validated(Channel, {"slug": self.slug, "name": self.slug, **self.fields})
             return ChannelChanged(change="added", channel=staffed(roster, channel), **self.stamp)
         room = _room(roster, self.slug)
         if self.action == "update":
-            channel = staffed(roster, _built(Channel, dict(room) | self.fields))
+            channel = staffed(roster, validated(Channel, dict(room) | self.fields))
             return ChannelChanged(change="changed", channel=channel, **self.stamp)
         if room.slug == roster.main_room:
             raise Conflict(f"#{room.slug} is where the office speaks, and cannot be removed.")
@@ -115,10 +114,3 @@ def _room(roster: Roster, slug: str) -> Channel:
     if (channel := roster.channel(slug)).dm_agent:
         raise Invalid("A DM cannot be changed: it is between the owner and one agent.")
     return channel
-
-
-def _built(kind: type[_V], fields: dict[str, Any]) -> _V:
-    try:
-        return kind.model_validate(fields)
-    except ValidationError as error:
-        raise invalid(error.errors()) from None

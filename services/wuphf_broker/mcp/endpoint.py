@@ -9,7 +9,6 @@ from typing import Any
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from pydantic import ValidationError
 from starlette.types import Receive, Scope, Send
 
 from wuphf_broker.mcp.callers import Caller, InTurn, Outside
@@ -20,7 +19,7 @@ from wuphf_broker.mcp.tools import DM_TOOLS, MEMORY_TOOLS, TOOLS
 from wuphf_broker.parts import Parts
 from wuphf_bus.clients import Sessions
 from wuphf_bus.faults import patiently
-from wuphf_domain.errors import Forbidden, OfficeError, Unavailable, invalid
+from wuphf_domain.errors import Forbidden, OfficeError, Unavailable, validated
 from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import REQUEST_BYTES
 from wuphf_domain.masking import mask
@@ -132,7 +131,4 @@ def _parsed(caller: Caller, request: types.CallToolRequestParams) -> Tool:
         return ServerCall(tool=request.name, arguments=request.arguments or {})
     if request.name not in (allowed := _tools(caller)):
         raise Forbidden(f"There is no tool '{one_line(request.name, 64)}'. Yours: {', '.join(allowed)}.")
-    try:
-        return allowed[request.name].model_validate(request.arguments or {})
-    except ValidationError as error:
-        raise invalid(error.errors()) from None
+    return validated(allowed[request.name], request.arguments or {})
