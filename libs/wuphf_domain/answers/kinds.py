@@ -4,8 +4,8 @@ import re
 from datetime import datetime
 from typing import Literal
 
-from wuphf_domain.answers.relevance import terms_of
 from wuphf_domain.retrieval.periods import periods_in
+from wuphf_domain.wiki.terms import terms_of
 
 QueryClass = Literal["counterfactual", "narrative", "multi_hop", "relationship", "status", "general"]
 

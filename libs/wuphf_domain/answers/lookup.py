@@ -11,12 +11,13 @@ from pydantic import ConfigDict, Field
 from wuphf_domain.answers.context import says_something
 from wuphf_domain.answers.kinds import QueryClass, needs_reasoning
 from wuphf_domain.answers.reasoning import Attempt
-from wuphf_domain.answers.relevance import ANSWERING, Support, terms_of
+from wuphf_domain.answers.relevance import ANSWERING, Support
 from wuphf_domain.answers.sources import Exhibit, Source
 from wuphf_domain.memory.grounding import Span, sentence_around
 from wuphf_domain.payloads import Value
 from wuphf_domain.wiki.markdown import as_plain_text, as_read
 from wuphf_domain.wiki.search import QueryText, SearchQuery, Under, When
+from wuphf_domain.wiki.terms import terms_of
 
 Coverage = Literal["complete", "partial", "none"]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import Field, ValidationError
 
-from wuphf_domain.answers.relevance import capitalised_openings, names_in, terms_of
+from wuphf_domain.answers.relevance import capitalised_openings, names_in
 from wuphf_domain.answers.sources import Exhibit
 from wuphf_domain.limits import QUERY_CHARACTERS
 from wuphf_domain.memory.grounding import Span, locate
@@ -14,6 +14,7 @@ from wuphf_domain.memory.models import AskModel, ModelAnswer, as_data, list_sche
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text, composed, one_line
 from wuphf_domain.wiki.markdown import as_read
+from wuphf_domain.wiki.terms import terms_of
 
 ASKER = "lookup"
 _MOST_SENTENCES, _MOST_CITATIONS = 8, 4

@@ -1,19 +1,18 @@
 """Whether hits bear on a question at all. Search returns its best, however poor that is."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 import regex
-import snowballstemmer
 
 from wuphf_domain.retrieval.periods import without_dates
-from wuphf_domain.retrieval.question import FUNCTION_WORDS, exact_parts
+from wuphf_domain.retrieval.question import exact_parts
 from wuphf_domain.wiki.markdown import as_read
 from wuphf_domain.wiki.paths import stem_of
 from wuphf_domain.wiki.search import Hit
-from wuphf_domain.wiki.words import is_syllable, words_of
+from wuphf_domain.wiki.terms import terms_of
+from wuphf_domain.wiki.words import words_of
 
 # From here on a passage bears on the question, and from there on it most likely answers it.
 RELATED, ANSWERING = 0.38, 0.7
@@ -40,23 +39,6 @@ class _Asked(NamedTuple):
     # The terms of those names in it that the wiki knows.
     names: set[str]
     has_date: bool
-
-
-def terms_of(text: str) -> set[str]:
-    """Stems, and where each character is a word, pairs of them."""
-    terms: set[str] = set()
-    for are_syllables, group in groupby(words_of(text), lambda word: bool(is_syllable(word))):
-        run = list(group)
-        if are_syllables:
-            terms.update(map(str.__add__, run, run[1:] or [""]))
-        else:
-            terms.update(_stem(word) for word in run if word not in FUNCTION_WORDS)
-    return terms
-
-
-@lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
-    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def names_in(text: str) -> list[str]:

@@ -6,13 +6,14 @@ from datetime import datetime
 from pydantic import ValidationError
 
 from wuphf_domain.memory.brief_page import CITATION, DEFINITION, by_hand, digest, with_brief
-from wuphf_domain.memory.editing import Memory, MemoryCommand, Outcome
+from wuphf_domain.memory.editing import Memory, MemoryCommand
 from wuphf_domain.memory.entities import Entity
 from wuphf_domain.memory.facts import Fact, Source, contradictions
 from wuphf_domain.memory.names import Ref
 from wuphf_domain.memory.rows import FactId, Moment, as_line
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text
+from wuphf_domain.wiki.edits import Outcome
 from wuphf_domain.wiki.front_matter import read_text, with_keys
 from wuphf_domain.wiki.markdown import as_plain_text, keeping_wikilinks, link
 

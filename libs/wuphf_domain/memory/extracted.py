@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pydantic import NonNegativeInt, ValidationError
 
-from wuphf_domain.memory.editing import Memory, MemoryCommand, Outcome
+from wuphf_domain.memory.editing import Memory, MemoryCommand
 from wuphf_domain.memory.entities import Entity
 from wuphf_domain.memory.facts import Statement
 from wuphf_domain.memory.grounding import Span
@@ -16,6 +16,7 @@ from wuphf_domain.memory.supersession import admit
 from wuphf_domain.memory.vetting import Finding
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import lines_of
+from wuphf_domain.wiki.edits import Outcome
 from wuphf_domain.wiki.paths import ARTIFACTS, stem_of
 
 _MARKS_SUFFIX = ".extraction.jsonl"

@@ -8,13 +8,14 @@ from typing import Literal
 from pydantic import ValidationError
 
 from wuphf_domain.errors import Conflict, Invalid
-from wuphf_domain.memory.editing import EntityCommand, Memory, Outcome
+from wuphf_domain.memory.editing import EntityCommand, Memory
 from wuphf_domain.memory.entities import aliases_in
 from wuphf_domain.memory.names import Kind, Name, Ref
 from wuphf_domain.memory.rows import Moment
 from wuphf_domain.memory.supersession import clash, dispute, one_for_each_claim
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import lines_of
+from wuphf_domain.wiki.edits import Outcome
 from wuphf_domain.wiki.front_matter import body_of, with_keys
 
 MERGE_LOG = "wiki/merges.jsonl"

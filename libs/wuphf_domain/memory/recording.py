@@ -8,7 +8,7 @@ from wuphf_domain.errors import Conflict, Invalid, NotFound
 from wuphf_domain.limits import PATH_BYTES, check_size
 from wuphf_domain.masking import mask
 from wuphf_domain.memory.briefs import facts_since_brief
-from wuphf_domain.memory.editing import Memory, MemoryCommand, Outcome
+from wuphf_domain.memory.editing import Memory, MemoryCommand
 from wuphf_domain.memory.entities import Entity
 from wuphf_domain.memory.facts import Statement
 from wuphf_domain.memory.names import NAME_CHARACTERS, Kind, Name, Ref
@@ -20,6 +20,7 @@ from wuphf_domain.memory.supersession import admit, struck_out
 from wuphf_domain.office.roster import is_person
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text, composed
+from wuphf_domain.wiki.edits import Outcome
 from wuphf_domain.wiki.paths import check_path
 
 _MOST_TOLD = 10

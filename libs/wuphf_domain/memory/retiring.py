@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Literal, Self
 
 from wuphf_domain.errors import Conflict, Forbidden, Invalid
-from wuphf_domain.memory.editing import EntityCommand, Memory, MemoryCommand, Outcome
+from wuphf_domain.memory.editing import EntityCommand, Memory, MemoryCommand
 from wuphf_domain.memory.facts import Fact, contradictions
 from wuphf_domain.memory.lint import LintFinding
 from wuphf_domain.memory.names import Ref
@@ -14,6 +14,7 @@ from wuphf_domain.memory.supersession import clash, dispute, one_for_each_claim,
 from wuphf_domain.office.roster import is_person
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text
+from wuphf_domain.wiki.edits import Outcome
 
 Winner = Literal["A", "B", "Both"]
 

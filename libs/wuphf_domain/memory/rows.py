@@ -124,20 +124,30 @@ class BadRow(NamedTuple):
 
 def read_rows(text: str) -> Iterator[tuple[int, Row | BadRow]]:
     """Each with its line. A row that cannot be read holds up no other."""
+    return ((number, _row(line)) for number, line in filled_lines(text))
+
+
+def filled_lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(lines_of(text), start=1):
         # Joining files that each start with a byte-order mark leaves marks in the middle.
         if line := line.strip().lstrip("\ufeff"):
-            yield number, _row(line)
+            yield number, line
 
 
-def _row(line: str) -> Row | BadRow:
+def fields_in(line: str) -> dict[str, Any] | BadRow:
+    """Those that are set, in lower case."""
     try:
         fields = from_json(line)
     except ValueError as error:
         return BadRow(f"It is not JSON: {str(error).replace(' line 1', '')}.")
     if not isinstance(fields, dict):
         return BadRow("It is not a JSON object.")
-    given = {name.lower(): value for name, value in fields.items() if value not in (None, "", _UNSET_TIME)}
+    return {name.lower(): value for name, value in fields.items() if value not in (None, "", _UNSET_TIME)}
+
+
+def _row(line: str) -> Row | BadRow:
+    if isinstance(given := fields_in(line), BadRow):
+        return given
     if isinstance(triplet := given.get("triplet"), dict):
         given["triplet"] = {
             name.lower(): str(part) if isinstance(part, int | float) else part

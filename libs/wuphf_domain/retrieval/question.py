@@ -8,16 +8,9 @@ from typing import Self
 from wuphf_domain.retrieval.mentions import spans_of
 from wuphf_domain.retrieval.periods import Period, periods_in
 from wuphf_domain.wiki.search import SearchQuery, Signal
+from wuphf_domain.wiki.terms import FUNCTION_WORDS
 from wuphf_domain.wiki.words import comparable, words_of
 
-# English articles, auxiliaries, pronouns, question words and the commonest prepositions. They are rare in
-# answers and common in other questions, so BM25 would take them for evidence.
-_FUNCTION_WORDS = """
-    a an the am are be been being is was were did do does had has have can could shall should will would
-    i me my you your he him his she her it its we us our they them their this that these those there
-    how what when where which who whom whose why about and as at but by for from if in into of on or to with
-"""
-FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 _MOST_EXACT = 8
 _ONE_WORD_SYLLABLES = 4
 
