@@ -2,6 +2,19 @@
 
 from wuphf_domain import operations
 from wuphf_domain.answers import context
+from wuphf_domain.learning import (
+    adding,
+    decisions,
+    guidance,
+    insights,
+    learnings,
+    lessons,
+    noting,
+    rounds,
+    runs,
+    scanning,
+    skills,
+)
 from wuphf_domain.memory import (
     briefs,
     dossiers,
@@ -23,6 +36,7 @@ _MODULES = (
     *(coding, errands, requests, routines, tasks),
     *(context, history, readership, writes),
     *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),
+    *(adding, decisions, guidance, insights, learnings, lessons, noting, rounds, runs, scanning, skills),
 )
 
 PAYLOAD_TYPES = {

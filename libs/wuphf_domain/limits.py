@@ -16,6 +16,10 @@ PAGE_BYTES = 8 * 1024 * 1024
 ERRAND_BYTES = 500_000
 # What a reader takes in at once: a document, a mail with its attachments, a file in an archive.
 SOURCE_BYTES = 64 * 1024 * 1024
+SKILL_FILE_BYTES = 1024 * 1024
+# In base64, it fits one request.
+SKILL_BYTES = 6_000_000
+SKILL_FILES = 300
 PDF_PAGES = 2_000
 REMEMBERED_MESSAGES = 500
 # For one file sent to the API. `wuphf ingest` reads files itself, and has none of these three.

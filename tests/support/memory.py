@@ -68,7 +68,7 @@ class Wiki:
         assert old in self.text(path)
         self.files[path] = self.text(path).replace(old, new, 1).encode()
 
-    def do(self, kind, by="you", **fields):
+    def do(self, kind, /, by="you", **fields):
         self.now += timedelta(minutes=1)
         write, result = kind(author=by, at=self.now, **fields).plan(self)
         self._land(write)
@@ -111,4 +111,7 @@ class Wiki:
 
     def _land(self, write):
         for change in write.changes:
-            self.files[change.path] = apply(change, self.files.get(change.path))
+            if (content := apply(change, self.files.get(change.path))) is None:
+                self.files.pop(change.path, None)
+            else:
+                self.files[change.path] = content

@@ -17,6 +17,8 @@ _ALIASES = {
     "ask": "lookup",
     "reset-dm": "clear",
     "routines": "calendar",
+    "skill": "skills",
+    "playbooks": "skills",
     "agents": "agent",
     "channels": "channel",
 }
@@ -35,6 +37,11 @@ COMMANDS = {
     "search": Help("WORDS", "The best passages", is_slow=True),
     "remember": Help("[TEXT]", "Keep this text, or the conversation, as a source", is_slow=True),
     "lint": Help("", "Check the wiki", is_slow=True),
+    "skills": Help(
+        "[show NAME | approve NAME [DIGEST] | reject NAME [REASON] | ACTION NAME]",
+        "Skills and playbooks. The other actions are disable, enable, archive and restore",
+        is_slow=True,
+    ),
     "tasks": Help("[all]", "The tasks that are not over, or all", is_slow=True),
     "task": Help(
         "ACTION …",

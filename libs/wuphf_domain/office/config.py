@@ -28,6 +28,7 @@ from wuphf_domain.text import Slug, Text, one_line
 THE_LEAD = "lead"
 # Other names of a key. The key's own name outranks them.
 ALIASES = {"provider": "llm_provider", "blueprint": "pack"}
+_YEAR_MINUTES = 365 * 24 * 60
 
 
 def _http_address(url: str) -> str:
@@ -113,6 +114,12 @@ class Config(Value):
     task_budget_tokens: NonNegativeInt = 2_000_000
     background_budget_usd: NonNegativeFloat = 5
     background_budget_tokens: NonNegativeInt = 5_000_000
+
+    playbook_synthesis_threshold: PositiveInt = 3
+    skill_scan_calls: NonNegativeInt = 50
+    skill_scan_cooldown_minutes: float = Field(default=25, ge=0, le=_YEAR_MINUTES)
+    consolidation_calls: NonNegativeInt = 3
+    consolidation_cooldown_minutes: float = Field(default=360, ge=0, le=_YEAR_MINUTES)
 
     searxng_url: _Url = ""
     fetch_allowed_hosts: Text = ""

@@ -100,6 +100,8 @@ class Ending(Value):
     stop: Stop | None = None
     # The last message that the turn was shown, if the rest did not fit its packet.
     read_through: int | None = None
+    # The skills that it was told of, and the sources of the advice that it was given.
+    offered: tuple[str, ...] = ()
     task: str | None = None
     provider: str = ""
     model: str = ""

@@ -17,7 +17,7 @@ SYSTEM = "system"
 EVERYONE = "all"
 DM_PREFIX = "dm-"
 # Names that mean someone else in a mention, a setting or a commit.
-KEPT_NAMES = frozenset((OWNER, SYSTEM, EVERYONE, "owner", "human", "archivist", "lead"))
+KEPT_NAMES = frozenset((OWNER, SYSTEM, EVERYONE, "owner", "human", "archivist", "skill-scanner", "lead"))
 
 _DM_OF_TWO = re.compile(r"(?:you|human)__(?P<second>.+)|(?P<first>.+)__(?:you|human)")
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from wuphf_domain.office.desk import Turn
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.wiki.notebooks import NOTEBOOK_PROMOTE, NOTEBOOK_WRITE, REVIEW_ACT
+from wuphf_domain.wiki.paths import ARTIFACTS
 
 MCP_PATH = "/api/mcp"
 
@@ -32,12 +33,19 @@ WIKI_LOOKUP = "wuphf_wiki_lookup"
 ENTITY_LIST = "entity_list"
 FACT_RECORD = "entity_fact_record"
 FACTS = "entity_facts"
+SKILL_RUN = "team_skill_run"
+SKILL_CREATE = "team_skill_create"
+SKILL_FILE = "team_skill_write_file"
+SKILL_REVIEW = "team_skill_review"
+RUN_RECORD = "playbook_execution_record"
+LEARNING_RECORD = "team_learning_record"
 # Between the name of one of the owner's MCP servers and the name of its tool.
 SERVER_SEPARATOR = "__"
 # Those of a turn's tools that may change something.
 _DEEDS = (
     *(BROADCAST, REACT, CHANNEL, MEMBER, TASK, PLAN, REQUEST, SHELL, FILE_WRITE),
     *(WIKI_WRITE, FACT_RECORD, NOTEBOOK_WRITE, NOTEBOOK_PROMOTE, REVIEW_ACT),
+    *(SKILL_CREATE, SKILL_FILE, SKILL_REVIEW, RUN_RECORD, LEARNING_RECORD),
 )
 
 
@@ -67,6 +75,8 @@ class TurnGrant(Value):
     # The task in whose thread the turn is.
     task: str | None = None
     is_dm: bool = False
+    # Its packet quotes a source, or its runtime can search the web without a call that the broker sees.
+    has_outside_text: bool = False
 
     @property
     def attempt_id(self) -> str:
@@ -94,6 +104,9 @@ class ToolCalled(Payload):
     seen: Seen | None = None
     posted: Literal["here", "elsewhere"] | None = None
     woke_someone: bool = False
+    # The skill that it loaded.
+    skill: str | None = None
+    gave_outside_text: bool = False
 
     @property
     def is_visible(self) -> bool:
@@ -129,6 +142,15 @@ class AgentSpoke(Payload):
 
     def describe(self) -> str:
         return f"(live) {self.text}"
+
+
+def is_from_outside(tool: str, result: str) -> bool:
+    return tool in (FETCH, WEB_SEARCH) or SERVER_SEPARATOR in tool or quotes_a_source(result)
+
+
+def quotes_a_source(text: str) -> bool:
+    """Passages come with their paths. A fact may be a source's words."""
+    return ARTIFACTS in text or "wiki/facts/" in text
 
 
 def has_answered(calls: Iterable[ToolCalled]) -> bool:

@@ -16,6 +16,12 @@ _FACTS = (steps.WIKI_LOOKUP, steps.FACT_RECORD, steps.FACTS, steps.ENTITY_LIST)
 _NOTEBOOK = (notebooks.NOTEBOOK_WRITE, notebooks.NOTEBOOK_READ)
 _PROMOTION = (notebooks.NOTEBOOK_PROMOTE, notebooks.REVIEW_LIST, notebooks.REVIEW_ACT)
 _WORKSPACE = (steps.SHELL, steps.FILE_WRITE)
+_LEARNING = (steps.SKILL_RUN, steps.RUN_RECORD, steps.LEARNING_RECORD)
+_AUTHORING = (steps.SKILL_CREATE, steps.SKILL_FILE)
+
+MOST_TOOLS = 27
+# What a lead gives up, in this order, to stay within that.
+_DISPENSABLE = (steps.SKILL_FILE, notebooks.NOTEBOOK_PROMOTE, steps.REACT, steps.SKILL_CREATE)
 
 
 @dataclass(frozen=True)
@@ -67,5 +73,9 @@ def tools_for(post: Post, config: Config) -> tuple[str, ...]:
         (steps.FETCH,): post.may("fetch"),
         (steps.WEB_SEARCH,): post.may("search") and bool(config.searxng_url),
         _WORKSPACE: post.is_coding,
+        _LEARNING: has_wiki,
+        _AUTHORING: has_wiki and not post.is_coding,
+        (steps.SKILL_REVIEW,): has_wiki and post.is_lead and not post.is_coding,
     }
-    return tuple(tool for group, is_given in groups.items() if is_given for tool in group)
+    tools = [tool for group, is_given in groups.items() if is_given for tool in group]
+    return tuple(tool for tool in tools if tool not in _DISPENSABLE[: max(0, len(tools) - MOST_TOOLS)])

@@ -39,6 +39,7 @@ class LoggedTurn(Value):
         calls = [f"    {call.tool}{'' if call.ok else ' failed'}: {call.summary}" for call in self.calls]
         return [
             head,
+            *([f"    offered: {', '.join(ending.offered)}"] if ending and ending.offered else []),
             *calls,
             *([f"    {one_line(ending.problem, 600)}"] if ending and ending.problem else []),
         ]

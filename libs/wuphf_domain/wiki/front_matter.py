@@ -22,6 +22,10 @@ _YAML_WORD = re.compile("true|false|yes|no|on|off|null", re.IGNORECASE)
 _LONGEST_VALUE = 4_000
 
 
+def block_of(text: str) -> str | None:
+    return block[1] if (block := _BLOCK.match(text)) else None
+
+
 def body_of(text: str) -> str:
     return text[block.end() :] if (block := _BLOCK.match(text)) else text
 

@@ -113,6 +113,21 @@ class FileHistory(Value):
     has_more: bool
 
 
+class ReadProvenance(Payload):
+    TYPE = "wuphf.wiki.read-provenance.v1"
+
+    path: Text
+
+    @property
+    def subject(self) -> str:
+        return "wiki.read.provenance"
+
+
+class Provenance(Value):
+    # It cites a source, was imported, or was written by an agent that had outside text before it.
+    is_from_outside: bool
+
+
 class ReadAudit(Payload):
     TYPE = "wuphf.wiki.read-audit.v1"
 

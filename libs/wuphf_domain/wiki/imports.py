@@ -48,7 +48,9 @@ def import_write(request: Import, author: str) -> WikiWrite:
     path, count = Counter(change.path for change in changes).most_common(1)[0]
     if count > 1:
         raise Invalid(f"The path '{path}' is given {count} times.")
-    return WikiWrite(author=author, message=request.commit_message, changes=tuple(changes))
+    return WikiWrite(
+        author=author, message=request.commit_message, changes=tuple(changes), is_from_outside=True
+    )
 
 
 def outcome(request: Import, receipt: Receipt) -> Imported:

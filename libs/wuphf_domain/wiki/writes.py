@@ -29,6 +29,8 @@ class WikiWork(Payload):
     author: Slug
     # Tells a repeat of the request from another request that reuses its id.
     request_digest: str = ""
+    # Its author had text from outside the team before them, or is no member of it.
+    is_from_outside: bool = False
 
     @property
     def subject(self) -> str:

@@ -1,0 +1,1 @@
+"""What the team learns: playbooks, skills, lessons, learnings and insights, each with its evidence."""
