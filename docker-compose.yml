@@ -51,6 +51,7 @@ x-settings: &settings
   WUPHF_DAILY_BUDGET_TOKENS:
   WUPHF_SEARXNG_URL:
   WUPHF_ENTITY_BRIEF_THRESHOLD:
+  WUPHF_PLAYBOOK_SYNTHESIS_THRESHOLD:
   WUPHF_EXTRACTION_CHUNK:
   WUPHF_LINT_CRON:
   WUPHF_EMBEDDING_MODEL:
@@ -176,6 +177,10 @@ services:
   linter:
     <<: *service
     command: python -m wuphf_linter
+
+  skill-scanner:
+    <<: *service
+    command: python -m wuphf_skill_scanner
 
   agent-runner:
     <<: [*with-model, *service]

@@ -7,6 +7,7 @@ office that starts on a clone. A commit only says that it is time to look.
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Protocol
 
@@ -28,6 +29,8 @@ log = logging.getLogger(__name__)
 _FIRST_WAIT, _LONGEST_WAIT = 2, 60
 # Finding what is owed costs much the same after one commit as after fifty.
 _REST_SECONDS = 0.3
+# A chore can also fall due with no commit: by a setting, or when a rest is over.
+_LOOK_SECONDS = 60
 # Only for an answer that is lost on its way: the runner has its own limit on a model's time.
 _MODEL_SECONDS = 3600
 
@@ -58,8 +61,9 @@ async def ask_model(bus: Bus, question: AskModel, origin: Origin) -> ModelAnswer
 
 
 class Worker:
-    def __init__(self, bus: Bus, chores: Chores, concurrency: int) -> None:
+    def __init__(self, bus: Bus, chores: Chores, concurrency: int = 1, name: str = "") -> None:
         self._bus = bus
+        self._name = name or bus.name
         self._chores = chores
         self._concurrency = concurrency
         self._bell = asyncio.Event()
@@ -68,20 +72,16 @@ class Worker:
         self._waiting_for = ""
 
     async def run(self) -> None:
-        name = self._bus.name
+        name = self._name
         retries = Durable(f"{name}-retries", f"jobs.retry.{name}.>", ChoreDue)
         await together(
-            self._ring_on_commits(),
             self._work(),
             consume(self._bus, retries, singly(self._retry)),
             answer_questions(self._bus, AskBacklog(worker=name).subject, AskBacklog, self._backlog),
         )
 
-    async def _ring_on_commits(self) -> None:
-        async with watch(self._bus, {WIKI: await patiently(partial(self._bus.head, WIKI))}) as commits:
-            while True:
-                self._bell.set()
-                await commits.get()
+    def ring(self) -> None:
+        self._bell.set()
 
     async def _retry(self, due: Recorded[ChoreDue]) -> None:
         if due.payload.give_up:
@@ -129,7 +129,7 @@ class Worker:
             raise advice[0]
 
     async def _do(self, chore: str) -> None:
-        due = ChoreDue(worker=self._bus.name, chore=chore)
+        due = ChoreDue(worker=self._name, chore=chore)
         if not await is_buried(self._bus, due):
             try:
                 await self._chores.do(chore)
@@ -138,7 +138,21 @@ class Worker:
             except Refusal as refusal:
                 await bury_chore(self._bus, due, refusal.message)
             except Exception as error:
-                log.exception("%s failed on %s", self._bus.name, chore)
+                log.exception("%s failed on %s", self._name, chore)
                 await bury_chore(self._bus, due, f"{type(error).__name__}: {error}")
             self._waiting_for = ""
         self._passed.add(chore)
+
+
+async def keep_up(bus: Bus, *workers: Worker) -> None:
+    """Run a service's workers, and have them look again after each commit."""
+
+    async def ring_on_commits() -> None:
+        async with watch(bus, {WIKI: await patiently(partial(bus.head, WIKI))}) as commits:
+            while True:
+                for worker in workers:
+                    worker.ring()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(commits.get(), _LOOK_SECONDS)
+
+    await together(ring_on_commits(), *(worker.run() for worker in workers))

@@ -9,7 +9,16 @@ from wuphf_domain.errors import NotFound
 from wuphf_domain.memory.dossiers import Dossier, ReadDossier
 from wuphf_domain.operations import Positions
 from wuphf_domain.text import decode
-from wuphf_domain.wiki.history import FileHistory, Head, ReadFile, ReadHead, ReadHistory, WikiFile
+from wuphf_domain.wiki.history import (
+    FileHistory,
+    Head,
+    Provenance,
+    ReadFile,
+    ReadHead,
+    ReadHistory,
+    ReadProvenance,
+    WikiFile,
+)
 from wuphf_domain.wiki.paths import check_path
 from wuphf_domain.wiki.writes import Receipt, WikiWork
 
@@ -35,6 +44,9 @@ class RemoteWiki:
     async def history(self, path: str, limit: int = 50) -> FileHistory:
         """The commits that changed a file, newest first, through renames."""
         return await ask(self._bus, WRITER, ReadHistory(path=check_path(path), limit=limit), FileHistory)
+
+    async def is_from_outside(self, path: str) -> bool:
+        return (await ask(self._bus, WRITER, ReadProvenance(path=path), Provenance)).is_from_outside
 
     async def dossier(self, question: ReadDossier) -> Dossier:
         # The first question after a start waits for every entity's page to be read.

@@ -121,6 +121,9 @@ class Repository:
     def has_commit(self, commit: str) -> bool:
         return self._identify(commit, "commit") is not None
 
+    def has_blob(self, blob: str) -> bool:
+        return self._identify(blob, "blob") is not None
+
     def blob_at(self, commit: str, path: str) -> str | None:
         return self._identify(f"{commit}:{path}", "blob")
 
@@ -167,13 +170,13 @@ class Repository:
     def contains(self, commit: str, ancestor: str) -> bool:
         return self.has_commit(ancestor) and self.line("rev-list", "-n1", ancestor, f"^{commit}") == ""
 
-    def log(self, *revisions: str, with_paths: bool = False, touching: str | None = None) -> list[Logged]:
+    def log(self, *revisions: str, with_paths: bool = False, touching: Sequence[str] = ()) -> list[Logged]:
         """Oldest first. With paths, only the branch's own line, each commit against its first parent."""
         paths: Sequence[str] = ("--first-parent", "--diff-merges=first-parent", "--name-only", "--no-renames")
         # No path is empty or absolute, so a field that starts with a slash starts a commit.
         layout = "--format=/%H%n%ae%n%(trailers:only,unfold)"
         options = ("-z", "--reverse", layout, *(paths if with_paths else ["--no-patch"]))
-        only = [f":(literal){touching}"] if touching else []
+        only = [f":(literal){path}" for path in touching]
         output = self.run("log", *options, *revisions, "--", *only)
         return [_logged(record) for record in f"\0{os.fsdecode(output)}".split("\0/")[1:]]
 

@@ -5,14 +5,14 @@ from wuphf_store.database import Database
 from wuphf_store.entities import TALLIES
 
 # Half-filled rows would show marks as missing.
-_IS_FILLED = "(SELECT wiki_commit IS NOT NULL FROM positions)"
+IS_FILLED = "(SELECT wiki_commit IS NOT NULL FROM positions)"
 
 
 async def unread_artifacts(database: Database) -> list[str]:
     async with database.transaction() as connection:
         rows = await connection.execute(f"""
             SELECT path FROM documents
-            WHERE type = 'artifact' AND {_IS_FILLED}
+            WHERE type = 'artifact' AND {IS_FILLED}
               AND NOT EXISTS (SELECT FROM extractions WHERE artifact = documents.path AND is_done)
             ORDER BY occurred_at, path""")
         return [row["path"] for row in await rows.fetchall()]
@@ -25,7 +25,7 @@ async def owed_briefs(database: Database, threshold: int) -> list[tuple[Ref, int
             f"""
             WITH {TALLIES}
             SELECT entity, fact_count + change_count AS size FROM tallies
-            WHERE {_IS_FILLED} AND (
+            WHERE {IS_FILLED} AND (
                 fact_count - facts_at_brief >= %s
                 OR facts_at_brief > 0 AND (change_count != changes_at_brief OR fact_count < facts_at_brief))
             ORDER BY entity""",

@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from wuphf_domain.learning.how_tos import candidate_in
+from wuphf_domain.learning.logs import rows_in
+from wuphf_domain.learning.scanning import ScanMark, is_marks
 from wuphf_domain.memory.brief_page import without_brief
 from wuphf_domain.memory.briefs import count_in_front_matter, read_mark
 from wuphf_domain.memory.entities import aliases_in, entity_on
@@ -17,7 +20,18 @@ from wuphf_domain.wiki.passages import title_of
 from wuphf_domain.wiki.paths import kind_of
 from wuphf_store.database import Connection
 
-_TABLES = ("names", "titles", "links", "entities", "fact_logs", "facts", "brief_marks", "extractions")
+_TABLES = (
+    "names",
+    "titles",
+    "links",
+    "entities",
+    "fact_logs",
+    "facts",
+    "brief_marks",
+    "extractions",
+    "how_tos",
+    "scans",
+)
 
 
 class Derived:
@@ -40,6 +54,9 @@ class Derived:
             keys = keys_of_page(path, (title_of(path, text), *aliases))
             self._add("titles", path, ((*key, subject) for key in keys.items()))
             self._from_page(path, text)
+            self._add("how_tos", path, filter(None, [candidate_in(path, text)]))
+        elif is_marks(path):
+            self._add("scans", path, ((mark.key,) for _, mark in rows_in(ScanMark, text)))
         elif (ref := brief_mark_owner(path)) and (mark := read_mark(text)):
             self._add("brief_marks", path, [(str(ref), mark.fact_count, mark.change_count)])
         elif (artifact := artifact_marked_by(path)) and (marks := read_marks(text)):

@@ -19,7 +19,7 @@ from wuphf_domain.errors import Refusal, Unavailable
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office import steps
 from wuphf_domain.office.desk import MAX_ATTEMPTS, Ending, Outcome
-from wuphf_domain.office.packets import Material, packet, reply_in
+from wuphf_domain.office.packets import Material, Packet, packet, reply_in
 from wuphf_domain.office.prompts import prefix
 from wuphf_domain.office.steps import MCP_PATH, TurnGrant, has_answered
 from wuphf_domain.office.stops import Stop
@@ -43,7 +43,7 @@ class _Attempt:
         self._scene = scene
         self._watch = Watch(parts, scene)
         # None until a packet is handed to the model.
-        self._read_through: int | None = None
+        self._packet: Packet | None = None
 
     async def run(self) -> tuple[Ending, str]:
         parts, scene = self._parts, self._scene
@@ -98,9 +98,12 @@ class _Attempt:
         async with AsyncExitStack() as stack:
             with self._watch.busy():
                 hands = await Hands.open(stack, parts, scene, self._watch, grant.attempt_id)
-            told = packet(post, scene.turn.wake, material, hands.notes)
-            self._read_through = told.read_through
-            grant = grant.model_copy(update={"server_tools": hands.server_tools})
+            self._packet = told = packet(post, scene.turn.wake, material, hands.notes)
+            searches_web = post.may("search") and steps.WEB_SEARCH not in tools
+            has_outside_text = searches_web or steps.quotes_a_source(told.text)
+            grant = grant.model_copy(
+                update={"server_tools": hands.server_tools, "has_outside_text": has_outside_text}
+            )
             return await provider.run(
                 Assignment(
                     agent=scene.agent,
@@ -109,7 +112,7 @@ class _Attempt:
                     mcp_url=parts.settings.web_url + MCP_PATH,
                     token=await stack.enter_async_context(parts.grants.token_for(grant)),
                     max_steps=scene.config.max_task_steps if post.is_on_task else scene.config.max_steps,
-                    web_search=post.may("search") and steps.WEB_SEARCH not in tools,
+                    web_search=searches_web,
                     progress=self._watch,
                 )
             )
@@ -134,11 +137,12 @@ class _Attempt:
 
     def _ending(self, outcome: Outcome, problem: str = "") -> Ending:
         runtime, task = self._scene.runtime, self._scene.post.task
-        has_run = self._read_through is not None and outcome != "no_model"
+        has_run = self._packet is not None and outcome != "no_model"
         return Ending(
             outcome=outcome,
             problem=one_line(problem, 600),
-            read_through=self._read_through,
+            read_through=self._packet.read_through if self._packet else None,
+            offered=self._packet.offered if self._packet and has_run else (),
             task=task and task.id,
             provider=runtime.kind if has_run else "",
             model=runtime.model if has_run else "",

@@ -6,10 +6,12 @@ from functools import partial
 
 from wuphf_agent_runner.parts import Parts
 from wuphf_agent_runner.scene import Scene
+from wuphf_bus.library import RemoteLibrary
 from wuphf_bus.requests import ask
 from wuphf_bus.wiki import RemoteWiki
 from wuphf_domain.answers.context import FEWEST_TOKENS, AskContext, ContextPack, ContextQuery, cited
 from wuphf_domain.errors import OfficeError, Unavailable
+from wuphf_domain.learning.guidance import SUBJECT_CHARACTERS, Guidance
 from wuphf_domain.office.messages import Message, MessagePosted, chat_subject, without_mentions
 from wuphf_domain.office.packets import EARLIER_MESSAGES, NEW_MESSAGES, Material
 from wuphf_domain.text import composed
@@ -26,14 +28,14 @@ _SUBJECT_CHARACTERS = 200
 
 
 async def material_for(parts: Parts, scene: Scene) -> Material:
-    (earlier, new), passages, calls, memory, related = await asyncio.gather(
+    (earlier, new), (passages, guidance), calls, memory, related = await asyncio.gather(
         _conversation(parts, scene),
-        _passages(parts, scene),
+        _from_the_wiki(parts, scene),
         parts.aggregates.tool_calls(scene.agent, scene.turn),
         _memory(parts, scene.agent),
         _related_tasks(parts, scene),
     )
-    return Material(earlier, new, calls, passages, memory, related)
+    return Material(earlier, new, calls, passages, memory, related, guidance)
 
 
 async def _conversation(parts: Parts, scene: Scene) -> tuple[list[Message], list[Message]]:
@@ -48,20 +50,39 @@ async def _conversation(parts: Parts, scene: Scene) -> tuple[list[Message], list
     return [*before, *own], new
 
 
-async def _passages(parts: Parts, scene: Scene) -> list[str]:
-    """They often save the turn a search, and so a whole request."""
-    wake, task, tokens = scene.turn.wake, scene.post.task, scene.config.turn_context_tokens
+async def _from_the_wiki(parts: Parts, scene: Scene) -> tuple[list[str], Guidance]:
+    if scene.config.memory_backend != "markdown":
+        return [], Guidance()
+    wake, task = scene.turn.wake, scene.post.task
     # From the stream, so that the search need not wait for the rows.
     last = await parts.bus.at(chat_subject(wake.channel), MessagePosted, wake.last_message)
     said = [last.payload.content] if last and last.payload.kind != "task" else []
     words = " ".join([*said, *((task.title, task.details) if task else ())])
-    subject = composed(without_mentions(words)).strip()[:_SUBJECT_CHARACTERS]
-    if tokens and subject and scene.config.memory_backend == "markdown":
+    subject = composed(without_mentions(words)).strip()
+    return await asyncio.gather(_passages(parts, scene, subject), _guidance(parts, scene, subject))
+
+
+async def _passages(parts: Parts, scene: Scene, subject: str) -> list[str]:
+    """They often save the turn a search, and so a whole request."""
+    if subject and (tokens := scene.config.turn_context_tokens):
         with suppress(OfficeError):
-            question = AskContext(query=ContextQuery(q=subject, tokens=max(tokens, FEWEST_TOKENS)))
-            pack = await ask(parts.bus, "broker", question, ContextPack, _WIKI_SECONDS)
+            query = ContextQuery(q=subject[:_SUBJECT_CHARACTERS], tokens=max(tokens, FEWEST_TOKENS))
+            pack = await ask(parts.bus, "broker", AskContext(query=query), ContextPack, _WIKI_SECONDS)
             return list(map(cited, pack.passages))
     return []
+
+
+async def _guidance(parts: Parts, scene: Scene, subject: str) -> Guidance:
+    task = scene.post.task
+    scopes = (
+        f"agent:{scene.agent}",
+        f"channel:{scene.post.channel.slug}",
+        *([f"repo:{task.repo}"] if task and task.repo else []),
+    )
+    with suppress(OfficeError, TimeoutError):
+        async with asyncio.timeout(_WIKI_SECONDS):
+            return await RemoteLibrary(parts.bus).guidance(subject[:SUBJECT_CHARACTERS], scopes)
+    return Guidance()
 
 
 async def _memory(parts: Parts, agent: str) -> str | None:

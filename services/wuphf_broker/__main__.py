@@ -12,6 +12,7 @@ from wuphf_broker.opening import open_office
 from wuphf_broker.parts import Parts
 from wuphf_broker.searching import Search
 from wuphf_broker.settings import BrokerSettings
+from wuphf_broker.skills import announce_skills
 from wuphf_broker.team.configuring import follow_config_file
 from wuphf_broker.team.following import follow_work, keep_finished_tasks
 from wuphf_broker.waking import wake_agents
@@ -21,6 +22,7 @@ from wuphf_bus.bus import Bus
 from wuphf_bus.clients import ClientTokens, Sessions
 from wuphf_bus.faults import patiently
 from wuphf_bus.grants import Grants
+from wuphf_bus.library import RemoteLibrary
 from wuphf_bus.live_config import LiveConfig
 from wuphf_bus.requests import answer_questions
 from wuphf_bus.service import notify, run_service, settle_in, together
@@ -57,6 +59,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             authority=Authority(token, grants, clients, aggregates),
             chat=Chat(bus, aggregates, database),
             wiki=wiki,
+            library=RemoteLibrary(bus),
             search=Search(wiki, database, index, Retriever(index, passages, embedding)),
             memory=OfficeMemory(bus, wiki, settings.entity_brief_threshold),
             health=HealthCheck(bus, aggregates, database, index, embedding),
@@ -80,6 +83,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
                 obey_slow_commands(parts),
                 follow_work(parts),
                 keep_finished_tasks(parts),
+                announce_skills(parts),
                 follow_config_file(parts),
                 answer_questions(bus, CONTEXT_SUBJECT, AskContext, parts.search.context_for_turn),
                 keep_house(parts),

@@ -1,8 +1,9 @@
-"""The broker's consumers of chat and of work."""
+"""The broker's consumers of chat, of work and of commits."""
 
 from wuphf_bus.consumers import Durable
 from wuphf_domain.office.messages import MessagePosted, chat_subject
 from wuphf_domain.payloads import Payload
+from wuphf_domain.wiki.history import WikiCommitted
 from wuphf_domain.work.subjects import WORK_SUBJECTS
 
 # In strict order, because a desk knows a message that comes again by its sequence alone.
@@ -11,3 +12,4 @@ SLOW_COMMANDS = Durable("commands", chat_subject("*"), MessagePosted, batch=64, 
 # In strict order, so that a task's notices stand in the order in which things happened.
 WORK_EVENTS = Durable("work", WORK_SUBJECTS, Payload, strict_order=True)
 FINISHED_TASKS = Durable("finished-tasks", WORK_SUBJECTS, Payload)
+SKILL_NOTICES = Durable("skill-notices", "wiki.committed.>", WikiCommitted, batch=256)

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from wuphf_broker.durables import FINISHED_TASKS, SLOW_COMMANDS, WAKES, WORK_EVENTS
+from wuphf_broker.durables import FINISHED_TASKS, SKILL_NOTICES, SLOW_COMMANDS, WAKES, WORK_EVENTS
 from wuphf_broker.review_log import REVIEW_EVENTS
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
@@ -14,6 +14,9 @@ from wuphf_bus.requests import ask
 from wuphf_bus.streams import DEAD, OFFICE, WORK
 from wuphf_bus.wiki import WRITER
 from wuphf_domain.errors import Unavailable
+from wuphf_domain.learning.insights import CONSOLIDATION, WEEDING
+from wuphf_domain.learning.lessons import LESSONS
+from wuphf_domain.learning.scanning import SCANNER
 from wuphf_domain.memory.extraction import EXTRACTOR
 from wuphf_domain.memory.lint import LINTER
 from wuphf_domain.memory.synthesis import SYNTHESIZER
@@ -25,7 +28,7 @@ from wuphf_store.database import Database
 from wuphf_store.positions import read_positions
 
 _PINGED = ("projector", "agent-runner", LINTER)
-_WITH_CHORES = (EXTRACTOR, SYNTHESIZER, VECTORS)
+_WITH_CHORES = (EXTRACTOR, SYNTHESIZER, LESSONS, CONSOLIDATION, WEEDING, SCANNER, VECTORS)
 _ANSWER_SECONDS = 3
 
 
@@ -67,6 +70,7 @@ class HealthCheck:
             found.lag["reviews"] = await backlog(self._bus, REVIEW_EVENTS)
             found.lag["tasks"] = await backlog(self._bus, WORK_EVENTS)
             found.lag["task_sources"] = await backlog(self._bus, FINISHED_TASKS)
+            found.lag["skill_notices"] = await backlog(self._bus, SKILL_NOTICES)
             found.lag["wakes"] = await backlog(self._bus, WAKES)
             found.lag["commands"] = await backlog(self._bus, SLOW_COMMANDS)
             found.lag["work"] = await self._bus.count(WORK)

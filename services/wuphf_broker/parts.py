@@ -11,6 +11,7 @@ from wuphf_broker.searching import Search
 from wuphf_broker.wiki import Wiki
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
+from wuphf_bus.library import RemoteLibrary
 from wuphf_bus.live_config import LiveConfig
 from wuphf_bus.vault import Vault
 from wuphf_store.database import Database
@@ -24,6 +25,7 @@ class Parts:
     authority: Authority
     chat: Chat
     wiki: Wiki
+    library: RemoteLibrary
     search: Search
     memory: OfficeMemory
     health: HealthCheck

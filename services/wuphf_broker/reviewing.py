@@ -141,6 +141,7 @@ async def _copy(parts: Parts, review: Review, approval: Step, origin: Origin) ->
     notebook = await parts.wiki.files(posixpath.dirname(source))
     try:
         write = promotion_write(review, approval, entry.content, notebook.versions)
+        write = write.model_copy(update={"is_from_outside": await parts.wiki.is_from_outside(source)})
         return (await parts.wiki.write(origin, write_id, write)).commit
     except Conflict:
         # The writer's own words are for someone who edits a page.

@@ -14,6 +14,7 @@ from wuphf_cli.commands.evaluate import evaluate
 from wuphf_cli.commands.facts import facts
 from wuphf_cli.commands.importing import import_folder
 from wuphf_cli.commands.ingest import ingest
+from wuphf_cli.commands.learnings import insights, learnings
 from wuphf_cli.commands.link import link
 from wuphf_cli.commands.listing import list_entities
 from wuphf_cli.commands.mcp import mcp
@@ -22,6 +23,7 @@ from wuphf_cli.commands.repos import repo
 from wuphf_cli.commands.requests import request
 from wuphf_cli.commands.search import context, lookup, search
 from wuphf_cli.commands.setup import config, init, pack
+from wuphf_cli.commands.skills import skills
 from wuphf_cli.commands.status import status
 from wuphf_cli.commands.tail import tail
 from wuphf_cli.commands.tasks import task
@@ -56,6 +58,9 @@ app.command("list")(list_entities)
 app.command("eval")(evaluate)
 app.command()(facts)
 app.add_typer(wiki, name="wiki")
+app.add_typer(skills, name="skills")
+app.add_typer(learnings, name="learnings")
+app.command()(insights)
 app.command()(demo)
 app.command()(tail)
 app.add_typer(dlq, name="dlq")

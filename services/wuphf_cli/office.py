@@ -21,7 +21,7 @@ from wuphf_domain.errors import Invalid
 
 SERVERS = (NATS, POSTGRES, OPENSEARCH)
 BROKER = "broker"
-WORKERS = ("wiki-writer", "projector", "agent-runner", "extractor", "synthesizer", "linter")
+WORKERS = ("wiki-writer", "projector", "agent-runner", "extractor", "synthesizer", "linter", "skill-scanner")
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 

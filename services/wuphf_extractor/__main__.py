@@ -1,7 +1,7 @@
 from pydantic import Field
 
 from wuphf_bus.bus import Bus
-from wuphf_bus.chores import Worker
+from wuphf_bus.chores import Worker, keep_up
 from wuphf_bus.service import run_service
 from wuphf_bus.settings import BusSettings
 from wuphf_domain.memory.extraction import CHUNK_CHARACTERS, EXTRACTOR
@@ -19,7 +19,7 @@ class ExtractorSettings(BusSettings):
 
 async def serve(settings: ExtractorSettings, bus: Bus) -> None:
     async with open_database(settings.postgres_url) as database:
-        await Worker(bus, Reading(bus, database, settings.extraction_chunk), _SOURCES_AT_ONCE).run()
+        await keep_up(bus, Worker(bus, Reading(bus, database, settings.extraction_chunk), _SOURCES_AT_ONCE))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from wuphf_domain.errors import Invalid
+from wuphf_domain.learning.scanning import is_marks
 from wuphf_domain.limits import FILE_BYTES
 from wuphf_domain.memory.extracted import artifact_marked_by
 from wuphf_domain.memory.facts import FactLog
@@ -90,7 +91,7 @@ def revisions(repository: Repository, old: str | None, new: str) -> Iterator[Bat
 
 def _revision(repository: Repository, commit: str, path: str, blobs: Blobs) -> Revision:
     kind = kind_of(path)
-    is_read = kind or brief_mark_owner(path) or artifact_marked_by(path)
+    is_read = kind or brief_mark_owner(path) or artifact_marked_by(path) or is_marks(path)
     old_text, new_text = (blob and (_text(repository, path, blob) if is_read else "") for blob in blobs)
     document = record = None
     if kind and blobs[1] and new_text is not None:

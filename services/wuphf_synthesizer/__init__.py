@@ -1,1 +1,1 @@
-"""Keeps each entity's brief in step with its facts."""
+"""Keeps briefs in step with facts, lessons with runs, and insights with both."""

@@ -19,9 +19,13 @@ class Draft(Snapshot):
         super().__init__(repository)
         self._names = Names()
         self._unlanded: dict[str, bytes] = {}
+        self._unlanded_blobs: dict[str, bytes] = {}
 
     def content(self, path: str) -> bytes | None:
         return self._unlanded[path] if path in self._unlanded else super().content(path)
+
+    def blob(self, version: str) -> bytes | None:
+        return self._unlanded_blobs[version] if version in self._unlanded_blobs else super().blob(version)
 
     def versions(self, write: WikiWrite) -> dict[str, str]:
         return {change.path: self.version(change.path) or "" for change in write.changes}
@@ -57,6 +61,7 @@ class Draft(Snapshot):
     def landed(self, head: str) -> None:
         self.head = head
         self._unlanded.clear()
+        self._unlanded_blobs.clear()
 
     def _put(self, path: str, file: File | None) -> None:
         self.head = None
@@ -64,7 +69,7 @@ class Draft(Snapshot):
         if file is None:
             self._unlanded.pop(path, None)
         else:
-            self._unlanded[path] = file.content
+            self._unlanded[path] = self._unlanded_blobs[self._entries[path].blob] = file.content
 
     def _enter(self, path: str, entry: Entry | None) -> None:
         super()._enter(path, entry)

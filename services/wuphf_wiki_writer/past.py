@@ -21,16 +21,19 @@ from wuphf_domain.wiki.history import (
     FileHistory,
     FileVersions,
     ListFiles,
+    Provenance,
     ReadAudit,
     ReadDiff,
     ReadHistory,
+    ReadProvenance,
     ReadVersion,
     Revision,
     WikiFile,
 )
-from wuphf_domain.wiki.paths import check_path, is_markdown
+from wuphf_domain.wiki.paths import ARTIFACTS, check_path, is_markdown
 from wuphf_git.history import FileRevision, PastCommit, file_revisions, recent_commits, unified_diff
 from wuphf_git.repository import Entry, Repository
+from wuphf_wiki_writer.ledger import DRAWN_FROM
 from wuphf_wiki_writer.reads import file_of, head_of
 
 Q = TypeVar("Q", bound=Payload)
@@ -53,6 +56,7 @@ async def answer_about_the_past(bus: Bus, repository: Repository) -> None:
 
     await together(
         answering("history", ReadHistory, read_history),
+        answering("provenance", ReadProvenance, read_provenance),
         answering("audit", ReadAudit, read_audit),
         answering("version", ReadVersion, read_version),
         answering("diff", ReadDiff, read_diff),
@@ -69,6 +73,14 @@ def read_history(repository: Repository, question: ReadHistory) -> FileHistory:
         for commit, (name, _, new) in found[:limit]
     ]
     return FileHistory(path=path, revisions=revisions, has_more=len(found) > limit)
+
+
+def read_provenance(repository: Repository, question: ReadProvenance) -> Provenance:
+    head = head_of(repository)
+    blob = repository.blob_at(head, check_path(question.path))
+    cites_source = blob is not None and ARTIFACTS in decode(repository.content(blob))
+    commits = repository.log(head, touching=[question.path])
+    return Provenance(is_from_outside=cites_source or any(DRAWN_FROM in each.trailers for each in commits))
 
 
 def read_audit(repository: Repository, question: ReadAudit) -> Audit:

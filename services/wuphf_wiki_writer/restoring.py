@@ -29,7 +29,7 @@ def restorations(
             and work_tree.holds(path, old.blob)
             and _is_taken_back(repository, before, difference)
         ):
-            (last,) = repository.log("--max-count=1", before, touching=path)
+            (last,) = repository.log("--max-count=1", before, touching=[path])
             if write_id := last.trailers.get(WRITE_ID) or last.trailers.get(RESTORES):
                 files = undone.setdefault((write_id, actor_of(last.author_email)), {})
                 files[path] = File(repository.content(old.blob), old.mode)
@@ -49,6 +49,6 @@ def _is_taken_back(repository: Repository, before: str, difference: Difference) 
         return True
     return bool(
         repository.log(
-            "--max-count=1", f"--find-object={difference.new.blob}", before, touching=difference.path
+            "--max-count=1", f"--find-object={difference.new.blob}", before, touching=[difference.path]
         )
     )

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Self
 
 from wuphf_domain.errors import Conflict
+from wuphf_domain.learning.places import Shelves
 from wuphf_domain.memory.entities import Directory
 from wuphf_domain.text import mend
 from wuphf_git.repository import Entry, Repository
@@ -15,6 +16,9 @@ class Snapshot:
         self._repository = repository
         self._entries: dict[str, Entry] = {}
         self._directory = Directory()
+        self.shelves = Shelves()
+        # Those whose files or records have changed, until whoever follows them clears it.
+        self.changed_skills: set[str] = set()
         # Pages are read only once an entity is asked for, so that other writes never wait for that.
         self._not_in_directory: set[str] = set()
 
@@ -42,6 +46,9 @@ class Snapshot:
             raise Conflict(f"'{path}' is a symbolic link or a submodule, not a file.")
         return self._repository.content(entry.blob)
 
+    def blob(self, version: str) -> bytes | None:
+        return self._repository.content(version) if self._repository.has_blob(version) else None
+
     @property
     def directory(self) -> Directory:
         for path in self._not_in_directory:
@@ -53,6 +60,8 @@ class Snapshot:
 
     def _enter(self, path: str, entry: Entry | None) -> None:
         self._not_in_directory.add(path)
+        if skill := self.shelves.note(path, is_there=bool(entry and entry.is_file)):
+            self.changed_skills.add(skill)
         if entry is None:
             del self._entries[path]
         else:

@@ -1,5 +1,6 @@
 """A group of writes becomes a commit each, landed together. A refused one holds back no other."""
 
+import logging
 import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -9,6 +10,9 @@ from dataclasses import dataclass, field
 from git import GitCommandError
 
 from wuphf_domain.errors import Conflict, KeyReused, Refusal, Unavailable
+from wuphf_domain.ids import derive_id
+from wuphf_domain.learning.admission import check_admission
+from wuphf_domain.learning.library import LibraryCommand
 from wuphf_domain.memory.editing import MemoryCommand
 from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.text import one_line
@@ -18,8 +22,18 @@ from wuphf_git.checkout import Checkout
 from wuphf_git.commits import Commit
 from wuphf_wiki_writer.authors import Authors
 from wuphf_wiki_writer.draft import Draft
-from wuphf_wiki_writer.ledger import CORRELATION_ID, REQUEST_DIGEST, WRITE_ID, Ledger, result_trailer
+from wuphf_wiki_writer.ledger import (
+    CORRELATION_ID,
+    DRAWN_FROM,
+    REQUEST_DIGEST,
+    WRITE_ID,
+    Ledger,
+    result_trailer,
+)
 from wuphf_wiki_writer.restoring import restorations
+from wuphf_wiki_writer.skill_notes import SkillNotes
+
+log = logging.getLogger(__name__)
 
 Outcome = Receipt | Refusal
 
@@ -39,12 +53,15 @@ class Submitted:
             trailers[REQUEST_DIGEST] = self.work.request_digest
         if self.correlation_id != self.id:
             trailers[CORRELATION_ID] = self.correlation_id
+        if self.work.is_from_outside:
+            trailers[DRAWN_FROM] = "outside"
         return trailers
 
     def plan(self, draft: Draft) -> tuple[WikiWrite, dict[str, str]]:
-        if isinstance(self.work, MemoryCommand):
+        if isinstance(self.work, MemoryCommand | LibraryCommand):
             return self.work.plan(draft)
-        assert isinstance(self.work, WikiWrite), "There is no third kind of work"
+        assert isinstance(self.work, WikiWrite), "There is no other kind of work"
+        check_admission(self.work, draft)
         return self.work, {}
 
 
@@ -77,6 +94,7 @@ class Writer:
         self._authors = Authors(self._repository)
         self._ledger = Ledger(self._repository)
         self._draft = Draft(self._repository)
+        self._skill_notes = SkillNotes(self._repository)
         self._turn = threading.RLock()
         # The last head that the writer made or has looked over. Commits land only on top of it, so that one
         # made by hand meanwhile fails the landing, and is looked over before the next try.
@@ -91,21 +109,24 @@ class Writer:
             edited, staged = self._checkout.status.look()
             self._commit_as_persons(edited | staged if is_new else edited)
             self._ledger.catch_up(self.head)
+            self._note_skills()
 
     def commit_edits(self, paths: set[str]) -> None:
         """Commit those of these files that differ on disk, except what the person has staged."""
         with self._holding():
             self._follow_branch()
             self._commit_as_persons(paths - self._checkout.staged(self.head))
+            self._note_skills()
 
     def check_commits_by_hand(self, if_any: Callable[[], None] = lambda: None) -> None:
         with self._turn:
             if (head := self._branch_head()) != self.head:
                 if_any()
             # The lock would get in the person's way, so it is taken only if there is something to mend.
-            if self._undone(head):
+            if self._undone(head) or self._skill_notes.owed(self._draft_at(head), head):
                 with self._holding():
                     self._follow_branch()
+                    self._note_skills()
             else:
                 self.head = head
 
@@ -119,7 +140,22 @@ class Writer:
                 if not self._ledger.find(submitted.id):
                     new.setdefault(submitted.id, submitted)
             group = self._land(list(new.values()))
+            self._note_skills()
             return [self._outcome(submitted, group) for submitted in batch]
+
+    def _note_skills(self) -> None:
+        """Before the change is acknowledged, so that its author finds it approved, or waiting."""
+        draft = self._current_draft()
+        notes = self._skill_notes.owed(draft, self.head)
+        looked_at = set(draft.changed_skills)
+        if notes:
+            self._ledger.catch_up(self.head)
+            ids = (derive_id("note", self.head, note.name) for note in notes)
+            group = self._land([Submitted(each, each, note) for each, note in zip(ids, notes, strict=True)])
+            for refusal in group.refused.values():
+                log.warning("A skill's change cannot be noted, and so not approved: %s", refusal.message)
+            self._skill_notes.owed(self._current_draft(), self.head)
+        self._draft.changed_skills -= looked_at
 
     def _undone(self, head: str) -> list[Commit]:
         if head == self.head:
@@ -204,7 +240,10 @@ class Writer:
         return Receipt(commit=commit, versions=versions, result=landed.result)
 
     def _current_draft(self) -> Draft:
-        self._draft = self._draft.moved_to(self.head)
+        return self._draft_at(self.head)
+
+    def _draft_at(self, head: str) -> Draft:
+        self._draft = self._draft.moved_to(head)
         return self._draft
 
     def _branch_head(self) -> str:

@@ -26,7 +26,16 @@ from wuphf_cli.servers.nats import NATS
 from wuphf_retrieval.encoder import find_file
 
 WUPHF = Path(sys.executable).with_name("wuphf")
-SERVICES = {"broker", "wiki-writer", "projector", "agent-runner", "extractor", "synthesizer", "linter"}
+SERVICES = {
+    "broker",
+    "wiki-writer",
+    "projector",
+    "agent-runner",
+    "extractor",
+    "synthesizer",
+    "linter",
+    "skill-scanner",
+}
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from wuphf_broker.api import (
     facts,
     handbook,
     history,
+    learning,
     lint,
     lists,
     messages,
@@ -24,6 +25,7 @@ from wuphf_broker.api import (
     requests,
     roster,
     search,
+    skills,
     sources,
     steering,
     tasks,
@@ -52,7 +54,7 @@ def create_app(hosts: Collection[str] = ()) -> FastAPI:
     bearer = [Security(HTTPBearer(auto_error=False))]
     office = (roster, messages, events, clients, operations, dead_letters)
     team = (tasks, requests, handbook, steering)
-    brain = (wiki, search, history, sources, notebooks, facts, entities, lists, lint)
+    brain = (wiki, search, history, sources, notebooks, facts, entities, lists, lint, skills, learning)
     for feature in (*office, *team, *brain):
         app.include_router(feature.router, prefix="/api", dependencies=bearer)
     app.include_router(operations.open_router, prefix="/api")

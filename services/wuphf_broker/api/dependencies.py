@@ -8,6 +8,7 @@ from fastapi import Depends, Header, Request
 from pydantic import BaseModel
 
 from wuphf_broker.parts import Parts
+from wuphf_broker.skills import LibraryRequest
 from wuphf_bus.envelope import Origin
 from wuphf_domain.ids import derive_id
 from wuphf_domain.wiki.writes import Receipt, WikiWork
@@ -32,6 +33,9 @@ class Command:
     async def write(self, parts: Parts, work: WikiWork, request: BaseModel) -> Receipt:
         signed = work.model_copy(update={"request_digest": self.digest(request)})
         return await parts.wiki.write(self.origin, self.id, signed)
+
+    def on_library(self, parts: Parts, request: BaseModel | None = None) -> LibraryRequest:
+        return LibraryRequest(parts, self.origin, self.id, self.digest(request) if request else "")
 
 
 async def _parts(request: Request) -> Parts:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from wuphf_broker.commands import memory, office, steering, work
+from wuphf_broker.commands import memory, office, skills, steering, work
 from wuphf_broker.commands.said import Said
 from wuphf_broker.durables import SLOW_COMMANDS
 from wuphf_broker.parts import Parts
@@ -19,7 +19,7 @@ from wuphf_domain.office.remembering import text_to_remember
 from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.operations import Done
 
-HANDLERS = memory.HANDLERS | office.HANDLERS | steering.HANDLERS | work.HANDLERS
+HANDLERS = memory.HANDLERS | office.HANDLERS | skills.HANDLERS | steering.HANDLERS | work.HANDLERS
 
 
 async def obey(parts: Parts, event: Recorded[MessagePosted], command: Command) -> None:

@@ -17,7 +17,7 @@ from wuphf_domain.text import Text, one_line
 MessageId = Annotated[int, Field(ge=1, le=10**15)]
 
 
-class BroadcastInDm(Tool):
+class PlainBroadcast(Tool):
     """Post a markdown message."""
 
     NAME = steps.BROADCAST
@@ -45,7 +45,7 @@ class BroadcastInDm(Tool):
         )
 
 
-class Broadcast(BroadcastInDm):
+class Broadcast(PlainBroadcast):
     """Post a markdown message."""
 
     tagged: tuple[Text, ...] = Field(default=(), max_length=40, description="Members to wake")

@@ -24,7 +24,7 @@ from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import REQUEST_BYTES
 from wuphf_domain.masking import mask
 from wuphf_domain.office.clients import INSTRUCTIONS, SERVER_NAME, SESSION_HEADER, UNSETTLED, Client
-from wuphf_domain.office.steps import ServerTool, ToolCalled, TurnGrant
+from wuphf_domain.office.steps import ServerTool, ToolCalled, TurnGrant, is_from_outside
 from wuphf_domain.text import mend, one_line
 
 Context = ServerRequestContext[Any, Any]
@@ -38,7 +38,7 @@ class Endpoint:
     def __init__(self, parts: Parts, sessions: Sessions) -> None:
         self._parts = parts
         self._sessions = sessions
-        every_tool = (*TOOLS.values(), *DM_TOOLS.values())
+        every_tool = (*MEMORY_TOOLS.values(), *TOOLS.values(), *DM_TOOLS.values())
         self._described = {tool: types.Tool.model_validate(described(tool)) for tool in every_tool}
         # A member has its instructions in its prompt, and would pay for these on every request.
         self._for_members, self._for_clients = self._server(None), self._server(INSTRUCTIONS)
@@ -111,6 +111,8 @@ async def _record(call: Call, tool: str, result: Result, *, ok: bool) -> None:
         seen=result.seen,
         posted=result.posted,
         woke_someone=result.woke_someone,
+        skill=result.skill,
+        gave_outside_text=result.is_from_outside or is_from_outside(tool, result.text),
     )
     await call.caller.record(call.parts, step)
 

@@ -7,9 +7,14 @@ from pydantic import BaseModel, ConfigDict
 
 from wuphf_broker.mcp.callers import Caller, InTurn
 from wuphf_broker.parts import Parts
+from wuphf_broker.skills import LibraryRequest
 from wuphf_bus.envelope import Origin
+from wuphf_domain.errors import Invalid
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.steps import Seen, ToolCalled, TurnGrant
+from wuphf_domain.wiki.writes import Receipt, WikiWrite
+
+_PART_CHARACTERS = 16_000
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,16 @@ class Call:
         """All of a turn's; of a client's session, the latest that read or wrote a file."""
         return await self.caller.earlier_calls(self.parts)
 
+    async def has_outside_text(self) -> bool:
+        """Whether its words may be drawn from outside the team. What a client reads is not seen here."""
+        if not isinstance(self.caller, InTurn) or self.grant.has_outside_text:
+            return True
+        return any(each.gave_outside_text for each in await self.earlier_calls())
+
+    async def write(self, write_id: str, write: WikiWrite) -> Receipt:
+        marked = write.model_copy(update={"is_from_outside": await self.has_outside_text()})
+        return await self.parts.wiki.write(self.origin, write_id, marked)
+
 
 @dataclass(frozen=True)
 class Result:
@@ -45,6 +60,8 @@ class Result:
     seen: Seen | None = None
     posted: Literal["here", "elsewhere"] | None = None
     woke_someone: bool = False
+    skill: str | None = None
+    is_from_outside: bool = False
 
 
 class Tool(BaseModel):
@@ -62,3 +79,16 @@ class Tool(BaseModel):
     def effect_id(self, call: Call, *more: object) -> str:
         """The same in every attempt at a turn, or at a client's call, so that a retry repeats nothing."""
         return derive_id(call.caller.cause_id, self.NAME, self.model_dump(mode="json"), *more)
+
+    async def on_library(self, call: Call) -> LibraryRequest:
+        return LibraryRequest(
+            call.parts, call.origin, self.effect_id(call), is_from_outside=await call.has_outside_text()
+        )
+
+
+def part_of(text: str, part: int, name: str) -> tuple[str, int]:
+    """With the number of parts."""
+    parts = max(1, -(-len(text) // _PART_CHARACTERS))
+    if part > parts:
+        raise Invalid(f"'{name}' ends with part {parts}.")
+    return text[(part - 1) * _PART_CHARACTERS : part * _PART_CHARACTERS], parts

@@ -6,15 +6,19 @@ from wuphf_broker.mcp import (
     chat_tools,
     dm_tools,
     fact_tools,
+    learning_tools,
     notebook_tools,
     runner_tools,
     search_tools,
+    skill_tools,
     source_tools,
     staff_tools,
     task_tools,
     web_tools,
     wiki_tools,
 )
+from wuphf_broker.mcp.learning_tools import LearningRecordInTurn
+from wuphf_broker.mcp.skill_tools import SkillReview
 from wuphf_broker.mcp.tool import Tool
 
 
@@ -22,6 +26,12 @@ def _of(*features: ModuleType) -> dict[str, type[Tool]]:
     return {tool.NAME: tool for feature in features for tool in feature.TOOLS}
 
 
-MEMORY_TOOLS = _of(search_tools, wiki_tools, notebook_tools, fact_tools, source_tools)
-TOOLS = MEMORY_TOOLS | _of(chat_tools, task_tools, staff_tools, runner_tools, web_tools)
+MEMORY_TOOLS = _of(
+    search_tools, wiki_tools, notebook_tools, fact_tools, source_tools, skill_tools, learning_tools
+)
+TOOLS = (
+    MEMORY_TOOLS
+    | _of(chat_tools, task_tools, staff_tools, runner_tools, web_tools)
+    | {tool.NAME: tool for tool in (SkillReview, LearningRecordInTurn)}
+)
 DM_TOOLS = TOOLS | _of(dm_tools)

@@ -7,8 +7,9 @@ from dataclasses import replace
 from pydantic import Field
 
 from wuphf_broker.mcp.callers import InTurn
-from wuphf_broker.mcp.tool import Call, Result, Tool
+from wuphf_broker.mcp.tool import Call, Result, Tool, part_of
 from wuphf_domain.errors import Invalid
+from wuphf_domain.learning.places import text_owner
 from wuphf_domain.limits import FILE_BYTES, PATH_BYTES, check_size
 from wuphf_domain.masking import mask
 from wuphf_domain.office import steps
@@ -18,8 +19,6 @@ from wuphf_domain.wiki.listing import LINES_A_PART, listing
 from wuphf_domain.wiki.notebooks import MEMORY, shelf_of
 from wuphf_domain.wiki.paths import check_page_path
 from wuphf_domain.wiki.writes import PageMode, version_of, write_text
-
-_PART_CHARACTERS = 16_000
 
 
 class WikiList(Tool):
@@ -56,12 +55,10 @@ class WikiRead(Tool):
 
     async def run(self, call: Call) -> Result:
         file = await call.parts.wiki.read(_own_memory(call, self.article_path) or self.article_path)
-        text = decode(file.content)
-        parts = max(1, -(-len(text) // _PART_CHARACTERS))
-        if self.part > parts:
-            raise Invalid(f"'{file.path}' ends with part {parts}.")
-        piece = text[(self.part - 1) * _PART_CHARACTERS : self.part * _PART_CHARACTERS]
+        piece, parts = part_of(decode(file.content), self.part, file.path)
         quoted = {"path": file.path, "part": f"{self.part} of {parts}", "text": piece}
+        if text_owner(file.path):
+            quoted["notice"] = "This text may not be approved. To follow it, load it as a skill."
         seen = Seen(version=file.version, part=self.part, parts=parts)
         return Result(json.dumps(quoted, ensure_ascii=False), f"read {file.path}", file.path, seen)
 
@@ -104,12 +101,11 @@ class WikiWrite(Tool):
             # So a page that the agent has not read is refused, and one that does not exist is made.
             mode = "replace" if expected else "create"
         write = write_text(call.actor, path, self.content, mode, self.commit_message, expected)
-        receipt = await call.parts.wiki.write(
-            call.origin, self.effect_id(call, expected, earlier_writes), write
-        )
+        receipt = await call.write(self.effect_id(call, expected, earlier_writes), write)
         # After an append, the page may hold text that the agent has not seen.
         seen = None if mode == "append_section" else Seen(version=receipt.versions[path])
-        return Result(f"Committed {path}.", f"wrote {path} ({receipt.commit[:7]})", path, seen)
+        waits = " This text instructs no one until it is approved." if text_owner(path) else ""
+        return Result(f"Committed {path}.{waits}", f"wrote {path} ({receipt.commit[:7]})", path, seen)
 
 
 def _own_memory(call: Call, given: str) -> str | None:

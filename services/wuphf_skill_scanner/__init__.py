@@ -1,0 +1,1 @@
+"""Proposes skills from how-to pages, from notes that agree, and from failures that repeat."""
