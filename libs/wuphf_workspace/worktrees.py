@@ -2,9 +2,10 @@
 
 import asyncio
 import glob
+import os
 import shutil
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -12,7 +13,9 @@ from typing import Self
 from filelock import AsyncFileLock
 
 from wuphf_domain.errors import Conflict
+from wuphf_domain.ids import derive_id
 from wuphf_domain.payloads import Value
+from wuphf_domain.text import mend
 from wuphf_domain.work.coding import Repo
 from wuphf_workspace import repositories
 from wuphf_workspace.commands import git
@@ -68,6 +71,11 @@ class Worktree:
     def _start_file(self) -> Path:
         return self.place / ".start.json"
 
+    @property
+    def _stamps_file(self) -> Path:
+        """How the set-up left each file that it made. Apart from the start, since they can be very many."""
+        return self.place / ".stamps"
+
     @asynccontextmanager
     async def held(self, seconds: float = -1) -> AsyncIterator[None]:
         """A new owner waits here until the last one's turn is over. Raises `TimeoutError`."""
@@ -103,6 +111,7 @@ class Worktree:
 
     async def mark_set_up(self, start: Start) -> Start:
         made = await self._git("ls-files", "-z", "--others", "--exclude-standard", "--directory")
+        self._stamps_file.write_text("\n".join(await self._untracked()), "ascii")
         self._save(
             start := start.model_copy(update={"is_set_up": True, "made": tuple(made.split("\0")[:-1])})
         )
@@ -153,10 +162,15 @@ class Worktree:
         return await repositories.diff(self._root, base, commit, f"--stat=100,70,{_STAT_FILES}")
 
     async def remove(self) -> None:
-        """The branch stays. Raises `Conflict` rather than lose anything that a hand-in would commit."""
+        """The branch stays. Raises `Conflict` rather than lose work that is not committed."""
         if self.folder.exists():
             if await self.snapshot() != await self._git("rev-parse", "HEAD^{tree}"):
                 raise Conflict(f"{self.folder} has uncommitted changes.")
+            if changed := await self._changed_since_set_up():
+                raise Conflict(
+                    f"{mend(str(changed))} is not as the set-up left it, and no commit holds it. "
+                    "Move or delete it."
+                )
             if not await self._git("branch", "--show-current"):
                 raise Conflict(f"{self.folder} is on no branch, so its commits would be lost.")
             modules = await self._git("ls-files", "-z", "--format=%(objectmode) %(path)")
@@ -165,6 +179,16 @@ class Worktree:
                     raise Conflict(f"{self.folder / path} is a submodule that may hold uncommitted changes.")
             await git(self._root, "worktree", "remove", "--force", str(self.folder))
         await asyncio.to_thread(shutil.rmtree, self.place, ignore_errors=True)
+
+    async def _changed_since_set_up(self) -> Path | None:
+        """After a snapshot, all that is still untracked lies in what the set-up made."""
+        known = set(self._stamps_file.read_text("ascii").split() if self._stamps_file.exists() else ())
+        return next((path for stamp, path in (await self._untracked()).items() if stamp not in known), None)
+
+    async def _untracked(self) -> dict[str, Path]:
+        """The files that git neither tracks nor ignores, by their stamps."""
+        names = await self._git("ls-files", "-z", "--others", "--exclude-standard")
+        return await asyncio.to_thread(_stamped, self.folder, names.split("\0")[:-1])
 
     async def _git(self, *arguments: str, stdin: str = "") -> str:
         return await git(self.folder, *arguments, stdin=stdin, variables=self.variables)
@@ -183,3 +207,23 @@ class Worktree:
                 start = await repositories.commit_of(self._root, tree, [start, commit], message, "system")
                 conflicts += clashing
         return Start(base=start, conflicts=tuple(dict.fromkeys(conflicts)))
+
+
+def _stamped(folder: Path, names: Iterable[str]) -> dict[str, Path]:
+    """No file is opened. Any write moves its ctime, which no program can set back."""
+    stamped = {}
+    for path in (file for name in names for file in _files_at(folder / name)):
+        with suppress(FileNotFoundError):
+            stat = path.lstat()
+            stamped[derive_id(str(path.relative_to(folder)), stat.st_size, stat.st_ctime_ns)] = path
+    return stamped
+
+
+def _files_at(path: Path) -> Iterator[Path]:
+    """Git lists a nested repository as one folder. Its .git counts too, since it may hold commits."""
+    if path.is_symlink() or not path.is_dir():
+        yield path
+        return
+    for parent, folders, files in os.walk(path):
+        yield from (Path(parent, name) for name in files)
+        yield from filter(Path.is_symlink, (Path(parent, name) for name in folders))

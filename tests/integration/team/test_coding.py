@@ -312,6 +312,24 @@ def test_what_the_set_up_makes_is_not_committed(office, code, repo, folder):
     assert git(folder, "diff", "--name-only", "main", task["evidence"]["commit"]) == "lock1"
 
 
+def test_pruning_keeps_what_was_added_to_or_changed_in_the_set_ups_files(office, code, repo, folder):
+    setup = "mkdir out; git init -q deps/inner; echo 1 | tee lock deps/{,inner/}lib; ln -s gone deps/link"
+    office.post("/repos", name=repo, path=str(folder), setup=setup)
+    untouched = code(shell("cat lock deps/lib; mkdir deps/cache; touch deps/cache/ignored new"))
+    files = ("out/report", "lock", "deps/lib", "deps/inner/lib")
+    touched = {file: code(shell(f"echo 2 > {file}")) for file in files}
+
+    pruned = office.post("/repos/prune")
+
+    assert not worktree(office, untouched).exists()
+    for file, task in touched.items():
+        assert f"{file} is not as the set-up left it" in pruned["kept"][task["id"]]
+        assert (worktree(office, task) / file).read_text() == "2\n"
+
+    (worktree(office, touched["out/report"]) / "out/report").unlink()
+    assert office.post("/repos/prune")["removed"] == [touched["out/report"]["id"]]
+
+
 def test_the_person_sends_back_approved_code_even_after_a_prune(team, office, code, folder):
     task = code(shell("echo 1 > new"))
     office.cli("repo", "prune")
