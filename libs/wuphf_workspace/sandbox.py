@@ -37,6 +37,9 @@ _OWN = ("--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp")
 # Output is cut with this much to spare, so that no cut goes through a secret before it is masked.
 _MARGIN_BYTES = 32_000
 
+# Each bwrap that has been seen to start. A failure is not remembered, since the owner may mend it.
+_proven: set[str] = set()
+
 
 @dataclass(frozen=True)
 class Sandbox:
@@ -144,11 +147,15 @@ class Sandbox:
 
 async def sandbox_problem() -> str | None:
     """Why commands cannot be confined here, if they cannot."""
-    if shutil.which("bwrap") is None:
+    if (program := shutil.which("bwrap")) is None:
         return "bubblewrap (`bwrap`) is not installed; it exists for Linux only."
-    with tempfile.TemporaryDirectory() as folder:
-        ran = await Sandbox(Path(folder), Path(folder)).run("true", 20)
-    return None if ran.passed else f"bubblewrap cannot start: {ran.output.strip()}"
+    if program not in _proven:
+        with tempfile.TemporaryDirectory() as folder:
+            ran = await Sandbox(Path(folder), Path(folder)).run("true", 20)
+        if not ran.passed:
+            return f"bubblewrap cannot start: {ran.output.strip()}"
+        _proven.add(program)
+    return None
 
 
 def _through_bash() -> str:
