@@ -8,7 +8,7 @@ import gc
 import logging
 import signal
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,6 +22,7 @@ from wuphf_domain.errors import OfficeError
 from wuphf_domain.operations import Done, Ping
 
 S = TypeVar("S", bound=BusSettings)
+T = TypeVar("T")
 Work = Coroutine[Any, Any, None]
 
 _HEARTBEAT_SECONDS = 3
@@ -33,6 +34,8 @@ def notify(sentence: str) -> None:
 
 def run_service(name: str, settings_type: type[S], serve: Callable[[S, Bus], Work]) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    if sys.version_info < (3, 12):
+        asyncio.wait_for = _wait_for  # type: ignore[assignment]
     try:
         with suppress(asyncio.CancelledError):
             uvloop.run(_run(name, settings_type.load(), serve))
@@ -66,6 +69,15 @@ async def _run(name: str, settings: S, serve: Callable[[S, Bus], Work]) -> None:
             answer_questions(bus, Ping(service=name).subject, Ping, _pong),
             _touch_while_connected(bus, settings.heartbeat_file),
         )
+
+
+async def _wait_for(fut: Awaitable[T], timeout: float | None) -> T:  # noqa: ASYNC109
+    """As in Python 3.12. That of 3.11 drops a cancellation that comes together with the result.
+
+    The clients of NATS and Postgres wait with it, so a busy service would go on after SIGTERM.
+    """
+    async with asyncio.timeout(timeout):
+        return await fut
 
 
 async def _pong(_: Ping) -> Done:
