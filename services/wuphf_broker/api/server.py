@@ -1,6 +1,7 @@
 """uvicorn, as one part of a service that handles its own signals."""
 
 import asyncio
+import logging
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,5 +46,11 @@ async def serve_http(app: FastAPI, listener: socket.socket) -> None:
     try:
         await asyncio.shield(serving)
     finally:
+        logging.getLogger("uvicorn.error").addFilter(_is_worth_logging)
         server.should_exit = True
         await serving
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """uvicorn says how many requests it cuts off as it stops, and then reports each as a crash."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import signal
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
@@ -83,6 +85,21 @@ def test_the_office_answers_each_command_and_wakes_no_one(team, room, name):
     assert answer
     assert ("no command" in answer) == (name == "fcous")
     assert team.turns == []
+
+
+def test_a_broker_that_is_stopped_during_a_command_logs_no_traceback_and_the_next_answers(team, office, room):
+    log, broker = office.home / "logs/broker.log", office.pid("broker")
+    earlier = len(log.read_text())
+
+    # The stream is the web page's, where the command is typed.
+    with office.paused("agent-runner"), office.api.stream("GET", "/events"):
+        office.say(room, "/doctor")
+        os.kill(broker, signal.SIGTERM)
+        wait_for(lambda: office.pid("broker") != broker, "new broker")
+    office.settle()
+
+    assert "Traceback" not in log.read_text()[earlier:]
+    assert len(team.notices(room, "The provider is ollama")) == 1
 
 
 def test_after_clear_an_agent_sees_nothing_earlier(team, office, room):
