@@ -16,6 +16,7 @@ from wuphf_domain.office.roster import ROSTER_SUBJECT, Roster, RosterEvent, evol
 from wuphf_domain.office.steps import ToolCalled, tool_subject
 from wuphf_domain.payloads import Payload
 from wuphf_domain.text import one_line
+from wuphf_domain.work.requests import Request, RequestChanged
 from wuphf_domain.work.subjects import REMEMBERED_COMMANDS, numbered, work_subject
 from wuphf_domain.work.tasks import Task, TaskChanged, task_of_thread
 
@@ -128,6 +129,12 @@ class Aggregates:
             return event.model_copy(update={"commands": (*last.commands, command_id)[-REMEMBERED_COMMANDS:]})
 
         return _task(await self.amend(_task_subject(typed), TaskChanged, once, origin), typed).task
+
+    async def request(self, typed: str) -> Request:
+        last, _ = await self.latest(work_subject(numbered("request", typed) or "request-0"), RequestChanged)
+        if last is None:
+            raise NotFound(f"There is no request '{one_line(typed, 64)}'. `/requests` lists them.")
+        return last.request
 
     async def _fold_roster(self) -> tuple[Roster, int]:
         roster, sequence = self._folded

@@ -1,15 +1,26 @@
 """Tasks, requests and routines, each as its last event has left it."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 
 from psycopg.types.json import Jsonb
 
+from wuphf_bus.bus import Bus
 from wuphf_domain.work.requests import Request
 from wuphf_domain.work.routines import Routine
+from wuphf_domain.work.subjects import WORK_SUBJECTS
 from wuphf_domain.work.tasks import Status, Task
-from wuphf_store.database import Connection
+from wuphf_store.database import Connection, Database
+from wuphf_store.positions import having_seen
 
 UNFINISHED: tuple[Status, ...] = ("open", "in_progress", "review", "blocked")
+
+
+@asynccontextmanager
+async def work_rows(database: Database, bus: Bus, also_through: int = 0) -> AsyncIterator[Connection]:
+    """A transaction on rows that hold every task, request and routine so far."""
+    async with having_seen(database, max(also_through, await bus.last_sequence(WORK_SUBJECTS))) as rows:
+        yield rows
 
 
 async def save_task(connection: Connection, task: Task) -> None:

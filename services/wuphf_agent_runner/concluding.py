@@ -11,9 +11,8 @@ from wuphf_domain.ids import derive_id
 from wuphf_domain.office.desk import Desk, Ending, Turn, worth_saying
 from wuphf_domain.office.messages import MessagePosted, chat_subject, compose, mentioned, split_reply
 from wuphf_domain.work import course
-from wuphf_domain.work.subjects import WORK_SUBJECTS
 from wuphf_domain.work.tasks import Task, TaskChanged
-from wuphf_store.work import UNFINISHED, read_requests, read_tasks
+from wuphf_store.work import UNFINISHED, read_requests, read_tasks, work_rows
 
 
 async def conclude(parts: Parts, scene: Scene, ending: Ending, reply: str) -> None:
@@ -54,7 +53,7 @@ async def _follow_up(
         return partial(course.fail, in_round=task.round, why=ending.problem, at=now)
     if ending.outcome != "done" or any(wake.place == scene.turn.wake.place for wake in desk.waiting):
         return None
-    async with parts.rows(await parts.bus.last_sequence(WORK_SUBJECTS)) as rows:
+    async with work_rows(parts.database, parts.bus) as rows:
         subtasks = await read_tasks(rows, UNFINISHED, asked_in=task.thread_id, created_by=scene.agent)
         requests = await read_requests(rows, only_pending=True)
     # Either ends in a wake. A subtask that waits for other tasks may wait for this one.

@@ -20,12 +20,11 @@ from wuphf_domain.office.messages import (
     reaction_subject,
 )
 from wuphf_domain.office.roster import is_person
-from wuphf_domain.work.requests import Request, RequestChanged, looks_like_a_secret
-from wuphf_domain.work.subjects import WORK_SUBJECTS, numbered, work_subject
+from wuphf_domain.work.requests import Request, looks_like_a_secret
 from wuphf_store.database import Connection, Database
-from wuphf_store.messages import read_messages, read_threads, speakers_in
+from wuphf_store.messages import read_messages, read_threads
 from wuphf_store.positions import having_seen
-from wuphf_store.work import read_requests
+from wuphf_store.work import read_requests, work_rows
 
 
 class Chat:
@@ -106,10 +105,6 @@ class Chat:
         async with await self._rows(slug) as rows:
             return await read_threads(rows, slug, limit)
 
-    async def speakers(self, channel: str, thread: int) -> list[str]:
-        async with await self._rows(channel) as rows:
-            return await speakers_in(rows, channel, thread)
-
     async def _rows(self, channel: str) -> AbstractAsyncContextManager[Connection]:
         """So that a caller reads what it wrote."""
         subjects = (chat_subject(channel), reaction_subject(channel))
@@ -128,13 +123,12 @@ class Chat:
             raise Invalid(
                 "Chat is kept for good, so this was not sent. Set keys with `wuphf config set KEY`."
             )
-        if command and command.meant == "answer" and (request_id := numbered("request", command.words(2)[0])):
-            last, _ = await self._aggregates.latest(work_subject(request_id), RequestChanged)
-            asked = [last.request] if last else []
+        asked = []
+        if command and command.meant == "answer":
+            with suppress(NotFound):
+                asked = [await self._aggregates.request(command.words(2)[0])]
         elif not command and await self._may_be_a_secret(message):
             asked = [each for each in await self._pending() if each.channel == message.channel]
-        else:
-            return
         for request in asked:
             if request.kind == "secret":
                 raise Invalid(
@@ -151,6 +145,6 @@ class Chat:
     async def _pending(self) -> list[Request]:
         """Chat does not stop for the rows."""
         with suppress(Unavailable):
-            async with having_seen(self._database, await self._bus.last_sequence(WORK_SUBJECTS)) as rows:
+            async with work_rows(self._database, self._bus) as rows:
                 return await read_requests(rows, only_pending=True)
         return []

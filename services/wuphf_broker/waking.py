@@ -6,7 +6,7 @@ from functools import partial
 from wuphf_broker.commands.running import obey
 from wuphf_broker.durables import WAKES
 from wuphf_broker.parts import Parts
-from wuphf_broker.team.requests import answer_request, list_requests
+from wuphf_broker.team.requests import answer_request
 from wuphf_bus.consumers import consume, singly
 from wuphf_bus.envelope import Recorded
 from wuphf_domain.errors import Conflict
@@ -16,7 +16,9 @@ from wuphf_domain.office.desk import TurnDue, Wake, wake_agent
 from wuphf_domain.office.messages import MessagePosted
 from wuphf_domain.office.roster import SYSTEM, is_person
 from wuphf_domain.office.wake import Conversation, who_wakes
-from wuphf_domain.work.requests import answered_by
+from wuphf_domain.work.requests import Request, answered_by
+from wuphf_store.messages import speakers_in
+from wuphf_store.work import read_requests, work_rows
 
 
 async def wake_agents(parts: Parts) -> None:
@@ -29,10 +31,16 @@ async def _on_message(parts: Parts, event: Recorded[MessagePosted]) -> None:
         if not command.is_slow:
             await obey(parts, event, command)
         return
-    if await _is_taken_as_answer(parts, event):
-        return
+    speakers = []
+    if message.reply_to and is_person(message.sender):
+        async with work_rows(parts.database, parts.bus, also_through=event.sequence) as rows:
+            pending = await read_requests(rows, only_pending=True)
+            speakers = await speakers_in(rows, message.channel, message.reply_to)
+        if await _is_taken_as_answer(parts, event, pending):
+            return
+    conversation = await _conversation(parts, message, speakers)
     roster, config = await parts.aggregates.roster(), await parts.config.current()
-    for agent, reason in who_wakes(message, roster, config, await _conversation(parts, message)).items():
+    for agent, reason in who_wakes(message, roster, config, conversation).items():
         wake = Wake(
             channel=message.channel,
             thread=message.reply_to,
@@ -48,13 +56,9 @@ async def _on_message(parts: Parts, event: Recorded[MessagePosted]) -> None:
             await parts.bus.append(TurnDue(agent=agent), origin, once=derive_id("due", agent, desk.due_since))
 
 
-async def _is_taken_as_answer(parts: Parts, event: Recorded[MessagePosted]) -> bool:
+async def _is_taken_as_answer(parts: Parts, event: Recorded[MessagePosted], pending: list[Request]) -> bool:
     reply = event.payload
-    if (
-        reply.reply_to
-        and is_person(reply.sender)
-        and (request := answered_by(await list_requests(parts), reply))
-    ):
+    if request := answered_by(pending, reply):
         with suppress(Conflict):
             origin = event.envelope.effect_by(reply.sender)
             await answer_request(parts, origin, event.envelope.id, request.id, reply.content, "")
@@ -62,11 +66,8 @@ async def _is_taken_as_answer(parts: Parts, event: Recorded[MessagePosted]) -> b
     return False
 
 
-async def _conversation(parts: Parts, message: MessagePosted) -> Conversation:
-    if message.reply_to is None or message.sender == SYSTEM:
+async def _conversation(parts: Parts, message: MessagePosted, speakers: list[str]) -> Conversation:
+    if message.sender == SYSTEM:
         return Conversation()
     task = await parts.aggregates.task_in(message.reply_to)
-    speakers = (
-        await parts.chat.speakers(message.channel, message.reply_to) if is_person(message.sender) else []
-    )
     return Conversation(speakers, task.owner if task else None)

@@ -6,8 +6,9 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from wuphf_broker.api.dependencies import WithParts
+from wuphf_broker.team.configuring import check_model
 from wuphf_bus.requests import ask
-from wuphf_domain.operations import CheckModel, Done, Health, ModelState, Rebuild
+from wuphf_domain.operations import Done, Health, ModelState, Rebuild
 
 router = APIRouter(tags=["operations"])
 open_router = APIRouter(tags=["operations"])
@@ -32,7 +33,7 @@ async def status(parts: WithParts) -> Health:
 @router.get("/model")
 async def model(parts: WithParts) -> ModelState:
     """Whether turns can run, and if not, what to install or set. It costs no tokens."""
-    return await ask(parts.bus, "agent-runner", CheckModel(), ModelState, seconds=30)
+    return await check_model(parts)
 
 
 @router.post("/rebuild")

@@ -5,10 +5,9 @@ from functools import partial
 from typing import Any
 
 from wuphf_broker.commands.said import Handler, Said, listed
-from wuphf_broker.team.configuring import configure
+from wuphf_broker.team.configuring import check_model, configure
 from wuphf_broker.team.staff import change_channel, change_member, hire_pack
 from wuphf_broker.team.usage import usage_report
-from wuphf_bus.requests import ask
 from wuphf_config.document import ConfigFile
 from wuphf_config.pack_files import pack_lines
 from wuphf_domain.errors import Invalid, Unavailable
@@ -17,7 +16,6 @@ from wuphf_domain.office.config import Config, checked, key_named, model_key
 from wuphf_domain.office.roster import Member
 from wuphf_domain.office.runtimes import PROVIDER_KINDS
 from wuphf_domain.office.staffing import ChannelOrder, MemberOrder, PresenceOrder
-from wuphf_domain.operations import CheckModel, ModelState
 
 
 async def _agent(said: Said) -> str:
@@ -122,7 +120,7 @@ async def _doctor(said: Said) -> str:
         stops = {each.stop.advice for each in (await parts.aggregates.desk(agent)).held}
         lines += (f"Work of @{agent} is held. {advice}" for advice in stops)
     try:
-        model = await ask(parts.bus, "agent-runner", CheckModel(), ModelState, seconds=30)
+        model = await check_model(parts)
         lines.append(model.problem or f"The provider is {model.provider}, and nothing is wrong with it.")
     except Unavailable as fault:
         lines.append(fault.message)

@@ -65,7 +65,7 @@ async def _answer(said: Said) -> str:
     typed, answer = said.command.words(2)
     if not answer:
         raise said.command.misused()
-    request = await requests.find_request(said.parts, typed)
+    request = await said.parts.aggregates.request(typed)
     choice, text = answer_in(request, answer)
     await requests.answer_request(said.parts, said.origin, said.id, request.id, choice, text)
     return (

@@ -8,11 +8,13 @@ from typing import Any
 from wuphf_broker.parts import Parts
 from wuphf_broker.team.steering import release_held
 from wuphf_bus.envelope import Origin
+from wuphf_bus.requests import ask
 from wuphf_bus.service import notify
 from wuphf_config.document import ConfigFile
 from wuphf_domain.errors import Invalid, Unavailable
 from wuphf_domain.office.config import THE_LEAD, Config, ConfigChanged, key_named
 from wuphf_domain.office.roster import OWNER
+from wuphf_domain.operations import CheckModel, ModelState
 
 _LOOK_SECONDS = 2
 _ONE_AT_A_TIME = asyncio.Lock()
@@ -56,3 +58,7 @@ async def _publish(parts: Parts, origin: Origin, changed: frozenset[str]) -> Non
     if keys := await parts.config.publish(ConfigFile(parts.home).values(), changed):
         await parts.bus.append(ConfigChanged(keys=tuple(sorted(keys))), origin)
         await release_held(parts, origin, "recheck")
+
+
+async def check_model(parts: Parts) -> ModelState:
+    return await ask(parts.bus, "agent-runner", CheckModel(), ModelState, seconds=30)

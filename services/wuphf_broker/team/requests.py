@@ -5,32 +5,21 @@ from datetime import UTC, datetime
 from functools import partial
 
 from wuphf_broker.parts import Parts
-from wuphf_broker.team.tasks import work_rows
 from wuphf_bus.envelope import Origin
-from wuphf_domain.errors import Conflict, NotFound
+from wuphf_domain.errors import Conflict
 from wuphf_domain.office.steps import TurnGrant
-from wuphf_domain.text import one_line
 from wuphf_domain.work import course, requests
 from wuphf_domain.work.requests import Question, Request, RequestChanged
-from wuphf_domain.work.subjects import numbered, work_subject
+from wuphf_domain.work.subjects import work_subject
 from wuphf_domain.work.tasks import secret_key
-from wuphf_store.work import read_requests
+from wuphf_store.work import read_requests, work_rows
 
 
 async def list_requests(
     parts: Parts, *, only_pending: bool = True, limit: int | None = None
 ) -> list[Request]:
-    async with await work_rows(parts) as rows:
+    async with work_rows(parts.database, parts.bus) as rows:
         return await read_requests(rows, only_pending=only_pending, limit=limit)
-
-
-async def find_request(parts: Parts, typed: str) -> Request:
-    last, _ = await parts.aggregates.latest(
-        work_subject(numbered("request", typed) or "request-0"), RequestChanged
-    )
-    if last is None:
-        raise NotFound(f"There is no request '{one_line(typed, 64)}'. `/requests` lists them.")
-    return last.request
 
 
 async def ask_person(
@@ -64,7 +53,7 @@ async def hold_task(parts: Parts, origin: Origin, request: Request) -> None:
 async def answer_request(
     parts: Parts, origin: Origin, command_id: str, typed: str, choice: str | None, text: str
 ) -> Request:
-    request = await find_request(parts, typed)
+    request = await parts.aggregates.request(typed)
     if request.status == "pending":
         if request.task and (await parts.aggregates.task(request.task)).status == "canceled":
             raise Conflict(f"{request.task} was canceled, so {request.id} takes no answer now.")
@@ -77,7 +66,7 @@ async def answer_request(
 
 
 async def cancel_request(parts: Parts, origin: Origin, command_id: str, typed: str) -> Request:
-    return await _settle(parts, origin, command_id, await find_request(parts, typed), requests.canceled)
+    return await _settle(parts, origin, command_id, await parts.aggregates.request(typed), requests.canceled)
 
 
 async def cancel_requests(

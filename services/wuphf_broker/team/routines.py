@@ -3,17 +3,16 @@
 from datetime import UTC, datetime
 
 from wuphf_broker.parts import Parts
-from wuphf_broker.team.tasks import work_rows
 from wuphf_bus.envelope import Origin
 from wuphf_domain.errors import NotFound
 from wuphf_domain.text import one_line
 from wuphf_domain.work import routines
 from wuphf_domain.work.routines import Routine, RoutineChanged, Schedule, routine_subject
-from wuphf_store.work import read_routines
+from wuphf_store.work import read_routines, work_rows
 
 
 async def list_routines(parts: Parts) -> list[Routine]:
-    async with await work_rows(parts) as rows:
+    async with work_rows(parts.database, parts.bus) as rows:
         return await read_routines(rows)
 
 

@@ -1,7 +1,6 @@
 """Opening tasks, moving them on, and finding them."""
 
 from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager
 from datetime import UTC, datetime
 from functools import partial
 
@@ -15,22 +14,15 @@ from wuphf_domain.office.roster import is_person
 from wuphf_domain.work import moves
 from wuphf_domain.work.coding import Evidence
 from wuphf_domain.work.plans import Commission, Draft, ordered
-from wuphf_domain.work.subjects import WORK_SUBJECTS, work_subject
+from wuphf_domain.work.subjects import work_subject
 from wuphf_domain.work.tasks import Move, Status, Task, TaskChanged, task_of_thread
-from wuphf_store.database import Connection
-from wuphf_store.positions import having_seen
-from wuphf_store.work import read_tasks
-
-
-async def work_rows(parts: Parts) -> AbstractAsyncContextManager[Connection]:
-    """A transaction on rows that hold every task, request and routine so far."""
-    return having_seen(parts.database, await parts.bus.last_sequence(WORK_SUBJECTS))
+from wuphf_store.work import read_tasks, work_rows
 
 
 async def list_tasks(
     parts: Parts, statuses: Sequence[Status] = (), limit: int | None = None, **fields: object
 ) -> list[Task]:
-    async with await work_rows(parts) as rows:
+    async with work_rows(parts.database, parts.bus) as rows:
         return await read_tasks(rows, statuses, limit, **fields)
 
 
