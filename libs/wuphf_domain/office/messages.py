@@ -158,9 +158,13 @@ def checked_emoji(typed: str) -> str:
     return emoji
 
 
+def names_in(text: str) -> list[str]:
+    """Each @name outside code, whether or not anyone bears it."""
+    return [name.lower() for name in _MENTION.findall(_CODE.sub(" ", text))]
+
+
 def mentioned(roster: Roster, text: str) -> list[str]:
-    slugs = map(str.lower, _MENTION.findall(_CODE.sub(" ", text)))
-    return [slug for slug in slugs if slug == EVERYONE or slug in roster.members]
+    return [slug for slug in names_in(text) if slug == EVERYONE or slug in roster.members]
 
 
 def without_mentions(text: str) -> str:

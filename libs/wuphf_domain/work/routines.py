@@ -9,10 +9,10 @@ from pydantic import Field
 
 from wuphf_domain.dates import TimeZone
 from wuphf_domain.errors import Invalid
-from wuphf_domain.office.messages import MessagePosted, mentioned, notice
-from wuphf_domain.office.roster import EVERYONE, Roster
+from wuphf_domain.office.messages import MessagePosted, mentioned, names_in, notice
+from wuphf_domain.office.roster import EVERYONE, OWNER, Roster
 from wuphf_domain.payloads import Payload, Value
-from wuphf_domain.text import Slug, Text
+from wuphf_domain.text import Slug, Text, one_line
 from wuphf_domain.work.subjects import work_subject
 
 _FORM = "Write five fields, as in `0 9 * * mon-fri`: minute, hour, day, month and weekday."
@@ -52,6 +52,7 @@ class RoutineChanged(Payload):
 
     routine: Routine
     change: Literal["set", "fired", "removed"]
+    replaced: Schedule | None = None
 
     @property
     def subject(self) -> str:
@@ -65,10 +66,23 @@ def routine_subject(name: str) -> str:
     return work_subject(f"routine-{name}")
 
 
+def checked(schedule: Schedule, roster: Roster) -> Schedule:
+    """A misspelt name would wake the lead instead, time after time, with no one there to see it."""
+    for name in names_in(schedule.message):
+        if name not in (*roster.members, EVERYONE, OWNER):
+            raise Invalid(
+                f"There is no member '{one_line(name, 64)}'. Members: {', '.join(roster.members)}. "
+                "Put a name that is to wake no one in backticks."
+            )
+    return schedule.model_copy(update={"channel": roster.channel(schedule.channel).slug})
+
+
 def set_routine(old: Routine | None, schedule: Schedule, now: datetime) -> RoutineChanged | None:
-    if old and old.next_at and Schedule(**dict(old)) == schedule:
+    before = Schedule(**dict(old)) if old and old.next_at else None
+    if before == schedule:
         return None
-    return RoutineChanged(routine=Routine(**dict(schedule), next_at=schedule.next_after(now)), change="set")
+    routine = Routine(**dict(schedule), next_at=schedule.next_after(now))
+    return RoutineChanged(routine=routine, change="set", replaced=before)
 
 
 def remove(routine: Routine) -> RoutineChanged:

@@ -7,7 +7,7 @@ from wuphf_domain.office.messages import as_quote
 from wuphf_domain.office.roster import named
 from wuphf_domain.text import one_line
 from wuphf_domain.work.requests import Request
-from wuphf_domain.work.routines import Routine
+from wuphf_domain.work.routines import Routine, RoutineChanged
 from wuphf_domain.work.tasks import Task
 
 
@@ -49,6 +49,15 @@ def routine_line(routine: Routine) -> str:
     upcoming = f", next on {_local(routine.next_at, routine.time_zone)}" if routine.next_at else ""
     when = f"`{routine.cron}` {routine.time_zone}{upcoming}"
     return f"{routine.name}: {when}, in #{routine.channel}: {one_line(routine.message, 120)}"
+
+
+def routine_set(change: RoutineChanged) -> str:
+    """What it replaced is told whole, so that it can be set again."""
+    told = f"Set {routine_line(change.routine)}"
+    if old := change.replaced:
+        told += f"\n\nIt replaced the one at `{old.cron}` {old.time_zone}, in #{old.channel}:\n\n"
+        told += as_quote(old.message)
+    return told
 
 
 def _local(moment: datetime, time_zone: str) -> str:

@@ -76,7 +76,8 @@ async def list_routines(parts: WithParts) -> Routines:
 async def set_routine(new: NewRoutine, command: AsCommand, parts: WithParts) -> Routine:
     """It replaces one of the same name."""
     zone = new.time_zone or (await parts.config.current()).time_zone
-    return await routines.set_routine(parts, command.origin, Schedule(**dict(new) | {"time_zone": zone}))
+    schedule = Schedule(**dict(new) | {"time_zone": zone})
+    return (await routines.set_routine(parts, command.origin, schedule)).routine
 
 
 @router.delete("/routines/{name}")

@@ -14,7 +14,7 @@ from wuphf_domain.wiki.markdown import as_plain_text
 from wuphf_domain.work.plans import Commission
 from wuphf_domain.work.requests import answer_in
 from wuphf_domain.work.subjects import numbered
-from wuphf_domain.work.telling import request_line, routine_line, task_in_full, task_line
+from wuphf_domain.work.telling import request_line, routine_line, routine_set, task_in_full, task_line
 from wuphf_store.work import UNFINISHED
 
 _LISTED = 50
@@ -102,7 +102,7 @@ async def _calendar(said: Said) -> str:
         case "add", words if schedule := schedule_in(
             words, said.message.channel, await parts.config.current()
         ):
-            return f"Set {routine_line(await routines.set_routine(parts, said.origin, schedule))}"
+            return routine_set(await routines.set_routine(parts, said.origin, schedule))
         case "remove", name:
             return f"Removed {(await routines.remove_routine(parts, said.origin, name)).name}."
         case _:

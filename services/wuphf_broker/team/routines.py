@@ -16,9 +16,8 @@ async def list_routines(parts: Parts) -> list[Routine]:
         return await read_routines(rows)
 
 
-async def set_routine(parts: Parts, origin: Origin, schedule: Schedule) -> Routine:
-    channel = (await parts.aggregates.roster()).channel(schedule.channel)
-    schedule = schedule.model_copy(update={"channel": channel.slug})
+async def set_routine(parts: Parts, origin: Origin, schedule: Schedule) -> RoutineChanged:
+    schedule = routines.checked(schedule, await parts.aggregates.roster())
     last = await parts.aggregates.amend(
         routine_subject(schedule.name),
         RoutineChanged,
@@ -26,7 +25,7 @@ async def set_routine(parts: Parts, origin: Origin, schedule: Schedule) -> Routi
         origin,
     )
     assert last is not None
-    return last.routine
+    return last
 
 
 async def remove_routine(parts: Parts, origin: Origin, name: str) -> Routine:

@@ -158,6 +158,22 @@ def test_a_missed_routine_fires_once_however_many_brokers_see_it_due(team, offic
     assert office.get("/turns", limit=1)["turns"][0]["wake"]["reason"] == "routine"
 
 
+def test_a_routine_names_only_members_and_tells_what_it_replaces(team, room):
+    name = unique("r")
+
+    def add(message):
+        return team.command(room, f"/calendar add {name} 0 9 1 1 * {message}")
+
+    assert "no member 'egn'" in add("@eng and @egn, what is new?")
+    assert name not in team.command(room, "/calendar")
+
+    first, second = add("@all tell @you of `@acme` and jo@acme.com"), add("@ENG what is new?")
+    team.command(room, f"/calendar remove {name}")
+
+    assert (first[:4], "replaced" in first, "replaced" in add("Hello")) == ("Set ", False, False)
+    assert "> @all tell @you" in second.partition("It replaced")[2]
+
+
 def test_a_routine_fires_when_its_time_comes(team, office, room):
     soon = datetime.now(UTC) + timedelta(seconds=1)
     routine = Routine(
