@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from wuphf_client.connection import Connection
+from wuphf_domain.office.controls import Controls
 from wuphf_domain.office.spending import UsageReport
 from wuphf_domain.office.turn_log import LoggedTurn
 from wuphf_domain.work.coding import Changes, Inspected, Pruned, Repo
@@ -19,6 +20,9 @@ class TeamCalls(Connection):
 
     def configure(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         return dict(self._post("/config", changes))
+
+    def controls(self) -> Controls:
+        return Controls.model_validate(self._get("/controls").json())
 
     def open_tasks(
         self,

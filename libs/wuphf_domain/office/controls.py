@@ -26,6 +26,10 @@ class Controls(Value):
     # By provider.
     resting: dict[str, Rest] = Field(default_factory=dict)
 
+    @property
+    def pause_notice(self) -> str:
+        return f"Paused: {', '.join(self.paused)}. `/resume` goes on."
+
     def pause_of(self, agent: str) -> str | None:
         return self.paused.get(EVERYONE) or self.paused.get(agent)
 

@@ -115,7 +115,7 @@ async def _doctor(said: Said) -> str:
     except Invalid as error:
         lines.append(f"{error.message} The last good settings hold.")
     if switches.paused:
-        lines.append(f"Paused: {', '.join(switches.paused)}. `/resume` goes on.")
+        lines.append(switches.pause_notice)
     for agent in (await parts.aggregates.roster()).members:
         stops = {each.stop.advice for each in (await parts.aggregates.desk(agent)).held}
         lines += (f"Work of @{agent} is held. {advice}" for advice in stops)

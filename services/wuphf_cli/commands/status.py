@@ -5,20 +5,23 @@ import json
 from wuphf_cli.home import Home, HomeOption
 from wuphf_cli.options import AsJson
 from wuphf_domain.errors import OfficeError
+from wuphf_domain.office.controls import Controls
 
 
 def status(home: HomeOption = None, as_json: AsJson = False) -> None:
-    """Show the office's processes, and what work is still owed."""
+    """Show the office's processes, who is paused, and what work is still owed."""
     office = Home.at(home)
-    processes = office.processes()
+    processes, controls = office.processes(), Controls()
     try:
         with office.client() as client:
             health, problem = client.status(), None
+            if "nats" not in health.down:
+                controls = client.controls()
     except OfficeError as error:
         health, problem = None, error.message
     if as_json:
         reported = health.model_dump() if health else {"idle": False, "down": {"broker": problem}}
-        print(json.dumps({"processes": processes, **reported}))
+        print(json.dumps({"processes": processes, "paused": list(controls.paused), **reported}))
         return
     for name, pid in processes.items():
         print(f"{name:<14}pid {pid}")
@@ -33,5 +36,7 @@ def status(home: HomeOption = None, as_json: AsJson = False) -> None:
         print(f"Waiting for a model: {part}, with {backlog.owed:,}. {backlog.waiting_for}")
     if health.dead_letters:
         print(f"Dead letters: {health.dead_letters:,}. `wuphf dlq list` shows why.")
-    if health.idle:
+    if controls.paused:
+        print(controls.pause_notice)
+    elif health.idle:
         print("The office is up and idle.")

@@ -68,6 +68,17 @@ def test_a_task_is_started_reviewed_and_looked_back_on(team, office, room):
     assert f"{task_id}: 200 tokens in, 14 out" in office.cli("usage").stdout
 
 
+def test_status_says_who_is_paused(team, office):
+    office.post("/pause")
+    office.settle()
+
+    assert office.cli("status").stdout.endswith("Paused: all. `/resume` goes on.\n")
+    office.post("/resume", agent="ceo")
+    assert json.loads(office.cli("status", "--json").stdout)["paused"] == ["eng", "gtm"]
+    office.post("/resume")
+    assert "Paused" not in office.cli("status").stdout
+
+
 def test_a_large_ingest_tells_its_cost_first(team, office, tmp_path):
     (tmp_path / "long.txt").write_text(("Nothing of note. " * 40 + "\n\n") * 1_000)
 
