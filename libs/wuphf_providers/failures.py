@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
 from wuphf_domain.text import one_line
-from wuphf_providers.provider import NoModel, UsageLimit
+from wuphf_providers.provider import NoModel, Unreachable, UsageLimit
 
 # Statuses that say nothing against the question: gateway, overload.
 _BUSY = (502, 503, 504, 529)
@@ -43,7 +43,7 @@ class Advice:
         """Raises `NoModel` or `UsageLimit` if no other turn would fare better."""
         report = _sentence(failure.report)
         if failure.is_unreachable:
-            raise NoModel(self.unreachable)
+            raise Unreachable(self.unreachable)
         if failure.status == 401:
             raise NoModel(self.refused)
         if failure.status in (402, 429) or _NO_CREDIT.search(report):

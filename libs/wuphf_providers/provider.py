@@ -46,6 +46,10 @@ class NoModel(Exception):
     """The message says what to install or set."""
 
 
+class Unreachable(NoModel):
+    """Its server does not answer, which may pass."""
+
+
 class UsageLimit(Exception):
     """A rate limit, a subscription's limit, or no credit left."""
 

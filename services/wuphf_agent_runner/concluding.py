@@ -19,7 +19,7 @@ async def conclude(parts: Parts, scene: Scene, ending: Ending, reply: str) -> No
     turn, desk = scene.turn, await parts.aggregates.desk(scene.agent)
     if not desk.may_act(turn):
         return
-    if ending.stop:
+    if ending.stop and ending.outcome == "held":
         await say_once(parts, ending.stop, turn.wake.channel, scene.origin)
     # A task's failure is told by its notice, once for all the tasks that fail alike.
     is_excuse = worth_saying(desk, turn, ending) and (turn.wake.by_person or not scene.post.is_on_task)

@@ -40,6 +40,8 @@ class Wake(Value):
     by_person: bool = False
     # Once a turn has begun on it: the sequence after which its tool calls stand.
     begun_after: int | None = None
+    # Those that its turn has had before it was held for another.
+    failed_attempts: int = 0
 
     @property
     def place(self) -> tuple[str, int | None]:
@@ -186,7 +188,7 @@ def wake_agent(desk: Desk, wake: Wake) -> AgentWoken | None:
 def release(desk: Desk, how: Release, correlation_id: str, asked_at: datetime) -> DeskChanged | None:
     if how in desk.released and asked_at <= desk.released[how]:
         return None
-    held = tuple(each for each in desk.held if each.stop.kind == "loop" and how == "recheck")
+    held = tuple(each for each in desk.held if how == "recheck" and _outlasts_recheck(each.stop, asked_at))
     freed = [
         each.wake.model_copy(update={"correlation_id": correlation_id} if each.stop.kind == "loop" else {})
         for each in desk.held
@@ -235,7 +237,7 @@ def start_turn(desk: Desk, job: str, now: datetime, lease_until: datetime, after
     turn = Turn(
         id=derive_id("turn", desk.agent, first.first_message),
         wake=first.model_copy(update={"begun_after": first.begun_after or after}),
-        attempt=1,
+        attempt=first.failed_attempts + 1,
         job=job,
         lease_until=lease_until,
     )
@@ -253,18 +255,21 @@ def renew_lease(desk: Desk, turn: Turn, lease_until: datetime) -> DeskChanged | 
 def end_turn(desk: Desk, turn: Turn, ending: Ending) -> TurnEnded | None:
     if not desk.is_running(turn):
         return None
-    if ending.outcome == "retried":
+    if ending.outcome == "retried" and not ending.stop:
         # The turn stays on the desk, as if its runner had died.
         return TurnEnded(desk=desk, turn=turn, ending=ending)
     wake, waiting, held = turn.wake, desk.waiting, desk.held
     if desk.running and desk.may_act(turn):
-        if ending.stop and (desk.running.looks_again or any(other.place == wake.place for other in waiting)):
+        looks_again = desk.running.looks_again
+        if ending.outcome == "retried":
+            wake, looks_again = wake.model_copy(update={"failed_attempts": turn.attempt}), False
+        if ending.stop and (looks_again or any(other.place == wake.place for other in waiting)):
             waiting = _queue(waiting, wake)
         elif ending.stop:
             held = (*held, Held(wake=wake, stop=ending.stop))
         elif ending.read_through is not None and ending.read_through < wake.last_message:
-            rest = wake.model_copy(update={"first_message": ending.read_through + 1, "begun_after": None})
-            waiting = _queue(waiting, rest)
+            rest = {"first_message": ending.read_through + 1, "begun_after": None, "failed_attempts": 0}
+            waiting = _queue(waiting, wake.model_copy(update=rest))
     explained = desk.explained | {wake.channel: ending.problem} if ending.outcome == "no_model" else {}
     changes = {"running": None, "waiting": waiting, "held": held, "explained": explained}
     return TurnEnded(desk=desk.model_copy(update=changes), turn=turn, ending=ending)
@@ -275,6 +280,11 @@ def worth_saying(desk: Desk, turn: Turn, ending: Ending) -> bool:
     if ending.outcome == "no_model":
         return desk.explained.get(turn.wake.channel) != ending.problem
     return ending.outcome == "failed"
+
+
+def _outlasts_recheck(stop: Stop, at: datetime) -> bool:
+    """Any other stop is met again by the turn, if it still holds."""
+    return stop.kind == "loop" or (stop.kind == "retry" and stop.until is not None and at < stop.until)
 
 
 def _queue(waiting: tuple[Wake, ...], *wakes: Wake) -> tuple[Wake, ...]:
@@ -293,5 +303,6 @@ def _joined(*wakes: Wake) -> Wake:
             "first_message": oldest.first_message,
             "last_message": max(wake.last_message for wake in wakes),
             "begun_after": oldest.begun_after,
+            "failed_attempts": oldest.failed_attempts,
         }
     )

@@ -1,6 +1,6 @@
 """Why a turn or a job may not run now. A stop keeps the work, and says how to go on."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -9,7 +9,7 @@ from wuphf_domain.office.controls import Rest
 from wuphf_domain.office.spending import Budget, Day
 from wuphf_domain.payloads import Value
 
-StopKind = Literal["paused", "disabled", "budget", "usage_limit", "loop"]
+StopKind = Literal["paused", "disabled", "budget", "usage_limit", "loop", "retry"]
 
 
 class Stop(Value):
@@ -56,6 +56,18 @@ def at_usage_limit(provider: str, rest: Rest, time_zone: str) -> Stop:
             f"`/provider` chooses another. {rest.reason}"
         ),
         until=rest.until,
+    )
+
+
+def before_retry(attempt: int, first_seconds: float, now: datetime) -> Stop | None:
+    """After this attempt at a task has failed. Each wait is twice the last."""
+    if not first_seconds:
+        return None
+    return Stop(
+        kind="retry",
+        id="retry",
+        advice="A task's turn has failed, and is tried again shortly. `/resume` tries now.",
+        until=now + timedelta(seconds=first_seconds * 2 ** (attempt - 1)),
     )
 
 

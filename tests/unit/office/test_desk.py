@@ -128,6 +128,30 @@ def test_only_the_persons_word_lets_a_loop_go_on_and_then_on_a_new_chain():
     assert release(desk, "resume", "new", NOON).desk.waiting[0].correlation_id == "new"
 
 
+def failed(started, now=NOON):
+    stop = stops.before_retry(started.turn.attempt, 30, now)
+    return end_turn(started.desk, started.turn, Ending(outcome="retried", stop=stop)).desk
+
+
+def test_each_attempt_waits_twice_as_long_as_the_last_and_is_of_the_same_turn():
+    first = start(woken(wake(1)))
+    desk = failed(first)
+    second = start(release(desk, "recheck", "c", desk.due_at).desk)
+
+    assert [(each.due_at - NOON).seconds for each in (desk, failed(second))] == [30, 60]
+    assert (second.turn.id, second.turn.attempt) == (first.turn.id, 2)
+
+
+def test_the_wait_for_an_attempt_is_cut_short_by_a_message_or_the_person_but_by_no_other_deadline():
+    started = start(woken(wake(1)))
+    desk = failed(started.model_copy(update={"desk": release(started.desk, "recheck", "c", NOON).desk}))
+    soon = NOON + timedelta(seconds=1)
+
+    assert start(release(desk, "recheck", "c", soon).desk) is None
+    assert start(release(desk, "resume", "c", soon).desk).turn.attempt == 2
+    assert start(woken(wake(2), desk=desk)).turn.attempt == 2
+
+
 def test_a_canceled_turn_can_do_nothing_more_and_is_not_held():
     started = start(woken(wake(1), wake(2, "other")))
 
