@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import AsyncExitStack
+from datetime import UTC, datetime
 from functools import partial
 
 import httpx2
@@ -22,12 +23,12 @@ from wuphf_domain.office.desk import MAX_ATTEMPTS, Ending, Outcome
 from wuphf_domain.office.packets import Material, Packet, packet, reply_in
 from wuphf_domain.office.prompts import prefix
 from wuphf_domain.office.steps import MCP_PATH, TurnGrant, has_answered
-from wuphf_domain.office.stops import Stop
+from wuphf_domain.office.stops import Stop, before_retry
 from wuphf_domain.office.toolbox import tools_for
 from wuphf_domain.text import one_line
 from wuphf_domain.work import course
 from wuphf_providers import choose
-from wuphf_providers.provider import Assignment, Finish, NoModel, UsageLimit
+from wuphf_providers.provider import Assignment, Finish, NoModel, Unreachable, UsageLimit
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +59,8 @@ class _Attempt:
         except Canceled:
             return self._ending("canceled"), ""
         except NoModel as advice:
-            return self._ending("no_model", str(advice)), ""
+            retry = self._retry(str(advice)) if isinstance(advice, Unreachable) else None
+            return retry or self._ending("no_model", str(advice)), ""
         except UsageLimit as limit:
             rest = partial(rest_provider, parts, scene.config, scene.runtime.kind, limit, scene.origin)
             return self._held(await patiently(rest)), ""
@@ -121,7 +123,7 @@ class _Attempt:
         scene, turn = self._scene, self._scene.turn
         if finish.problem and scene.post.is_on_task:
             # No one is there to ask again, and what it has done so far is kept.
-            return self._ending("retried" if turn.attempt < MAX_ATTEMPTS else "failed", finish.problem), ""
+            return self._retry(finish.problem) or self._ending("failed", finish.problem), ""
         calls = await patiently(partial(self._parts.aggregates.tool_calls, scene.agent, turn))
         if has_answered(calls):
             return self._ending("done"), ""
@@ -131,6 +133,14 @@ class _Attempt:
         if turn.wake.by_person and not (reply.strip() or any(call.is_visible for call in calls)):
             return self._ending("failed", "The model ended its turn without saying anything. Ask again."), ""
         return self._ending("done"), reply
+
+    def _retry(self, problem: str) -> Ending | None:
+        """For a task with attempts left. It waits first, so that a short outage does not use them up."""
+        scene = self._scene
+        if not scene.post.is_on_task or scene.turn.attempt >= MAX_ATTEMPTS:
+            return None
+        stop = before_retry(scene.turn.attempt, scene.config.task_retry_seconds, datetime.now(UTC))
+        return self._ending("retried", problem).model_copy(update={"stop": stop})
 
     def _held(self, stop: Stop) -> Ending:
         return self._ending("held", stop.advice).model_copy(update={"stop": stop})

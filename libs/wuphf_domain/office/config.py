@@ -106,6 +106,7 @@ class Config(Value):
     max_task_steps: PositiveInt = 80
     max_turns_without_progress: PositiveInt = 30
     turn_timeout: PositiveFloat = 600
+    task_retry_seconds: float = Field(default=30, ge=0, le=86_400)
     turn_context_tokens: int = Field(default=500, ge=0, le=4000)
     task_lease_seconds: float = Field(default=900, gt=0, le=7 * 86_400)
     daily_budget_usd: NonNegativeFloat = 25

@@ -350,7 +350,7 @@ def test_a_turn_that_raises_in_the_runner_is_told_of_and_frees_the_only_seat(tea
     put_files(worktree(office, task).parent, {".start.json": "damaged"})
     asked = office.say(room, "@gtm hello")
 
-    with team.configured(max_concurrent_agents=1):
+    with team.configured(max_concurrent_agents=1, task_retry_seconds=0):
         office.ask(room, "/resume")
 
     assert ("gtm", "Here") in office.said(room, asked)

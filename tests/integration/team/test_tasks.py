@@ -1,5 +1,6 @@
 """Tasks and requests, where things race, stall or fail."""
 
+import socket
 import threading
 
 import pytest
@@ -10,6 +11,12 @@ from tests.support.waiting import PATIENCE, wait_for
 
 COMPLETE = Use("team_task", action="complete", note="Finished.")
 APPROVE = Use("team_task", action="approve")
+
+
+@pytest.fixture
+def no_back_off(team):
+    with team.configured(task_retry_seconds=0):
+        yield
 
 
 def test_of_two_who_claim_at_once_one_wins_and_the_other_is_told_who(team, office, room):
@@ -99,7 +106,9 @@ def test_a_canceled_dependency_wakes_the_lead_and_starts_nothing(team, office, r
     assert "was canceled" in team.task(second)["note"]
 
 
-def test_thirty_failing_tasks_are_tried_three_times_each_and_are_one_incident(team, office, room):
+def test_thirty_failing_tasks_are_tried_three_times_each_and_are_one_incident(
+    team, office, room, no_back_off
+):
     team.follows(lambda _: [Fail(400, "out of cheese")])
     office.post(
         "/tasks/plan", channel=room, tasks=[{"title": f"Job {n}", "assignee": "eng"} for n in range(30)]
@@ -116,7 +125,37 @@ def test_thirty_failing_tasks_are_tried_three_times_each_and_are_one_incident(te
     assert [task["status"] for task in team.tasks(room)] == ["done"] * 30
 
 
-def test_a_turn_that_times_out_is_retried_and_opens_no_second_subtask(team, office, room):
+def test_a_task_waits_out_an_outage_of_the_model(team, office, room):
+    team.follows(lambda _: [COMPLETE])
+    slug = unique("ops")
+    office.post("/office-members", slug=slug, role="Keeps order", provider={"kind": "hermes-agent"})
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        down = f"http://127.0.0.1:{deaf.getsockname()[1]}/v1"
+        with team.configured(task_retry_seconds=3600, hermes_agent_base_url=down):
+            task_id = team.open("Patient", channel=room, owner=slug)
+            office.settle()
+    assert "tried again shortly" in team.command(room, "/doctor")
+    assert (team.task(task_id)["status"], team.turns) == ("in_progress", [])
+
+    office.ask(room, f"/agent model {slug} default")
+    office.ask(room, "/resume")
+    office.ask(room, f"/agent remove {slug}")
+
+    assert team.task(task_id)["status"] == "done"
+
+
+def test_attempts_that_wait_come_unasked_and_are_still_three(team, room):
+    team.follows(lambda _: [Fail(400, "out of patience")])
+
+    with team.configured(task_retry_seconds=0.1):
+        task_id = team.open("Doomed", channel=room, owner="eng")
+        wait_for(lambda: team.task(task_id)["status"] == "blocked", "blocked task")
+
+    assert (len(team.turns), team.notices(room, "tried again shortly")) == (3, [])
+
+
+def test_a_turn_that_times_out_is_retried_and_opens_no_second_subtask(team, office, room, no_back_off):
     silence = Hold(Say("Too late"))
 
     def script(turn):
@@ -280,7 +319,7 @@ def test_a_task_in_anothers_dm_can_be_neither_read_nor_depended_on(team, office,
     assert "Salaries" not in str(team.model.requests)
 
 
-def test_a_failure_of_another_kind_gets_a_notice_of_its_own(team, office, room):
+def test_a_failure_of_another_kind_gets_a_notice_of_its_own(team, office, room, no_back_off):
     team.follows(lambda turn: [Fail(400, turn.title)])
 
     for cause in ("no cheese in request 1a", "no cheese in request 2b", "no milk"):
