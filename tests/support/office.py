@@ -105,6 +105,12 @@ class Office:
     def search(self, words, **narrowing):
         return self.get("/search", q=words, **narrowing)["hits"]
 
+    def skill(self, name):
+        return self.get(f"/skills/{name}")["skill"]
+
+    def served(self, name):
+        return self.post(f"/skills/{name}/invoke")["instructions"]
+
     def new_channel(self):
         return self.post("/channels", slug=unique("room"))["slug"]
 

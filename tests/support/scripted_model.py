@@ -40,6 +40,9 @@ class ScriptedModel:
         """One step for each request. Forgets the requests so far."""
         self.requests, self._steps = [], deque(steps)
 
+    def asked_by(self, asker):
+        return [data for name, data in self.questions if name == asker]
+
     def step_for(self, request):
         if "response_format" in request:
             asker, data = (

@@ -1777,6 +1777,340 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/skills": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Skills */
+        get: operations["list_skills"];
+        put?: never;
+        /**
+         * Add Skill
+         * @description To edit one, write to its `path`.
+         */
+        post: operations["add_skill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/install": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Install Skill
+         * @description The caller fetches the files, as `wuphf skills install` does. If they pass the guard, it is active.
+         */
+        post: operations["install_skill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/scan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Scan For Skills
+         * @description A round of the scanner now, whatever its cooldown.
+         */
+        post: operations["scan_for_skills"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Skill */
+        get: operations["read_skill"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/{name}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Skill */
+        get: operations["export_skill"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/{name}/invoke": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Invoke Skill
+         * @description The approved text. It counts as a use.
+         */
+        post: operations["invoke_skill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/{name}/published": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Note Published */
+        post: operations["note_published"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/{name}/{decision}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Decide On Skill */
+        post: operations["decide_on_skill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/playbook/list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Playbooks */
+        get: operations["list_playbooks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/playbook/compile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Compiled Playbook
+         * @description Where it is compiled to. That happens on every change, unasked.
+         */
+        post: operations["compiled_playbook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/playbook/execution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Record Run
+         * @description Of a playbook, or of any other skill.
+         */
+        post: operations["record_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/playbook/executions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Runs */
+        get: operations["list_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/playbook/synthesize": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Want Lessons
+         * @description It answers before the lessons are written.
+         */
+        post: operations["want_lessons"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/learning/record": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Record Learning */
+        post: operations["record_learning"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/learning/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search Learnings
+         * @description Those in force, the best first.
+         */
+        get: operations["search_learnings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/learning/retract": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retract Learning */
+        post: operations["retract_learning"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/insights": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Insights */
+        get: operations["list_insights"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/insights/consolidate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Consolidate
+         * @description A round now, whatever its cooldown. With nothing new, it asks no model.
+         */
+        post: operations["consolidate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -2040,6 +2374,21 @@ export interface components {
             spent: components["schemas"]["Spent"];
             limit: components["schemas"]["Spent"];
         };
+        /**
+         * Bundle
+         * @description An active skill's approved text, as a folder in the Agent Skills format.
+         */
+        Bundle: {
+            skill: components["schemas"]["Skill"];
+            /** Digest */
+            digest: string;
+            /** Names */
+            names: string[];
+            /** Files */
+            files: {
+                [key: string]: string;
+            };
+        };
         /** Canceled */
         Canceled: {
             /**
@@ -2135,6 +2484,25 @@ export interface components {
             /** Ids */
             ids: number[];
         };
+        /** Citation */
+        Citation: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "fact" | "run";
+            /** Id */
+            id: string;
+            /**
+             * About
+             * @description The entity, as in companies/acme, or the skill
+             */
+            about: string;
+            /** Path */
+            path: string;
+            /** Line */
+            line: number;
+        };
         /**
          * Client
          * @description What a client's token stands for. One name can have several tokens.
@@ -2159,6 +2527,11 @@ export interface components {
         Committed: {
             /** Commit Sha */
             commit_sha: string;
+        };
+        /** Compiled */
+        Compiled: {
+            /** Skill Path */
+            skill_path: string;
         };
         /** ContextPack */
         ContextPack: {
@@ -2302,6 +2675,21 @@ export interface components {
              */
             first_seen_fact_id: string | null;
         };
+        /**
+         * Edition
+         * @description One exact text of a skill, with its attachments.
+         */
+        Edition: {
+            /** Digest */
+            digest: string;
+            /**
+             * Files
+             * @description Each file's blob id. The instructions come first
+             */
+            files: {
+                [key: string]: string;
+            };
+        };
         /** Ending */
         Ending: {
             /**
@@ -2317,6 +2705,11 @@ export interface components {
             stop: components["schemas"]["Stop"] | null;
             /** Read Through */
             read_through: number | null;
+            /**
+             * Offered
+             * @default []
+             */
+            offered: string[];
             /** Task */
             task: string | null;
             /**
@@ -2572,6 +2965,22 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** Finding */
+        Finding: {
+            /** Path */
+            path: string;
+            /** Line */
+            line: number;
+            /**
+             * Severity
+             * @enum {string}
+             */
+            severity: "caution" | "dangerous";
+            /** Objection */
+            objection: string;
+            /** Text */
+            text: string;
+        };
         /**
          * Following
          * @description One step of keeping a copy current. The record changes in the same commit as the files.
@@ -2751,11 +3160,43 @@ export interface components {
             /** Remarks */
             remarks: string[];
         };
+        /** Insight */
+        Insight: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "pattern" | "cause" | "failure";
+            /** Text */
+            text: string;
+            /** Evidence */
+            evidence: components["schemas"]["Citation"][];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** InsightList */
+        InsightList: {
+            /** Insights */
+            insights: components["schemas"]["Insight"][];
+        };
         /** Inspected */
         Inspected: {
             repo: components["schemas"]["Repo"];
             /** Sandbox Problem */
             sandbox_problem: string | null;
+        };
+        /** Invoked */
+        Invoked: {
+            skill: components["schemas"]["Skill"];
+            /** Instructions */
+            instructions: string;
+            /** Attachments */
+            attachments: string[];
         };
         /**
          * Kept
@@ -2812,12 +3253,118 @@ export interface components {
             last_written: components["schemas"]["Touch"] | null;
             last_read: components["schemas"]["Touch"] | null;
         };
+        /** Learning */
+        Learning: {
+            /** Id */
+            id: string;
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "pattern" | "pitfall" | "preference" | "architecture" | "tool" | "operational";
+            /** Key */
+            key: string;
+            /** Insight */
+            insight: string;
+            /** Confidence */
+            confidence: number;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "user-stated" | "observed" | "inferred" | "execution" | "synthesis" | "cross-agent" | "cross-model";
+            /**
+             * Trusted
+             * @default false
+             */
+            trusted: boolean;
+            /**
+             * Scope
+             * @default repo
+             */
+            scope: string;
+            /**
+             * Playbook Slug
+             * @default
+             */
+            playbook_slug: string;
+            /**
+             * Execution Id
+             * @default
+             */
+            execution_id: string;
+            /**
+             * Task Id
+             * @default
+             */
+            task_id: string;
+            /**
+             * Files
+             * @default []
+             */
+            files: string[];
+            /**
+             * Entities
+             * @default []
+             */
+            entities: string[];
+            /**
+             * Created By
+             * @default
+             */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Supersedes
+             * @default
+             */
+            supersedes: string;
+            /**
+             * Is Retracted
+             * @default false
+             */
+            is_retracted: boolean;
+            /**
+             * Effective Confidence
+             * @description As it has decayed
+             */
+            effective_confidence: number;
+        };
+        /** LearningNamed */
+        LearningNamed: {
+            /** Id */
+            id: string;
+        };
+        /** Learnings */
+        Learnings: {
+            /** Learnings */
+            learnings: components["schemas"]["Learning"][];
+        };
         /** LeftOut */
         LeftOut: {
             /** Name */
             name: string;
             /** Reason */
             reason: string;
+        };
+        /** Lesson */
+        Lesson: {
+            /** Text */
+            text: string;
+            /**
+             * Runs
+             * @description The ids of the runs that it rests on
+             */
+            runs: string[];
+        };
+        /** LessonsWanted */
+        LessonsWanted: {
+            /** Synthesis Id */
+            synthesis_id: string;
         };
         /** LintFinding */
         "LintFinding-Input": {
@@ -3301,6 +3848,29 @@ export interface components {
             /** Source Path */
             source_path?: string | null;
         };
+        /** NewInstall */
+        NewInstall: {
+            /**
+             * Files
+             * @description By path from the skill's folder
+             */
+            files: {
+                [key: string]: string;
+            };
+            /** Hub */
+            hub: string;
+            /**
+             * Revision
+             * @default
+             */
+            revision: string;
+            /**
+             * Replace
+             * @description Also a skill that was edited, or came from elsewhere
+             * @default false
+             */
+            replace: boolean;
+        };
         /** NewMessage */
         NewMessage: {
             /** Channel */
@@ -3414,6 +3984,54 @@ export interface components {
              */
             time_zone?: string | null;
         };
+        /** NewRun */
+        NewRun: {
+            /** Slug */
+            slug: string;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "success" | "partial" | "aborted";
+            /**
+             * Summary
+             * @description What happened; if it went wrong, at which step and why
+             */
+            summary: string;
+            /**
+             * Notes
+             * @default
+             */
+            notes: string;
+        };
+        /** NewSkill */
+        NewSkill: {
+            /** Name */
+            name: string;
+            /**
+             * Description
+             * @description What it does, and when to use it
+             */
+            description: string;
+            /**
+             * Content
+             * @description The steps, in markdown
+             */
+            content: string;
+            /**
+             * Sources
+             * @description Wiki paths or tasks
+             * @default []
+             */
+            sources: string[];
+            /**
+             * Action
+             * @description A proposal is not yet active
+             * @default create
+             * @enum {string}
+             */
+            action: "create" | "propose";
+        };
         /** NewToken */
         NewToken: {
             /** Id */
@@ -3431,6 +4049,10 @@ export interface components {
         /** OneRequest */
         OneRequest: {
             request: components["schemas"]["Request"];
+        };
+        /** OneSkill */
+        OneSkill: {
+            skill: components["schemas"]["Skill"];
         };
         /** OneTask */
         OneTask: {
@@ -3492,6 +4114,16 @@ export interface components {
              */
             repo?: string | null;
         };
+        /** PlaybookNamed */
+        PlaybookNamed: {
+            /** Slug */
+            slug: string;
+        };
+        /** Playbooks */
+        Playbooks: {
+            /** Playbooks */
+            playbooks: components["schemas"]["Skill"][];
+        };
         /** Policies */
         Policies: {
             /** Policies */
@@ -3552,6 +4184,11 @@ export interface components {
             kept: {
                 [key: string]: string;
             };
+        };
+        /** Publication */
+        Publication: {
+            /** Url */
+            url: string;
         };
         /** Ran */
         Ran: {
@@ -3865,7 +4502,7 @@ export interface components {
              * History
              * @default []
              */
-            history: components["schemas"]["Step"][];
+            history: components["schemas"]["wuphf_domain__office__reviews__Step"][];
         };
         /** Reviews */
         Reviews: {
@@ -3904,6 +4541,38 @@ export interface components {
              */
             version: string | null;
         };
+        /** RoundReport */
+        RoundReport: {
+            /**
+             * Calls
+             * @description Questions that a model was asked
+             * @default 0
+             */
+            calls: number;
+            /**
+             * Results
+             * @default []
+             */
+            results: string[];
+            /**
+             * Problems
+             * @description Why a model gave no answer
+             * @default []
+             */
+            problems: string[];
+            /**
+             * Has More
+             * @description Whether material is left for the next round
+             * @default false
+             */
+            has_more: boolean;
+            /**
+             * Waiting For
+             * @description What to install, set or wait for, if there is no model
+             * @default
+             */
+            waiting_for: string;
+        };
         /** Routine */
         Routine: {
             /** Name */
@@ -3931,6 +4600,70 @@ export interface components {
         Routines: {
             /** Routines */
             routines: components["schemas"]["Routine"][];
+        };
+        /** Run */
+        Run: {
+            /** Id */
+            id: string;
+            /**
+             * Slug
+             * @default
+             */
+            slug: string;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "success" | "partial" | "aborted";
+            /**
+             * Summary
+             * @default
+             */
+            summary: string;
+            /**
+             * Notes
+             * @default
+             */
+            notes: string;
+            /**
+             * Recorded By
+             * @default
+             */
+            recorded_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Digest
+             * @default
+             */
+            digest: string;
+            /**
+             * Task Id
+             * @default
+             */
+            task_id: string;
+            /**
+             * Is From Outside
+             * @default false
+             */
+            is_from_outside: boolean;
+            /** Path */
+            path: string;
+            /** Line */
+            line: number;
+        };
+        /** RunRecorded */
+        RunRecorded: {
+            /** Execution Id */
+            execution_id: string;
+        };
+        /** Runs */
+        Runs: {
+            /** Executions */
+            executions: components["schemas"]["Run"][];
         };
         /** Secrets */
         Secrets: {
@@ -4013,6 +4746,126 @@ export interface components {
              */
             confidence: number;
         };
+        /** Skill */
+        Skill: {
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "skill" | "playbook";
+            /** Path */
+            path: string;
+            /**
+             * Description
+             * @description Of the approved text, if there is one
+             */
+            description: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "proposed" | "active" | "disabled" | "archived" | "rejected";
+            /**
+             * Digest
+             * @description Of what its files say now. An approval names it
+             */
+            digest: string;
+            /** Has Unapproved Edit */
+            has_unapproved_edit: boolean;
+            /** Is From Outside */
+            is_from_outside: boolean;
+            /**
+             * Needs Person
+             * @description Whether the lead may not approve it
+             */
+            needs_person: boolean;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "safe" | "caution" | "dangerous";
+            /**
+             * Problem
+             * @description Why its files are no skill, if they are not
+             */
+            problem: string;
+            /**
+             * Origin
+             * @enum {string}
+             */
+            origin: "person" | "agent" | "scanner" | "failures" | "playbook" | "hub";
+            /** Created By */
+            created_by: string;
+            /** Created At */
+            created_at: string | null;
+            /** Edited By */
+            edited_by: string;
+            /** Sources */
+            sources: string[];
+            /** Hub */
+            hub: string;
+            /** Revision */
+            revision: string;
+            /** Approved By */
+            approved_by: string | null;
+            /** Approved At */
+            approved_at: string | null;
+            /** Published */
+            published: string[];
+            /** Uses */
+            uses: number;
+            /** Last Used At */
+            last_used_at: string | null;
+            /** Outcomes */
+            outcomes: {
+                [key: string]: number;
+            };
+            /** Success Rate */
+            success_rate: number | null;
+            /** Is Failing */
+            is_failing: boolean;
+            /** Lessons */
+            lessons: components["schemas"]["Lesson"][];
+            /** Runs Since Lessons */
+            runs_since_lessons: number;
+            /** Lessons Wanted At */
+            lessons_wanted_at: string | null;
+        };
+        /** SkillDetail */
+        SkillDetail: {
+            skill: components["schemas"]["Skill"];
+            /**
+             * Content
+             * @description What its file says now
+             */
+            content: string;
+            /**
+             * Attachments
+             * @description Paths in the wiki
+             */
+            attachments: string[];
+            /**
+             * Diff
+             * @description From the approved text, if it has been edited since
+             */
+            diff: string;
+            /** Findings */
+            findings: components["schemas"]["Finding"][];
+            /** History */
+            history: components["schemas"]["wuphf_domain__learning__standing__Step"][];
+            /**
+             * Runs
+             * @description The latest, and those that a lesson rests on
+             */
+            runs: components["schemas"]["Run"][];
+        };
+        /** Skills */
+        Skills: {
+            /** Skills */
+            skills: components["schemas"]["Skill"][];
+        };
         /** Spent */
         Spent: {
             /**
@@ -4027,39 +4880,61 @@ export interface components {
              */
             tokens: number;
         };
-        /** Step */
-        Step: {
+        /** Stated */
+        Stated: {
             /**
-             * Action
+             * Type
              * @enum {string}
              */
-            action: "approve" | "request-changes" | "reject" | "resubmit" | "withdraw" | "comment" | "promote" | "fail" | "expire" | "archive";
-            /** Actor */
-            actor: string;
+            type: "pattern" | "pitfall" | "preference" | "architecture" | "tool" | "operational";
             /**
-             * At
-             * Format: date-time
+             * Key
+             * @description A short name. It replaces an earlier one
              */
-            at: string;
+            key: string;
+            /** Insight */
+            insight: string;
             /**
-             * Note
+             * Confidence
+             * @default 7
+             */
+            confidence: number;
+            /**
+             * Scope
+             * @description team, or agent:, channel:, repo: or playbook:NAME
+             * @default repo
+             */
+            scope: string;
+            /**
+             * Source
+             * @description Only a person's is user-stated
+             */
+            source?: ("user-stated" | "observed" | "inferred" | "execution" | "synthesis" | "cross-agent" | "cross-model") | null;
+            /**
+             * Playbook Slug
              * @default
              */
-            note: string;
+            playbook_slug: string;
             /**
-             * Request Id
+             * Execution Id
              * @default
              */
-            request_id: string;
+            execution_id: string;
             /**
-             * Version
-             * @description What was resubmitted, or the approver had read
+             * Task Id
+             * @default
              */
-            version: string | null;
-            /** Target Path */
-            target_path: string | null;
-            /** Commit Sha */
-            commit_sha: string | null;
+            task_id: string;
+            /**
+             * Files
+             * @default []
+             */
+            files: string[];
+            /**
+             * Entities
+             * @default []
+             */
+            entities: string[];
         };
         /** Stop */
         Stop: {
@@ -4067,7 +4942,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "paused" | "disabled" | "budget" | "usage_limit" | "loop";
+            kind: "paused" | "disabled" | "budget" | "usage_limit" | "loop" | "retry";
             /** Id */
             id: string;
             /** Advice */
@@ -4376,6 +5251,19 @@ export interface components {
             /** Budgets */
             budgets: components["schemas"]["Budget"][];
         };
+        /** Verdict */
+        Verdict: {
+            /**
+             * Digest
+             * @description Of the text that was read. Another is a conflict
+             */
+            digest?: string | null;
+            /**
+             * Reason
+             * @default
+             */
+            reason: string;
+        };
         /**
          * Wake
          * @description A stretch of one conversation's messages that an agent has yet to answer.
@@ -4403,6 +5291,11 @@ export interface components {
             by_person: boolean;
             /** Begun After */
             begun_after: number | null;
+            /**
+             * Failed Attempts
+             * @default 0
+             */
+            failed_attempts: number;
         };
         /** Who */
         Who: {
@@ -4515,6 +5408,60 @@ export interface components {
              */
             disagrees_with: number[];
         };
+        /** Step */
+        wuphf_domain__learning__standing__Step: {
+            /**
+             * Op
+             * @enum {string}
+             */
+            op: "write" | "remove" | "cite" | "publish" | "approve" | "reject" | "disable" | "enable" | "archive" | "restore";
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Created By */
+            created_by: string;
+            edition: components["schemas"]["Edition"] | null;
+            /**
+             * Verdict
+             * @default safe
+             * @enum {string}
+             */
+            verdict: "safe" | "caution" | "dangerous";
+            /** Origin */
+            origin: ("person" | "agent" | "scanner" | "failures" | "playbook" | "hub") | null;
+            /**
+             * Is From Outside
+             * @default false
+             */
+            is_from_outside: boolean;
+            /**
+             * Sources
+             * @default []
+             */
+            sources: string[];
+            /**
+             * Hub
+             * @default
+             */
+            hub: string;
+            /**
+             * Revision
+             * @default
+             */
+            revision: string;
+            /**
+             * Url
+             * @default
+             */
+            url: string;
+            /**
+             * Reason
+             * @default
+             */
+            reason: string;
+        };
         /**
          * Source
          * @description One statement of a fact.
@@ -4540,6 +5487,40 @@ export interface components {
             source_line: number | null;
             /** Quote */
             quote: string | null;
+        };
+        /** Step */
+        wuphf_domain__office__reviews__Step: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "approve" | "request-changes" | "reject" | "resubmit" | "withdraw" | "comment" | "promote" | "fail" | "expire" | "archive";
+            /** Actor */
+            actor: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * Request Id
+             * @default
+             */
+            request_id: string;
+            /**
+             * Version
+             * @description What was resubmitted, or the approver had read
+             */
+            version: string | null;
+            /** Target Path */
+            target_path: string | null;
+            /** Commit Sha */
+            commit_sha: string | null;
         };
     };
     responses: never;
@@ -7976,6 +8957,646 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Committed"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_skills: {
+        parameters: {
+            query?: {
+                status?: ("proposed" | "active" | "disabled" | "archived" | "rejected") | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Skills"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    add_skill: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSkill"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneSkill"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    install_skill: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewInstall"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneSkill"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    scan_for_skills: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoundReport"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_skill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SkillDetail"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    export_skill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Bundle"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    invoke_skill: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invoked"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    note_published: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Publication"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneSkill"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    decide_on_skill: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                name: string;
+                decision: "approve" | "reject" | "disable" | "enable" | "archive" | "restore";
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Verdict"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneSkill"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_playbooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Playbooks"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    compiled_playbook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlaybookNamed"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Compiled"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    record_run: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRun"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunRecorded"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_runs: {
+        parameters: {
+            query: {
+                slug: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Runs"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    want_lessons: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlaybookNamed"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LessonsWanted"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    record_learning: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Stated"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LearningNamed"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    search_learnings: {
+        parameters: {
+            query?: {
+                query?: string;
+                scope?: string | null;
+                type?: ("pattern" | "pitfall" | "preference" | "architecture" | "tool" | "operational") | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Learnings"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    retract_learning: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LearningNamed"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LearningNamed"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_insights: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InsightList"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    consolidate: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoundReport"];
                 };
             };
             /** @description What went wrong, and what to do */
