@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
-from pydantic_core import from_json
-
+from wuphf_domain.learning.insights import Insight
+from wuphf_domain.learning.learnings import LearningRow
+from wuphf_domain.learning.logs import row_in
+from wuphf_domain.learning.runs import RunRow
+from wuphf_domain.learning.scanning import ScanMark
+from wuphf_domain.learning.standing import Step
 from wuphf_domain.memory.brief_page import CITATION, DEFINITION, END, START, has_sound_markers
 from wuphf_domain.memory.briefs import read_mark
 from wuphf_domain.memory.entities import aliases_in, entity_on
@@ -15,6 +19,7 @@ from wuphf_domain.memory.grounding import Span, locate
 from wuphf_domain.memory.merging import MERGE_LOG, read_merges
 from wuphf_domain.memory.names import SINGULAR, brief_mark_owner, log_owner, page_owner
 from wuphf_domain.memory.rows import BadRow, ChangeRow, FactRow, read_rows
+from wuphf_domain.payloads import Value
 from wuphf_domain.text import decode, is_garbled, lines_of
 from wuphf_domain.wiki.artifacts import artifact_of, read_record
 from wuphf_domain.wiki.front_matter import body_of, read_text
@@ -22,7 +27,13 @@ from wuphf_domain.wiki.links import Resolver, links_in, names_of, prose_of
 from wuphf_domain.wiki.paths import is_hidden, kind_of
 
 _COMPILED_SKILL = re.compile(r"team/playbooks/\.compiled/[^/]+/SKILL\.md")
-_OTHER_LOG = re.compile(r"team/playbooks/[^/]+\.executions\.jsonl|team/learnings/index\.jsonl")
+_RECORDS_OF_LEARNING: dict[str, tuple[type[Value], str]] = {
+    r"wiki/skills/[^/]+/log\.jsonl": (Step, "a step of a skill's log"),
+    r"wiki/skills/[^/]+/runs\.jsonl|team/playbooks/[^/]+\.executions\.jsonl": (RunRow, "a run"),
+    r"team/learnings/index\.jsonl": (LearningRow, "a learning"),
+    r"wiki/insights/index\.jsonl": (Insight, "an insight"),
+    r"wiki/scans/[^/]+\.jsonl": (ScanMark, "the mark of a scan"),
+}
 _FACT_ID = re.compile("[0-9a-f]{16}")
 _CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}) ")
 
@@ -129,8 +140,6 @@ class Inspection:
             yield from self._rows(path, read_marks, "the mark of an extraction")
         elif path == MERGE_LOG:
             yield from self._rows(path, read_merges, "a merge")
-        elif _OTHER_LOG.fullmatch(path):
-            yield from self._rows(path, _json_object, "a JSON object")
         elif _COMPILED_SKILL.fullmatch(path):
             yield from self._compiled_skill(path)
         elif path.startswith("wiki/facts/") and path.endswith(".jsonl") and not log_owner(path):
@@ -138,6 +147,9 @@ class Inspection:
             yield Problem(
                 path, 1, f"It is not read. A log is wiki/facts/KIND/SLUG.jsonl, for one of {kinds}."
             )
+        for pattern, (kind, what) in _RECORDS_OF_LEARNING.items():
+            if re.fullmatch(pattern, path):
+                yield from self._rows(path, partial(row_in, kind), what)
 
     def _compiled_skill(self, path: str) -> Iterator[Problem]:
         for key in ("name", "description", "source_path"):
@@ -157,10 +169,3 @@ class Inspection:
             yield Problem(
                 path, line, "It is not UTF-8, so some letters are lost in reading. Save it as UTF-8."
             )
-
-
-def _json_object(line: str) -> bool:
-    try:
-        return isinstance(from_json(line), dict)
-    except ValueError:
-        return False

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import JaroWinkler
 
+from wuphf_domain.learning.places import INSIGHTS, LEARNINGS, PLAYBOOKS, SKILLS
 from wuphf_domain.memory.facts import decayed
 from wuphf_domain.memory.lint import FindingType, LintFinding
 from wuphf_domain.memory.merging import MergeRow
@@ -18,6 +19,8 @@ from wuphf_domain.text import one_line
 from wuphf_domain.wiki.links import Resolver
 from wuphf_domain.wiki.words import comparable
 
+# What is in these reaches agents without a link.
+_OFFERED = (SKILLS, PLAYBOOKS, LEARNINGS, INSIGHTS)
 _FADED = 0.5
 _MENTIONS = 3
 _ALIKE = 0.94
@@ -111,7 +114,7 @@ class Survey:
     def _orphans(self, linked: set[str | None], edges: set[frozenset[str]]) -> Iterator[LintFinding]:
         in_use = {*self.facts, *self._seen.survivors, *(entity for edge in edges for entity in edge)}
         for page in self._seen.pages:
-            if page not in linked and str(page_owner(page)) not in in_use:
+            if page not in linked and str(page_owner(page)) not in in_use and not page.startswith(_OFFERED):
                 yield LintFinding(type="orphans", summary="No page links to this one.", path=page)
 
     def _stale(self, now: datetime) -> Iterator[LintFinding]:

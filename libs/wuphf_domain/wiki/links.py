@@ -121,6 +121,12 @@ def names_of(path: str, aliases: Iterable[str] = ()) -> set[str]:
     return {name, *map(link_name, aliases), *([link_name(folder)] if name in _FOLDER_PAGES else [])}
 
 
+def _bases(page: str) -> list[str]:
+    """A skill is written for the folder that holds its attachments, and is kept beside that folder."""
+    folder = posixpath.dirname(page)
+    return [folder, posixpath.splitext(page)[0]] if folder == "team/skills" else [folder]
+
+
 class Resolver:
     """It needs only the files that bear the names which it will be asked for."""
 
@@ -131,14 +137,14 @@ class Resolver:
 
     def resolve(self, target: str, page: str, *, is_wikilink: bool = True) -> str | None:
         candidates = self._paths.get(link_name(target), ())
-        beside = "/" + loosely(posixpath.normpath(posixpath.join(posixpath.dirname(page), target)))
+        beside = {"/" + loosely(posixpath.normpath(posixpath.join(base, target))) for base in _bases(page)}
         ending = "/" + loosely(posixpath.normpath(target)).lstrip("/")
         is_relative = target.startswith(("./", "../"))
         ranked = []
         for loose, path in candidates:
             # A link may name a folder for its index page.
             spellings = (loose, loose.rpartition("/")[0])
-            if (is_relative or not is_wikilink) and beside in spellings:
+            if (is_relative or not is_wikilink) and not beside.isdisjoint(spellings):
                 rank = 0
             elif is_relative:
                 continue

@@ -151,3 +151,15 @@ def test_a_clone_knows_what_was_approved_and_what_waits(office, outside_servers,
         assert found.pop("former")["status"] == "disabled"
         assert list(found.values()) == known
         assert "Check twice" in second.served(name)
+
+
+def test_a_damaged_log_is_reported_and_an_unlinked_skill_is_not(office, tmp_path):
+    name = approved_skill(office)["name"]
+    git(tmp_path, "clone", "--quiet", office.wiki, ".")
+    with (tmp_path / f"wiki/skills/{name}/log.jsonl").open("a") as log:
+        log.write('{"op": "aprove"}\n')
+
+    checked = office.cli("wiki", "check", tmp_path, check=False)
+
+    assert f"{name}/log.jsonl:3: error: The row is not a step" in checked.stdout
+    assert name not in json.dumps(office.post("/wiki/lint/run"))

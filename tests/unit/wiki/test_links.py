@@ -98,3 +98,10 @@ def test_a_link_that_does_not_depend_on_its_place_stays():
     text = "[[My draft]] [a](team/b.md) [b](/c.md) [c](#part) [d](https://example.com/../e.md)\n[^1]: ./run"
 
     assert moved(text) == text
+
+
+def test_a_skill_links_to_its_attachments_as_from_their_folder():
+    resolver = Resolver([("forms", attachment := "team/skills/pdf/reference/forms.md")])
+
+    assert resolver.resolve("./reference/forms.md", "team/skills/pdf.md", is_wikilink=False) == attachment
+    assert resolver.resolve("./reference/forms.md", "team/skills/xls.md", is_wikilink=False) is None
