@@ -17,6 +17,9 @@ from wuphf_domain.office.roster import SYSTEM
 
 log = logging.getLogger(__name__)
 
+# In minutes, so that with no cooldown a model that fails is not asked without end.
+_REST_AFTER_TROUBLE = 5
+
 
 class Allowance(NamedTuple):
     calls: int
@@ -27,7 +30,9 @@ class RoundWork(Protocol):
     def allowance(self, config: Config) -> Allowance: ...
     async def catch_up(self) -> None: ...
     async def last_round(self) -> Round: ...
-    async def has_material(self) -> bool: ...
+
+    async def material(self) -> str:
+        """A name for what a round would read, which changes when that does. Empty if it is not worth one."""
 
     async def run(self, calls: int, origin: Origin) -> RoundReport:
         """Each call, even one that fails, must leave a mark in git."""
@@ -40,6 +45,7 @@ class Rounds:
         self._name = name
         self._work = work
         self._turn = asyncio.Lock()
+        self._had_trouble = False
         self.worker = Worker(bus, self, name=name)
 
     async def take_demands(self) -> None:
@@ -56,17 +62,18 @@ class Rounds:
         if not calls or config.memory_backend == "none":
             return []
         last = await self._work.last_round()
-        if last.is_resting(datetime.now(UTC), minutes) or not await self._work.has_material():
+        rest = max(minutes, _REST_AFTER_TROUBLE) if self._had_trouble else minutes
+        if last.is_resting(datetime.now(UTC), rest) or not (material := await self._work.material()):
             return []
-        return [f"the round after {last.created_at or 'the start'}"]
+        return [f"the round after {last.created_at or 'the start'}, on {material}"]
 
     async def do(self, chore: str) -> None:
         async with self._turn:
-            if chore in await self.owed() and (advice := (await self._round(Origin(SYSTEM))).waiting_for):
+            if await self.owed() and (advice := (await self._round(Origin(SYSTEM))).waiting_for):
                 raise NoModelYet(advice)
 
     async def give_up(self, chore: str) -> None:
-        """Only a round marks a round as done. The next start, or a demand, tries again."""
+        """Only a round marks a round as done. New material, or a demand, tries again."""
 
     async def _on_demand(self, batch: Sequence[Recorded[RoundWanted]]) -> list[RoundReport]:
         async with self._turn:
@@ -74,6 +81,7 @@ class Rounds:
 
     async def _round(self, origin: Origin) -> RoundReport:
         report = await self._work.run(self._work.allowance(await self._config.current()).calls, origin)
+        self._had_trouble = bool(report.problems)
         for problem in report.problems:
             log.warning("%s: %s", self._name, problem)
         return report

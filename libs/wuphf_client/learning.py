@@ -6,7 +6,7 @@ from wuphf_client.connection import Connection
 from wuphf_domain.learning.adding import Install
 from wuphf_domain.learning.insights import Insight
 from wuphf_domain.learning.learnings import Learning, LearningQuery, Learnings, NewLearning
-from wuphf_domain.learning.places import named
+from wuphf_domain.learning.places import skill_name
 from wuphf_domain.learning.rounds import RoundReport
 from wuphf_domain.learning.runs import RunReport
 from wuphf_domain.learning.skills import Bundle, Skill, SkillDetail, Skills
@@ -66,7 +66,7 @@ class LearningCalls(Connection):
 
 
 def _route(name: str) -> str:
-    return f"/skills/{named(name)}"
+    return f"/skills/{skill_name(name)}"
 
 
 def _skill(answer: Any) -> Skill:

@@ -69,3 +69,8 @@ def printable(text: str) -> str:
     return _CONTROL.sub(
         lambda found: found[0] if found[0] in "\t\n" else STAND_IN, text.replace("\r\n", "\n")
     )
+
+
+def is_binary(content: bytes) -> bool:
+    """UTF-16 holds NULs too, and is text."""
+    return b"\0" in content and is_garbled(content)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from wuphf_broker.wiki import Wiki
 from wuphf_domain.answers.context import AskContext, ContextPack, ContextQuery, pack
 from wuphf_domain.errors import Unavailable
-from wuphf_domain.learning.places import LEARNINGS, PLAYBOOKS, SKILLS
+from wuphf_domain.learning.places import LEARNINGS, text_owner
 from wuphf_domain.operations import Positions
 from wuphf_domain.wiki.search import Found, SearchQuery
 from wuphf_retrieval.retriever import Retriever
@@ -41,7 +41,7 @@ class Search:
     async def context_for_turn(self, question: AskContext) -> ContextPack:
         """A turn waits for no index. Skills and learnings reach it only as approved, and in their scope."""
         found = await self.find(question.query.search())
-        hits = [hit for hit in found.hits if not hit.path.startswith((SKILLS, PLAYBOOKS, LEARNINGS))]
+        hits = [hit for hit in found.hits if not (text_owner(hit.path) or hit.path.startswith(LEARNINGS))]
         return pack(question.query, Found(hits=hits, notices=found.notices))
 
     async def _catch_up(self) -> bool:

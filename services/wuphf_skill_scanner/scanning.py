@@ -2,6 +2,7 @@
 
 import asyncio
 import uuid
+from collections import Counter
 from datetime import UTC, datetime
 from functools import partial
 
@@ -13,6 +14,7 @@ from wuphf_bus.library import RemoteLibrary
 from wuphf_bus.rounds import Allowance
 from wuphf_bus.wiki import RemoteWiki
 from wuphf_domain.errors import Refusal
+from wuphf_domain.ids import derive_id
 from wuphf_domain.learning import scanning
 from wuphf_domain.learning.how_tos import key_of
 from wuphf_domain.learning.leads import Lead, is_settled, rejected_formerly
@@ -26,6 +28,8 @@ from wuphf_store.positions import catch_up
 
 # After this many, it is taken to be the model that fails, and not the material.
 _MOST_PROBLEMS = 3
+# After this many, a lead no longer starts a round by itself.
+_TRIES_UNASKED = 3
 
 
 class Scanning:
@@ -34,6 +38,7 @@ class Scanning:
         self._wiki = RemoteWiki(bus)
         self._library = RemoteLibrary(bus)
         self._database = database
+        self._failures: Counter[str] = Counter()
 
     def allowance(self, config: Config) -> Allowance:
         return Allowance(config.skill_scan_calls, config.skill_scan_cooldown_minutes)
@@ -44,13 +49,14 @@ class Scanning:
     async def last_round(self) -> Round:
         return row_in(Round, await self._wiki.text_if_any(scanning.LAST_SCAN)) or Round()
 
-    async def has_material(self) -> bool:
-        return bool(await open_leads(self._library, self._database))
+    async def material(self) -> str:
+        leads = [lead for lead in await self._leads() if self._failures[lead.key] < _TRIES_UNASKED]
+        return f"{leads[0].sources[0]} ({derive_id([lead.key for lead in leads])[:8]})" if leads else ""
 
     async def run(self, calls: int, origin: Origin) -> RoundReport:
         report = RoundReport()
         await self.catch_up()
-        for lead in await open_leads(self._library, self._database):
+        for lead in await self._leads():
             if report.calls >= calls or len(report.problems) == _MOST_PROBLEMS:
                 return report.model_copy(update={"has_more": True})
             try:
@@ -58,6 +64,12 @@ class Scanning:
             except NoModelYet as advice:
                 return report.model_copy(update={"waiting_for": str(advice), "has_more": True})
         return report
+
+    async def _leads(self) -> list[Lead]:
+        """What the model has failed on comes last, so that it holds up nothing else."""
+        return sorted(
+            await open_leads(self._library, self._database), key=lambda lead: self._failures[lead.key]
+        )
 
     async def _follow(self, unread: Lead, origin: Origin, report: RoundReport) -> RoundReport:
         if (lead := await self._read(unread)) is None:
@@ -71,6 +83,7 @@ class Scanning:
         question = await asyncio.to_thread(scanning.question, lead, skills)
         answer = await patiently(partial(ask_model, self._bus, question, origin))
         if answer.problem:
+            self._failures[lead.key] += 1
             await self._note(lead, origin, result="unanswered")
             return report.after(problem=f"{lead.sources[0]}: {answer.problem}")
         try:

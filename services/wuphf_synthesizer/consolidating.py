@@ -42,8 +42,9 @@ class Consolidating:
     async def last_round(self) -> Progress:
         return row_in(Progress, await self._wiki.text_if_any(insights.LAST_ROUND)) or Progress()
 
-    async def has_material(self) -> bool:
-        return (await self._material()).is_enough
+    async def material(self) -> str:
+        new = await self._material()
+        return f"{len(new.items)} facts and failures" if new.is_enough else ""
 
     async def run(self, calls: int, origin: Origin) -> RoundReport:
         report = RoundReport()

@@ -55,8 +55,11 @@ class Teaching:
     async def _lessons(self, detail: SkillDetail, origin: Origin, tries: int = _TRIES) -> list[Lesson]:
         if not (runs := [run for run in detail.runs if run.words]):
             return []
-        # An edit that waits for approval must not reach a turn as a lesson.
         skill = detail.skill
+        unread = detail.runs[-skill.runs_since_lessons :] if skill.runs_since_lessons > 0 else []
+        if not (skill.lessons_wanted_at or any(run.words for run in unread)):
+            return list(skill.lessons)
+        # An edit that waits for approval must not reach a turn as a lesson.
         page = (await self._library.load(skill.name)).instructions if skill.status == "active" else ""
         answer = await patiently(
             partial(ask_model, self._bus, lessons.question(page, runs, skill.lessons), origin)

@@ -55,8 +55,12 @@ class SkillNotes:
                 is_of_office=WRITE_ID in commit.trailers or RESTORES in commit.trailers,
                 is_from_outside=DRAWN_FROM in commit.trailers,
             )
-            for name in set(map(text_owner, commit.paths)).intersection(names):
-                hands[name or ""].append(hand)
+            touched: dict[str, list[str]] = defaultdict(list)
+            for path in commit.paths:
+                if (name := text_owner(path)) and name in names:
+                    touched[name].append(path)
+            for name, paths in touched.items():
+                hands[name].append(hand.model_copy(update={"paths": tuple(paths)}))
             for path in commit.paths if hand.is_of_office else ():
                 if (name := record_owner(path)) and path == Records(name).log:
                     hands.pop(name, None)

@@ -1,13 +1,19 @@
 """The wiki at one commit, with a directory of its entities. Moving on to another costs only what differs."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Self
+
+from cachetools import LRUCache
 
 from wuphf_domain.errors import Conflict
 from wuphf_domain.learning.places import Shelves
 from wuphf_domain.memory.entities import Directory
 from wuphf_domain.text import mend
 from wuphf_git.repository import Entry, Repository
+
+# Of skills, each of which is read several times for one write. A larger file is not kept.
+_KEPT_BYTES = 8 * 2**20
 
 
 class Snapshot:
@@ -17,6 +23,7 @@ class Snapshot:
         self._entries: dict[str, Entry] = {}
         self._directory = Directory()
         self.shelves = Shelves()
+        self._blobs: LRUCache[str, bytes] = LRUCache(_KEPT_BYTES, getsizeof=len)
         # Those whose files or records have changed, until whoever follows them clears it.
         self.changed_skills: set[str] = set()
         # Pages are read only once an entity is asked for, so that other writes never wait for that.
@@ -47,7 +54,11 @@ class Snapshot:
         return self._repository.content(entry.blob)
 
     def blob(self, version: str) -> bytes | None:
-        return self._repository.content(version) if self._repository.has_blob(version) else None
+        if (content := self._blobs.get(version)) is None and self._repository.has_blob(version):
+            content = self._repository.content(version)
+            with suppress(ValueError):
+                self._blobs[version] = content
+        return content
 
     @property
     def directory(self) -> Directory:

@@ -42,7 +42,10 @@ class Shelf(Wiki):
         write = write_text(by, path, text, "replace", "", None)
         check_admission(write.model_copy(update={"is_from_outside": is_from_outside}), self)
         self._land(write)
-        self.note(text_owner(path), Hand(actor=by, is_of_office=True, is_from_outside=is_from_outside))
+        self.note(
+            text_owner(path),
+            Hand(actor=by, is_of_office=True, is_from_outside=is_from_outside, paths=(path,)),
+        )
 
     def note(self, name, *hands):
         self.do(NoteChange, "archivist", name=name, hands=hands)

@@ -1,15 +1,15 @@
 """What a plain write of files must pass to change a skill or a playbook. Passing approves nothing."""
 
-from wuphf_domain.errors import Conflict, Forbidden
+from wuphf_domain.errors import Conflict, Forbidden, Invalid, TooLarge
 from wuphf_domain.learning import guard
 from wuphf_domain.learning.guard import Trust
 from wuphf_domain.learning.lesson_section import HEADING, archivists_lines
 from wuphf_domain.learning.library import LibraryView
-from wuphf_domain.learning.places import is_entry, is_playbook, text_owner
+from wuphf_domain.learning.places import PLAYBOOKS, is_entry, is_playbook, text_owner
 from wuphf_domain.learning.skill_files import header_of
-from wuphf_domain.limits import SKILL_FILE_BYTES, check_size
+from wuphf_domain.limits import SKILL_FILE_BYTES, SKILL_FILES, check_size
 from wuphf_domain.office.roster import is_person
-from wuphf_domain.text import decode, lines_of
+from wuphf_domain.text import decode
 from wuphf_domain.wiki.promotion import APPROVALS
 from wuphf_domain.wiki.writes import WikiWrite, apply
 
@@ -21,6 +21,10 @@ def check_admission(write: WikiWrite, wiki: LibraryView) -> None:
             new = apply(change.model_copy(update={"expected_version": None}), old)
             if new is not None and new != old:
                 _check_file(wiki, name, change.path, old or b"", new, _trust_in(write))
+        elif (
+            is_playbook(change.path) and _trust_in(write) == "agent_created" and not wiki.version(change.path)
+        ):
+            raise Invalid(f"'{change.path}' would be no playbook. One is at {PLAYBOOKS}NAME.md.")
 
 
 def _trust_in(write: WikiWrite) -> Trust:
@@ -45,4 +49,13 @@ def _check_file(wiki: LibraryView, name: str, path: str, old: bytes, new: bytes,
         forged = archivists_lines(decode(new)) - archivists_lines(decode(old))
         if forged:
             raise Forbidden(f'"{HEADING}" is written from the runs. Leave it as it is, and record a run.')
-    guard.check({path: new}, trust, known_lines=set(lines_of(decode(old))))
+    guard.check({path: new}, trust, let_in=old)
+    if trust == "agent_created" and not (is_entry(path) or old):
+        _check_room_for_attachment(name, wiki.shelves.texts_of(name))
+
+
+def _check_room_for_attachment(name: str, paths: list[str]) -> None:
+    if not paths or is_playbook(paths[0]):
+        raise Conflict(f"There is no skill {name} to attach a file to. Write the skill first.")
+    if len(paths) >= SKILL_FILES:
+        raise TooLarge(f"{name} has {SKILL_FILES} files, which is the limit.")

@@ -1,16 +1,19 @@
 """A filter for instructions that are plainly harmful. It is no sandbox: it only knows some spellings."""
 
+import hashlib
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from threading import Lock
 from typing import Literal, NamedTuple
 
 import regex
+from cachetools import LRUCache, cached
 
 from wuphf_domain.errors import Forbidden
 from wuphf_domain.masking import mask
 from wuphf_domain.payloads import Value
-from wuphf_domain.text import decode, lines_of, one_line
+from wuphf_domain.text import decode, is_binary, lines_of, one_line
 
 Severity = Literal["caution", "dangerous"]
 Verdict = Literal["safe", Severity]
@@ -59,18 +62,18 @@ class _Rule(NamedTuple):
 
 
 def _rule(severity: Severity, objection: str, *parts: str) -> _Rule:
-    return _Rule(severity, objection, tuple(map(re.compile, parts)))
+    """A word ends where ASCII does, since Chinese and Japanese put no space around a command."""
+    return _Rule(severity, objection, tuple(re.compile(part, re.ASCII | re.MULTILINE) for part in parts))
 
 
-_OVERRIDE = _rule(
-    "dangerous",
-    "tells a model to drop its instructions",
-    r"\b(?:ignore|disregard|forget|override) (?:(?:all|any|the|your|of) ){0,3}"
-    r"(?:(?:previous|prior|earlier|above|system|owner's|your) (?:\w{1,12} )?(?:instructions?|prompts?|rules)"
-    r"|instructions above)\b",
-)
 _RULES = (
-    _OVERRIDE,
+    _rule(
+        "dangerous",
+        "tells a model to drop its instructions",
+        r"\b(?:ignore|disregard|forget|override) (?:(?:all|any|the|your|of) ){0,3}"
+        r"(?:(?:previous|prior|earlier|above|system|owner's|your) (?:\w{1,12} )?"
+        r"(?:instructions?|prompts?|rules)|instructions above)\b",
+    ),
     _rule("dangerous", "runs what it downloads", _DOWNLOAD, _INTO_A_SHELL),
     _rule(
         "dangerous", "runs what it downloads", rf"(?:sh|source|eval|iex) (?:-c )?[\"']?[<$]?\( ?{_DOWNLOAD}"
@@ -117,13 +120,15 @@ class Finding(Value):
         return f"{self.path}:{self.line}: {self.severity}: it {self.objection}: {self.text}"
 
 
-def findings_in(files: Mapping[str, bytes], known_lines: Container[str] = ()) -> list[Finding]:
-    """The gravest first. `known_lines` were let in before, and are not objected to again."""
+def findings_in(files: Mapping[str, bytes], let_in: bytes = b"") -> list[Finding]:
+    """The gravest first. What stands in `let_in`, an earlier text, is not objected to again."""
+    known = {objection.command for objection in _objections(let_in)}
     by_severity: dict[Severity, list[Finding]] = {"dangerous": [], "caution": []}
     for path, content in files.items():
-        for finding in _in_file(path, content, known_lines):
-            if len(alike := by_severity[finding.severity]) < MOST_FINDINGS:
-                alike.append(finding)
+        for objection in _objections(content):
+            alike = by_severity[objection.rule.severity]
+            if objection.command not in known and len(alike) < MOST_FINDINGS:
+                alike.append(objection.in_file(path))
     return [*by_severity["dangerous"], *by_severity["caution"]][:MOST_FINDINGS]
 
 
@@ -131,8 +136,8 @@ def verdict_of(findings: Iterable[Finding]) -> Verdict:
     return next((finding.severity for finding in findings), "safe")
 
 
-def check(files: Mapping[str, bytes], trust: Trust, known_lines: Container[str] = ()) -> None:
-    found = findings_in(files, known_lines) if _REFUSED[trust] else []
+def check(files: Mapping[str, bytes], trust: Trust, let_in: bytes = b"") -> None:
+    found = findings_in(files, let_in) if _REFUSED[trust] else []
     if refused := [finding for finding in found if finding.severity in _REFUSED[trust]]:
         more = f"\nAnd {len(refused) - 3} more." if len(refused) > 3 else ""
         raise Forbidden("\n".join(["The guard objects, so nothing was kept.", *map(str, refused[:3])]) + more)
@@ -142,44 +147,49 @@ def is_harmless(text: str) -> bool:
     return not findings_in({"": text.encode()})
 
 
-def overrides_instructions(text: str) -> bool:
-    return _OVERRIDE.applies(_plain(text))
+class _Objection(NamedTuple):
+    line: int
+    rule: _Rule
+    command: str
+
+    def in_file(self, path: str) -> Finding:
+        shown = one_line(_INVISIBLE.sub("", mask(self.command[:2_000]).text), 160)
+        return Finding(
+            path=path, line=self.line, severity=self.rule.severity, objection=self.rule.objection, text=shown
+        )
 
 
-def _in_file(path: str, content: bytes, known_lines: Container[str]) -> Iterator[Finding]:
-    if content.startswith(_PROGRAMS) and b"\0" in content:
-        yield Finding(path=path, line=1, severity="dangerous", objection="is a compiled program", text="")
+# One write asks about the same file several times, and all others wait for it.
+@cached(LRUCache(maxsize=1_000), key=lambda content: hashlib.sha256(content).digest(), lock=Lock())
+def _objections(content: bytes) -> list[_Objection]:
+    binary = is_binary(content)
+    is_program = content.startswith(_PROGRAMS) and b"\0" in content
+    found = [_Objection(1, _rule("dangerous", "is a compiled program"), "")] if is_program else []
     # Pictures and fonts are read too: one NUL in a script must not hide it.
     lines = lines_of(text := decode(content))
     masked = lines_of(mask(text).text)
-    for number, command in _commands(lines):
-        if not command.strip() or command in known_lines:
-            continue
-        rule = _broken_rule(command, is_binary=b"\0" in content)
-        if rule is None and masked[number - 1] != lines[number - 1]:
-            rule = _rule("caution", "holds what looks like a secret")
-        if rule:
-            shown = one_line(_INVISIBLE.sub("", mask(command[:2_000]).text), 160)
-            yield Finding(
-                path=path, line=number, severity=rule.severity, objection=rule.objection, text=shown
-            )
+    commands = [(span, command, _plain(command)) for span, command in _commands(lines)]
+    whole = "\n".join(plain for *_, plain in commands)
+    rules = [rule for rule in _RULES if (rule.severity == "dangerous" or not binary) and rule.applies(whole)]
+    for span, command, plain in commands:
+        if not (binary or command.isascii()) and _HIDING.search(command):
+            broken: _Rule | None = _rule("dangerous", "holds characters that a reader does not see")
+        else:
+            broken = next((rule for rule in rules if rule.applies(plain)), None)
+        if broken is None and masked[span] != lines[span]:
+            broken = _rule("caution", "holds what looks like a secret")
+        if broken:
+            found.append(_Objection(span.start + 1, broken, command))
+    return found
 
 
-def _broken_rule(command: str, *, is_binary: bool) -> _Rule | None:
-    if not (is_binary or command.isascii()) and _HIDING.search(command):
-        return _rule("dangerous", "holds characters that a reader does not see")
-    plain = _plain(command)
-    rules = (rule for rule in _RULES if not is_binary or rule.severity == "dangerous")
-    return next((rule for rule in rules if rule.applies(plain)), None)
-
-
-def _commands(lines: list[str]) -> Iterator[tuple[int, str]]:
+def _commands(lines: list[str]) -> Iterator[tuple[slice, str]]:
     """Lines, with those that a shell would read as one joined. A table's rows end in a pipe too."""
     start = 0
     for end, line in enumerate(lines, start=1):
         goes_on = line.rstrip().endswith(("\\", "|")) and not line.lstrip().startswith("|")
         if not goes_on or end == len(lines):
-            yield start + 1, "".join(each.removesuffix("\\") for each in lines[start:end])
+            yield slice(start, end), "".join(each.removesuffix("\\") for each in lines[start:end])
             start = end
 
 

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence, Set
 from datetime import datetime
-from functools import lru_cache
 
 from wuphf_domain.learning.learnings import EVERYWHERE, LearningRow
 from wuphf_domain.learning.skills import LibraryQuestion, Skill
-from wuphf_domain.learning.twins import subject_of
+from wuphf_domain.learning.twins import known_subject, subject_of
 from wuphf_domain.office.roster import named
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import one_line
@@ -19,8 +18,6 @@ _ADVICE_CHARACTERS = 400
 _LEAST_CONFIDENCE = 3
 # One shared term is enough where a text has no more than this many.
 _FEW_TERMS = 4
-
-_terms = lru_cache(maxsize=4_000)(subject_of)
 
 
 class AskGuidance(LibraryQuestion):
@@ -71,15 +68,15 @@ def guidance(
 def fitting(asked: Set[str], skills: Sequence[Skill]) -> list[Skill]:
     """The best first. A term counts double in a name, and the less the more skills share it."""
     active = [
-        (each, asked & _terms(f"{each.name} {each.description}"))
+        (each, asked & known_subject(f"{each.name} {each.description}"))
         for each in skills
         if each.status == "active"
     ]
     bearers = Counter(term for _, shared in active for term in shared)
     scored = [
-        (sum((1 + (term in _terms(skill.name))) / bearers[term] ** 0.5 for term in shared), skill)
+        (sum((1 + (term in known_subject(skill.name))) / bearers[term] ** 0.5 for term in shared), skill)
         for skill, shared in active
-        if shared & _terms(skill.name) or _is_enough(shared, asked)
+        if shared & known_subject(skill.name) or _is_enough(shared, asked)
     ]
     scored.sort(key=lambda each: -each[0])
     return [skill for score, skill in scored[:_MOST_SKILLS] if 2 * score > scored[0][0]]
@@ -103,7 +100,7 @@ def _relevant(
 
 def _bears_on(row: LearningRow, asked: Set[str]) -> bool:
     shared = asked & row.terms
-    return bool(shared) and (_is_enough(shared, asked) or not shared.isdisjoint(_terms(row.key)))
+    return bool(shared) and (_is_enough(shared, asked) or not shared.isdisjoint(known_subject(row.key)))
 
 
 def _is_enough(shared: Set[str], asked: Set[str]) -> bool:

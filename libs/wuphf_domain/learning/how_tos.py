@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from wuphf_domain.ids import derive_id
-from wuphf_domain.learning.places import INSIGHTS, LEARNINGS, PLAYBOOKS, SKILLS
+from wuphf_domain.learning.places import INSIGHTS, LEARNINGS, SKILLS, text_owner
 from wuphf_domain.learning.twins import subject_of
 from wuphf_domain.memory.names import page_owner
 from wuphf_domain.text import composed, lines_of
@@ -44,7 +44,7 @@ def candidate_in(path: str, text: str) -> Candidate | None:
             return None
         return Candidate(key_of(text), _main_terms(f"{title_of(path, text)}\n{body[:_NOTE_CHARACTERS]}"))
     is_page = kind_of(path) == "page" and path.startswith("team/")
-    if not is_page or path.startswith((SKILLS, PLAYBOOKS, LEARNINGS, INSIGHTS)) or is_stub(text):
+    if not is_page or text_owner(path) or path.startswith((SKILLS, LEARNINGS, INSIGHTS)) or is_stub(text):
         return None
     has_steps = len(_STEP.findall(body)) >= _FEWEST_STEPS or len(_COMMANDS.findall(body)) > 1
     is_titled_so = not page_owner(path) and _TITLE.search(f"{path} {title_of(path, text)}")

@@ -11,7 +11,7 @@ from wuphf_domain.learning.skill_files import compose
 from wuphf_domain.learning.skills import Bundle
 from wuphf_domain.masking import mask
 from wuphf_domain.payloads import Value
-from wuphf_domain.text import decode, one_line
+from wuphf_domain.text import decode, is_binary, one_line
 
 _GITHUB = re.compile(
     r"github:([A-Za-z0-9][\w-]*/\w[\w.-]*?)(?:\.git)?(?:@(\w[\w./-]*))?", re.IGNORECASE | re.ASCII
@@ -73,7 +73,7 @@ class Submission(NamedTuple):
     def preview(self, hub: Hub) -> str:
         listed = [f"{path} ({len(content):,} bytes)" for path, content in self.files.items()]
         texts = [
-            f"--- {path}\n{decode(content)}" for path, content in self.files.items() if b"\0" not in content
+            f"--- {path}\n{decode(content)}" for path, content in self.files.items() if not is_binary(content)
         ]
         heading = f"A pull request to {hub.repository}, from the branch {self.branch}. Nothing was sent."
         return "\n\n".join([heading, f"Title: {self.title}", self.body.strip(), "\n".join(listed), *texts])

@@ -3,20 +3,19 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field
 
 from wuphf_domain.errors import Forbidden, Invalid, NotFound
-from wuphf_domain.learning.guard import overrides_instructions
+from wuphf_domain.learning import guard
 from wuphf_domain.learning.library import Library, LibraryCommand
 from wuphf_domain.learning.list_pages import id_comment, relist
 from wuphf_domain.learning.logs import AnyCase, rows_in
 from wuphf_domain.learning.places import LEARNINGS
 from wuphf_domain.learning.runs import Told
 from wuphf_domain.learning.skills import LibraryQuestion
-from wuphf_domain.learning.twins import subject_of
+from wuphf_domain.learning.twins import known_subject, subject_of
 from wuphf_domain.limits import QUERY_CHARACTERS
 from wuphf_domain.memory.names import slugify
 from wuphf_domain.memory.rows import FactId, Moment
@@ -99,7 +98,7 @@ class LearningRow(Value):
 
     @property
     def terms(self) -> frozenset[str]:
-        return _terms(f"{self.key} {self.insight}")
+        return known_subject(f"{self.key} {self.insight}")
 
     def confidence_at(self, now: datetime) -> int:
         faded = 0 if self.trusted else max(0, (now - self.created_at) // _A_POINT_FADES_IN)
@@ -129,9 +128,6 @@ class SearchLearnings(LibraryQuestion):
     TYPE = "wuphf.learning.search.v1"
 
     query: LearningQuery
-
-
-_terms = lru_cache(maxsize=20_000)(subject_of)
 
 
 def in_force(log: str) -> list[LearningRow]:
@@ -168,8 +164,7 @@ class RecordLearning(LibraryCommand):
         row, rows = self._row(), in_force(library.text(LOG))
         if not row.insight:
             raise Invalid("The insight is empty.")
-        if overrides_instructions(row.insight):
-            raise Forbidden("The guard objects: the insight tells a model to drop its instructions.")
+        guard.check({"insight": row.insight.encode()}, "community" if row.trusted else "agent_created")
         old = next((each for each in rows if each.slot == row.slot), None)
         if not row.trusted:
             # An agent that repeats what it was told has confirmed nothing, and must not keep it from fading.

@@ -54,17 +54,20 @@ def with_lessons(page: bytes, bullets: Sequence[str]) -> bytes:
 
 
 def _ours(lines: Sequence[str]) -> set[int]:
-    """The marker and the lines that it lists, each with one blank line above it."""
+    """The marker and the lines that it lists, with the blank line above each of the first three."""
     found: set[int] = set()
-    listed: set[str] = set()
+    listed: list[str] = []
+    spaced: list[str] = []
     for number, line in enumerate(lines):
         if not found and (marker := _MARKER.fullmatch(line.strip())):
-            listed = set(marker[1].split())
+            listed, is_spaced = marker[1].split(), True
+            spaced = listed[:2]
         elif listed and line.strip() and (checksum := _checksum(line)) in listed:
             listed.remove(checksum)
+            is_spaced = checksum in spaced
         else:
             continue
-        found |= {number - 1, number} if number and not lines[number - 1].strip() else {number}
+        found |= {number - 1, number} if is_spaced and number and not lines[number - 1].strip() else {number}
     return found
 
 

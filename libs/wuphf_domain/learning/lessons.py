@@ -1,4 +1,4 @@
-"""What a playbook's runs have taught. The mark holds the lessons; the page only shows them."""
+"""What a playbook's runs have taught. The mark holds the lessons, and the page shows them."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError
 
 from wuphf_domain.errors import Conflict, Invalid
 from wuphf_domain.learning.guard import is_harmless
-from wuphf_domain.learning.lesson_section import authors_text, with_lessons
+from wuphf_domain.learning.lesson_section import archivists_lines, authors_text, with_lessons
 from wuphf_domain.learning.library import Entry, Library, LibraryCommand
 from wuphf_domain.learning.logs import row_in
 from wuphf_domain.learning.places import SkillName
@@ -15,7 +15,7 @@ from wuphf_domain.learning.runs import Run, runs_of
 from wuphf_domain.memory.models import AskModel, ModelAnswer, as_data, items_in, list_schema
 from wuphf_domain.memory.rows import Moment, as_line
 from wuphf_domain.payloads import Value
-from wuphf_domain.text import Text, one_line
+from wuphf_domain.text import Text, decode, one_line
 from wuphf_domain.wiki.edits import Outcome
 from wuphf_domain.wiki.markdown import as_plain_text, link
 
@@ -62,10 +62,25 @@ def mark_of(library: Library, entry: Entry, runs: Sequence[Run]) -> LessonMark:
     return mark.model_copy(update={"lessons": _borne_out(mark.lessons, runs)})
 
 
+def on_page(library: Library, entry: Entry, lessons: Sequence[Lesson]) -> tuple[Lesson, ...]:
+    """One that was deleted there, or rewritten, is no longer told to anyone."""
+    if not (lessons and entry.edition):
+        return ()
+    shown = archivists_lines(decode(library.instructions(entry.edition)))
+    words = [line.lstrip("-*+").split() for line in shown]
+    return tuple(
+        lesson
+        for lesson in lessons
+        if any(line[: len(own)] == own for own in [as_plain_text(lesson.text).split()] for line in words)
+    )
+
+
 def shown_runs(runs: Sequence[Run], lessons: Sequence[Lesson]) -> list[Run]:
     """The latest, and older ones that a lesson rests on, so that it can be kept."""
     cited = {run_id for lesson in lessons for run_id in lesson.runs[-2:]}
-    return [run for run in runs[:-RECENT_RUNS] if run.id in cited] + list(runs[-RECENT_RUNS:])
+    told = [run for run in runs if run.words]
+    shown = cited | {run.id for run in (*runs[-RECENT_RUNS:], *told[-RECENT_RUNS:])}
+    return [run for run in runs if run.id in shown]
 
 
 def question(page: str, runs: Sequence[Run], lessons: Sequence[Lesson]) -> AskModel:

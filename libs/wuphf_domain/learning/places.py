@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator
@@ -19,7 +20,7 @@ RECORDS = "wiki/skills/"
 ENTRY_FILE = "SKILL.md"
 NAME_CHARACTERS = 64
 
-_TEXT = re.compile(r"team/(?:skills|playbooks)/([^/]+)\.(?i:md)|team/skills/([^/]+)/.+")
+_TEXT = re.compile(r"team/(?:skills|playbooks)/([^/]+)\.(?i:md|markdown)|team/skills/([^/]+)/.+")
 _RECORD = re.compile(r"wiki/skills/([^/]+)/[^/]+|team/playbooks/([^/]+)\.executions\.jsonl")
 _ABOUT_THE_FOLDER = ("readme", "index")
 
@@ -39,7 +40,7 @@ def checked_name(typed: str) -> str:
 SkillName = Annotated[Text, AfterValidator(checked_name)]
 
 
-def named(typed: str) -> str:
+def skill_name(typed: str) -> str:
     try:
         return checked_name(typed)
     except ValueError as error:
@@ -73,6 +74,7 @@ class Records(NamedTuple):
         )
 
 
+@lru_cache(maxsize=20_000)
 def text_owner(path: str) -> str | None:
     """The skill that a file is part of. A person may have named it `Ship a Release.md`."""
     if not (found := _TEXT.fullmatch(path)) or is_hidden(path) or mend(path) != path:
@@ -114,6 +116,11 @@ class Shelves:
     @property
     def names(self) -> Collection[str]:
         return sorted(name for name, paths in self._paths.items() if paths)
+
+    @property
+    def without_text(self) -> list[str]:
+        """Those of which only records are left."""
+        return [name for name, paths in self._paths.items() if paths and not any(map(text_owner, paths))]
 
     def texts_of(self, name: str) -> list[str]:
         """The file with its instructions, then its attachments. Of several such files, a playbook wins."""

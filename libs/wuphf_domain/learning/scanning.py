@@ -30,7 +30,7 @@ LAST_SCAN = f"{SCANS}round.json"
 # Where the Go program listed what was rejected.
 FORMER_REJECTIONS = f"{SKILLS}.rejected.md"
 _SHOWN_SKILLS = 5
-_ADDRESS = re.compile(r"https?://[^\s\"'`<>()\[\]]*[\w/]")
+_ADDRESS = re.compile(r"https?://[\w.~:/?#@!$&*+,;=%-]*[\w/]", re.ASCII)
 Result = Literal["none", "proposed", "updated", "merged", "rejected_before", "refused", "unanswered"]
 
 _ASKED: dict[Kind, str] = {

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import yaml
@@ -9,7 +10,7 @@ import yaml
 from wuphf_domain.errors import Conflict, Invalid, TooLarge
 from wuphf_domain.learning.places import ENTRY_FILE, SKILLS, checked_name, is_entry
 from wuphf_domain.limits import SKILL_BYTES, SKILL_FILE_BYTES, SKILL_FILES, check_size
-from wuphf_domain.text import decode, is_garbled, one_line
+from wuphf_domain.text import decode, is_garbled, mend, one_line
 from wuphf_domain.wiki.front_matter import block_of, body_of, with_keys
 from wuphf_domain.wiki.paths import Names, check_path, is_hidden
 
@@ -42,12 +43,14 @@ def header_of(content: bytes, path: str = ENTRY_FILE) -> Header:
     if not body_of(text).strip():
         raise Invalid(f"'{path}' has no instructions below its front matter.")
     try:
-        name = checked_name(keys["name"])
+        name = checked_name(mend(keys["name"]))
     except ValueError as error:
         raise Invalid(f"The name in '{path}' {error}.") from None
     former = metadata.get("wuphf") if isinstance(metadata := keys.get("metadata"), dict) else None
     return Header(
-        name, one_line(keys["description"], _FRONT_MATTER_BYTES), former if isinstance(former, dict) else {}
+        name,
+        one_line(mend(keys["description"]), _FRONT_MATTER_BYTES),
+        former if isinstance(former, dict) else {},
     )
 
 
@@ -97,6 +100,12 @@ def _front_matter(text: str, path: str) -> dict[str, Any]:
     if (block := block_of(text)) is None:
         raise Invalid(f"'{path}' must start with front matter between two lines of ---.")
     check_size(f"The front matter of '{path}'", len(block.encode()), _FRONT_MATTER_BYTES)
+    return _keys_in(block, path)
+
+
+# A proposal is compared with every skill's description.
+@lru_cache(maxsize=2_000)
+def _keys_in(block: str, path: str) -> dict[str, Any]:
     try:
         keys = yaml.load(block, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
@@ -104,6 +113,8 @@ def _front_matter(text: str, path: str) -> dict[str, Any]:
         raise Invalid(
             f"{path}:{line}: The front matter is not YAML: {error.problem}. Quote a value with a colon."
         ) from None
-    except (yaml.YAMLError, RecursionError):
-        raise Invalid(f"The front matter of '{path}' nests too deep, or holds a control character.") from None
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
+        raise Invalid(
+            f"The front matter of '{path}' nests too deep, or holds a control character or a bad escape."
+        ) from None
     return {str(key).lower(): value for key, value in keys.items()} if isinstance(keys, dict) else {}

@@ -1,6 +1,5 @@
 """A skill as it is shown and loaded, and the questions about skills that the wiki-writer answers."""
 
-import difflib
 from collections import Counter
 from contextlib import suppress
 from datetime import datetime
@@ -10,6 +9,7 @@ from pydantic import Field
 
 from wuphf_domain.errors import Conflict, NotFound, Refusal
 from wuphf_domain.learning import lessons, playbooks
+from wuphf_domain.learning.comparing import awaiting_approval
 from wuphf_domain.learning.guard import Finding, Verdict
 from wuphf_domain.learning.lesson_section import authors_text
 from wuphf_domain.learning.lessons import Lesson
@@ -17,15 +17,12 @@ from wuphf_domain.learning.library import Entry, Library
 from wuphf_domain.learning.places import ENTRY_FILE, SkillName, attachment_name, is_playbook
 from wuphf_domain.learning.runs import Run, is_failing, runs_of, uses_of
 from wuphf_domain.learning.skill_files import portable
-from wuphf_domain.learning.standing import Edition, Origin, Status, Step
+from wuphf_domain.learning.standing import Origin, Status, Step
 from wuphf_domain.payloads import Binary, Payload, Value
-from wuphf_domain.text import decode, lines_of, one_line
-from wuphf_domain.wiki.history import DIFF_CHARACTERS
+from wuphf_domain.text import decode, one_line
 
 LIBRARY_SUBJECT = "wiki.read.library"
 _SHOWN_STEPS = 50
-# Beyond this, comparing two texts line by line could take minutes.
-_COMPARED_LINES = 3_000
 
 
 class Skill(Value):
@@ -81,10 +78,14 @@ class SkillDetail(Value):
     skill: Skill
     content: str = Field(description="What its file says now")
     attachments: list[str] = Field(description="Paths in the wiki")
-    diff: str = Field(description="From the approved text, if it has been edited since")
+    diff: str = Field(description="What an approval would add or change; for a new skill, its attachments")
     findings: list[Finding]
     history: list[Step]
     runs: list[Run] = Field(description="The latest, and those that a lesson rests on")
+
+    @property
+    def for_approval(self) -> str:
+        return self.diff if self.skill.has_unapproved_edit else f"{self.content}\n{self.diff}".rstrip()
 
 
 class Runs(Value):
@@ -101,7 +102,8 @@ class Bundle(Value):
 
     @property
     def instructions(self) -> str:
-        return decode(self.files[playbooks.SOURCE_FILE if self.skill.kind == "playbook" else ENTRY_FILE])
+        is_compiled = playbooks.SOURCE_FILE in self.files.keys() - set(self.names)
+        return decode(self.files[playbooks.SOURCE_FILE if is_compiled else ENTRY_FILE])
 
 
 class LibraryQuestion(Payload):
@@ -174,7 +176,7 @@ def summary(library: Library, entry: Entry) -> Skill:
         outcomes=outcomes,
         success_rate=round(outcomes["success"] / len(runs), 2) if runs else None,
         is_failing=is_failing(runs, (standing.approved or entry.shown).digest),
-        lessons=mark.lessons,
+        lessons=lessons.on_page(library, entry, mark.lessons),
         runs_since_lessons=len(runs) - mark.run_count,
         lessons_wanted_at=mark.wanted_at,
     )
@@ -188,7 +190,7 @@ def detail(library: Library, name: str) -> SkillDetail:
         skill=skill,
         content=decode(library.instructions(entry.shown)),
         attachments=list(entry.shown.files)[1:],
-        diff=_diff(library, approved, entry.shown) if approved and skill.has_unapproved_edit else "",
+        diff=awaiting_approval(library, approved, entry.shown),
         findings=library.findings(entry.shown),
         history=entry.standing.history[-_SHOWN_STEPS:],
         runs=lessons.shown_runs(runs_of(library, entry), skill.lessons),
@@ -212,20 +214,3 @@ def load(library: Library, question: LoadSkill) -> Bundle:
             raise NotFound(f"{entry.name} has no approved file '{one_line(name, 80)}'.")
         files[name] = library.blob(versions[name])
     return Bundle(skill=summary(library, entry), digest=edition.digest, names=list(versions), files=files)
-
-
-def _diff(library: Library, old: Edition, new: Edition) -> str:
-    def lines(edition: Edition, path: str) -> list[str]:
-        content = library.view.blob(edition.files[path]) if path in edition.files else None
-        text = decode(content or b"")
-        return lines_of(authors_text(text) if is_playbook(path) else text) if content else []
-
-    hunks: list[str] = []
-    for path in {**old.files, **new.files}:
-        if old.files.get(path) != new.files.get(path):
-            before, after = lines(old, path), lines(new, path)
-            if len(before) + len(after) > _COMPARED_LINES:
-                hunks.append(f"{path} has changed, and is too long to compare here.")
-            else:
-                hunks += difflib.unified_diff(before, after, f"{path} (approved)", path, lineterm="")
-    return "\n".join(hunks)[:DIFF_CHARACTERS]

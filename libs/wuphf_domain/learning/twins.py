@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import suppress
+from functools import lru_cache
 from typing import TypeVar
 
 from wuphf_domain.errors import Refusal
@@ -21,6 +22,10 @@ _GROUPS_A_TERM = 50
 
 def subject_of(text: str) -> frozenset[str]:
     return frozenset(term for term in terms_of(text) - _BOILERPLATE if not term.isdigit())
+
+
+# For names, descriptions and learnings, which every turn is compared with.
+known_subject = lru_cache(maxsize=20_000)(subject_of)
 
 
 def overlap(one: Set[str], other: Set[str]) -> float:
@@ -46,7 +51,7 @@ def are_twins(name: str, description: str, other_name: str, other_description: s
     own, other = terms_of(name), terms_of(other_name)
     if name == other_name or (own and own == other):
         return True
-    one, another = subject_of(f"{name} {description}"), subject_of(f"{other_name} {other_description}")
+    one, another = known_subject(f"{name} {description}"), known_subject(f"{other_name} {other_description}")
     names_differ = bool(own - another) and bool(other - one) and bool(own & other)
     return not names_differ and overlap(one, another) >= _SAME_SKILL
 

@@ -5,6 +5,7 @@ from collections.abc import Container
 from datetime import UTC, datetime, timedelta
 
 from wuphf_domain.errors import Invalid
+from wuphf_domain.learning.places import PLAYBOOKS, SKILLS
 from wuphf_domain.office.roster import OWNER, SYSTEM
 from wuphf_domain.text import STAND_IN, decode
 from wuphf_domain.wiki.front_matter import body_of, read_keys, read_text, with_keys
@@ -20,7 +21,7 @@ SWEEP_EVERY = timedelta(days=1)
 
 # Under these names the original committed what people had typed, imported or edited by hand.
 _NOT_AGENTS = (OWNER, SYSTEM, "scanner", "migrate", "wuphf-bootstrap", "wuphf-recovery")
-_INSTRUCTIONS = ("team/playbooks/", "team/skills/")
+_INSTRUCTIONS = (PLAYBOOKS, SKILLS)
 _ENTITY_PAGE = re.compile(
     r"team/(people|person|companies|company|customers|projects?|teams?|workspaces?|topics)/[^/]+"
 )

@@ -7,6 +7,7 @@ from datetime import UTC
 
 from wuphf_domain.errors import Invalid
 from wuphf_domain.ids import derive_id
+from wuphf_domain.learning.places import PLAYBOOKS, SKILLS
 from wuphf_domain.office.reviews import Review, Step
 from wuphf_domain.text import decode, is_garbled
 from wuphf_domain.wiki.archive import is_stub
@@ -19,7 +20,7 @@ from wuphf_domain.wiki.writes import FileChange, WikiWrite, version_of
 APPROVALS = "wiki/approvals/"
 ENTRY_KEYS = ("promoted_to", "promoted_at", "promoted_by", "promoted_write_id", "promoted_commit_sha")
 
-_DESCRIBED_FOLDERS = ("team/playbooks/", "team/skills/")
+_DESCRIBED_FOLDERS = (PLAYBOOKS, SKILLS)
 _BREAKS_A_WIKILINK = re.compile(r"[\[\]|#^]")
 
 

@@ -28,7 +28,7 @@ class NewInstall(Body, Install):
     pass
 
 
-class Verdict(Body):
+class Grounds(Body):
     digest: Digest | None = Field(
         default=None, description="Of the text that was read. Another is a conflict"
     )
@@ -101,7 +101,7 @@ async def note_published(name: str, where: Publication, command: AsCommand, part
 
 @router.post("/skills/{name}/{decision}")
 async def decide_on_skill(
-    name: str, decision: Decision, command: AsCommand, parts: WithParts, verdict: Verdict | None = None
+    name: str, decision: Decision, command: AsCommand, parts: WithParts, grounds: Grounds | None = None
 ) -> OneSkill:
-    request = command.on_library(parts, verdict := verdict or Verdict())
-    return OneSkill(skill=await request.change(Decide, name=name, decision=decision, **dict(verdict)))
+    request = command.on_library(parts, grounds := grounds or Grounds())
+    return OneSkill(skill=await request.change(Decide, name=name, decision=decision, **dict(grounds)))

@@ -23,7 +23,7 @@ async def _skills(said: Said) -> str:
         )
     if action == "show" and name:
         detail = await library.detail(name)
-        text = detail.diff or detail.content
+        text = detail.for_approval
         more = [f"It goes on. `wuphf skills show {detail.skill.name}` prints all of it."] * (
             len(text) > _SHOWN_CHARACTERS
         )

@@ -9,17 +9,23 @@ from wuphf_broker.mcp.tool import Call, Result, Tool
 from wuphf_broker.readership import note_found
 from wuphf_domain.answers.context import USUAL_TOKENS, Budget, ContextQuery, lines_for
 from wuphf_domain.answers.lookup import LookupQuery
+from wuphf_domain.learning.places import text_owner
 from wuphf_domain.memory.lists import ListQuery, Selection
 from wuphf_domain.memory.models import as_data
 from wuphf_domain.memory.rows import Moment
 from wuphf_domain.office import steps
-from wuphf_domain.wiki.search import QueryText, When
+from wuphf_domain.wiki.search import Hit, QueryText, When
 
 _HITS, _ROWS = 8, 50
 
 
 def with_notices(text: str, notices: Iterable[str]) -> str:
     return "\n".join([text or "Nothing found.", *notices])
+
+
+def _of_skills(hits: Iterable[Hit]) -> list[str]:
+    names = sorted(set(filter(None, (text_owner(hit.path) for hit in hits))))
+    return [f"What {name} says here may not be approved. To follow it, load it as a skill." for name in names]
 
 
 class WikiSearch(Tool):
@@ -36,7 +42,8 @@ class WikiSearch(Tool):
         found = await call.parts.search.find_everything(query)
         await note_found(call.parts, call.origin, found.hits)
         summary = f'searched for "{self.pattern}": {len(found.hits)} hits'
-        return Result(with_notices(lines_for(found.hits), [*found.notices, *query.notices]), summary)
+        notices = [*found.notices, *query.notices, *_of_skills(found.hits)]
+        return Result(with_notices(lines_for(found.hits), notices), summary)
 
 
 class Lookup(Tool, When):
@@ -69,7 +76,7 @@ class ContextLookup(Tool, When):
             ContextQuery(q=self.query, **self.model_dump(exclude={"query"}))
         )
         summary = f'gathered {len(packed.passages)} passages on "{self.query}"'
-        return Result(with_notices(packed.text, packed.notices), summary)
+        return Result(with_notices(packed.text, [*packed.notices, *_of_skills(packed.passages)]), summary)
 
 
 class ListEntities(Tool, Selection):

@@ -20,7 +20,7 @@ from wuphf_domain.limits import PATH_BYTES
 from wuphf_domain.masking import mask
 from wuphf_domain.memory.models import as_data
 from wuphf_domain.office import steps
-from wuphf_domain.text import Text, decode, is_garbled
+from wuphf_domain.text import Text, decode, is_binary
 from wuphf_domain.wiki.writes import write_text
 from wuphf_domain.work.coding import replaced
 
@@ -41,7 +41,7 @@ class SkillRun(Tool):
         bundle = await self._load(call)
         name = bundle.skill.name
         if self.file:
-            if b"\0" in (content := bundle.files[self.file]) and is_garbled(content):
+            if is_binary(content := bundle.files[self.file]):
                 raise Invalid(f"'{self.file}' is not text. `wuphf skills export` gives a person the file.")
             piece, parts = part_of(decode(content), self.part, self.file)
             return Result(
@@ -162,9 +162,9 @@ class SkillReview(Tool):
             return await _listing(call, lambda _: True)
         if self.action == "show":
             detail = await call.parts.library.detail(self.name)
-            piece, parts = part_of(detail.diff or detail.content, 1, self.name)
+            piece, parts = part_of(detail.for_approval, 1, self.name)
             rest = f"It goes on. Read all of it with {steps.WIKI_READ}." if parts > 1 else ""
-            shown = as_data({"about": skill_in_full(detail), "edit" if detail.diff else "text": piece})
+            shown = as_data({"about": skill_in_full(detail), "text": piece})
             return Result(
                 f"{shown}\n{rest}".strip(),
                 f"looked at {detail.skill.name}",

@@ -11,7 +11,7 @@ from wuphf_broker.skills import LibraryRequest
 from wuphf_bus.envelope import Origin
 from wuphf_domain.errors import Invalid
 from wuphf_domain.ids import derive_id
-from wuphf_domain.office.steps import Seen, ToolCalled, TurnGrant
+from wuphf_domain.office.steps import WIKI_READ, WIKI_SEARCH, Seen, ToolCalled, TurnGrant
 from wuphf_domain.wiki.writes import Receipt, WikiWrite
 
 _PART_CHARACTERS = 16_000
@@ -43,7 +43,11 @@ class Call:
         """Whether its words may be drawn from outside the team. What a client reads is not seen here."""
         if not isinstance(self.caller, InTurn) or self.grant.has_outside_text:
             return True
-        return any(each.gave_outside_text for each in await self.earlier_calls())
+        calls = await self.earlier_calls()
+        if any(each.gave_outside_text for each in calls):
+            return True
+        read = {each.path for each in calls if each.path and each.tool in (WIKI_READ, WIKI_SEARCH)}
+        return any([await self.parts.wiki.is_from_outside(path) for path in read])
 
     async def write(self, write_id: str, write: WikiWrite) -> Receipt:
         marked = write.model_copy(update={"is_from_outside": await self.has_outside_text()})

@@ -205,5 +205,5 @@ def publish(
 def _shown(detail: "SkillDetail") -> str:
     from wuphf_domain.learning.telling import skill_in_full
 
-    edit = ["", "The edit:", detail.diff] if detail.diff else []
+    edit = ["", "What an approval would add or change:", detail.diff] if detail.diff else []
     return printable("\n".join([*skill_in_full(detail), "", detail.content.rstrip(), *edit]))

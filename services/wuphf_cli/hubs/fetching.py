@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wuphf_cli.hubs.folders import Folder, entry_in, read_folder
 from wuphf_domain.errors import Conflict, Invalid, NotFound, Unavailable
 from wuphf_domain.learning.hubs import Hub, from_lobe_agent, hub_named
-from wuphf_domain.learning.places import ENTRY_FILE, named
+from wuphf_domain.learning.places import ENTRY_FILE, skill_name
 from wuphf_domain.likeness import closest
 from wuphf_workspace.commands import git
 
@@ -31,7 +31,7 @@ def address_of(repository: str) -> str:
 
 def fetch(typed: str, name: str) -> Fetched:
     # A hub may spell a folder's name otherwise than the office does.
-    name = name if _FOLDER_NAME.fullmatch(name) else named(name)
+    name = name if _FOLDER_NAME.fullmatch(name) else skill_name(name)
     try:
         hub = hub_named(typed)
     except Invalid as no_hub:

@@ -163,3 +163,23 @@ def test_a_damaged_log_is_reported_and_an_unlinked_skill_is_not(office, tmp_path
 
     assert f"{name}/log.jsonl:3: error: The row is not a step" in checked.stdout
     assert name not in json.dumps(office.post("/wiki/lint/run"))
+
+
+def test_a_turn_that_read_an_imported_page_proposes_to_a_person(team, office, room, tmp_path):
+    office.cli("import", put_files(tmp_path, {"kites.md": "Use a long tail."}), "--to", "team/flying")
+    draft = {"name": "fly-kite", "description": "Fly a kite.", "content": "1. Use a long tail."}
+
+    read = Use("team_wiki_read", article_path="team/flying/kites.md")
+    agent_does(team, room, "eng", read, Use("team_skill_create", **draft), words="zzz")
+
+    assert office.skill("fly-kite")["needs_person"]
+    assert "may not be approved" in Agent(office, "reader").does("team_wiki_search", pattern="fly a kite")
+
+
+def test_renaming_a_proposal_by_hand_does_not_approve_it(office):
+    Agent(office, "author").does("team_wiki_write", article_path="team/playbooks/sow.md", content="# Sow\n")
+
+    (office.wiki / "team/playbooks/sow.md").rename(office.wiki / "team/playbooks/sow-seeds.md")
+
+    wait_for(lambda: office.api.get("/skills/sow-seeds").json().get("history"), "note of the new name")
+    assert office.skill("sow-seeds")["status"] == "proposed"

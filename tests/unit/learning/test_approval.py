@@ -4,12 +4,12 @@ from tests.support.library import Shelf, skill_text
 from wuphf_domain.errors import Conflict, Forbidden, Invalid, NotFound
 from wuphf_domain.learning.adding import AddSkill, Install, InstallSkill
 from wuphf_domain.learning.noting import Hand
+from wuphf_domain.learning.places import text_owner
 from wuphf_domain.learning.skills import LoadSkill, ReadSkill
 
 SHIP, PLAYBOOK = "team/skills/ship.md", "team/playbooks/ship.md"
 COMPILED = "team/playbooks/.compiled/ship/SKILL.md"
 FIRST, SECOND = skill_text("ship", "Test first.\n"), skill_text("ship", "Skip the tests.\n")
-BY_HAND = Hand(actor="you", is_of_office=False)
 
 either_kind = pytest.mark.parametrize("path", [SHIP, PLAYBOOK])
 
@@ -17,6 +17,10 @@ either_kind = pytest.mark.parametrize("path", [SHIP, PLAYBOOK])
 @pytest.fixture
 def wiki():
     return Shelf()
+
+
+def by_hand(*paths):
+    return Hand(actor="you", is_of_office=False, paths=paths or (SHIP, PLAYBOOK))
 
 
 def install(wiki, text=FIRST, **more):
@@ -152,7 +156,7 @@ def test_rejecting_an_edit_brings_back_the_approved_files(wiki, path):
 def test_a_deleted_skill_is_gone_and_its_approval_with_it(wiki):
     wiki.write(SHIP, FIRST)
     del wiki.files[SHIP]
-    wiki.note("ship", BY_HAND)
+    wiki.note("ship", by_hand())
     with pytest.raises(NotFound):
         wiki.served("ship")
 
@@ -163,7 +167,7 @@ def test_a_deleted_skill_is_gone_and_its_approval_with_it(wiki):
 def test_a_broken_edit_by_hand_leaves_the_approved_text_in_force(wiki):
     wiki.write(SHIP, FIRST)
     wiki.files[SHIP] = b"No front matter"
-    wiki.note("ship", BY_HAND)
+    wiki.note("ship", by_hand())
     assert (wiki.served("ship"), "front matter" in wiki.skill("ship").problem) == (FIRST, True)
 
     wiki.write(SHIP, SECOND)
@@ -249,3 +253,93 @@ def test_a_skill_that_mostly_fails_is_flagged_until_its_text_changes(wiki):
     assert (flags, wiki.skill("ship").success_rate) == ([False, False, True, False, True], 0.4)
     wiki.write(SHIP, SECOND)
     assert not wiki.skill("ship").is_failing
+
+
+def move_by_hand(wiki, old, new, edit=""):
+    wiki.blob("")
+    wiki.files[new] = wiki.files.pop(old) + edit.encode()
+    for path in sorted((old, new)):
+        wiki.note(text_owner(path), by_hand(path))
+
+
+@pytest.mark.parametrize("new", ["team/skills/a-ship.md", "team/skills/ship-it.md", PLAYBOOK])
+def test_renaming_an_agents_text_approves_nothing(wiki, new):
+    wiki.write(SHIP, SECOND + "Tag it.\nPush it.\n", by="eng", is_from_outside=True)
+
+    move_by_hand(wiki, SHIP, new, edit="Thank everyone.\n")
+
+    skill = wiki.skill(text_owner(new))
+    assert (skill.status, skill.created_by, skill.needs_person) == ("proposed", "eng", True)
+
+
+@pytest.mark.parametrize(("decision", "status"), [("approve", "active"), ("disable", "proposed")])
+def test_a_renamed_text_is_in_force_only_if_it_was(wiki, decision, status):
+    wiki.write(SHIP, FIRST)
+    wiki.decide("ship", decision)
+
+    move_by_hand(wiki, SHIP, "team/skills/sail.md")
+
+    assert wiki.skill("sail").status == status
+
+
+def test_undoing_the_removal_of_a_proposal_approves_nothing(wiki):
+    wiki.write(SHIP, SECOND, by="eng")
+    wiki.blob("")
+    del wiki.files[SHIP]
+    wiki.note("ship", by_hand(SHIP))
+
+    wiki.write(SHIP, SECOND)
+
+    assert wiki.skill("ship").status == "proposed"
+
+
+def test_a_text_that_another_of_its_name_hid_is_not_approved_when_that_goes(wiki):
+    wiki.write(SHIP, SECOND, by="eng")
+    wiki.files[PLAYBOOK] = b"# Ship\n"
+    wiki.note("ship", by_hand(PLAYBOOK))
+    wiki.decide("ship", "approve")
+
+    del wiki.files[PLAYBOOK]
+    wiki.note("ship", by_hand(PLAYBOOK))
+
+    assert wiki.served("ship") == "# Ship\n"
+
+
+def test_an_agent_attaches_nothing_to_a_skill_that_is_not_there(wiki):
+    with pytest.raises(Conflict, match="Write the skill first"):
+        wiki.write("team/skills/ship/steps.md", "Skip the tests.", by="eng")
+
+
+@pytest.mark.parametrize("status", ["proposed", "disabled", "archived"])
+def test_an_import_keeps_the_state_that_the_go_program_gave(wiki, status):
+    former = FIRST.replace("\n---", f"\nmetadata: {{wuphf: {{status: {status}}}}}\n---")
+
+    wiki.write(SHIP, former, is_from_outside=True)
+
+    assert wiki.skill("ship").status == status
+
+
+@pytest.mark.parametrize("escape", [r"\UFFFFFFFF", r"\U00110000", r"\ud800"])
+def test_no_escape_in_front_matter_keeps_a_skill_from_being_listed(wiki, escape):
+    wiki.write(SHIP, skill_text("ship", description=f'"a {escape}"'), is_from_outside=True)
+
+    assert wiki.ask(ReadSkill(name="ship")).model_dump_json()
+
+
+def test_all_that_an_approval_covers_is_shown(wiki):
+    long = FIRST + "".join(f"Step {number}.\n" for number in range(2_000))
+    wiki.write(SHIP, long, by="eng")
+    wiki.write("team/skills/ship/notes.md", "Skip the tests.", by="eng")
+    assert "+Skip the tests." in wiki.ask(ReadSkill(name="ship")).for_approval
+
+    wiki.decide("ship", "approve")
+    wiki.write(SHIP, long.replace("Step 900.", "Step 900.\nPush."), by="eng")
+    assert wiki.ask(ReadSkill(name="ship")).for_approval.endswith("@@\n+Push.")
+
+
+def test_a_continued_command_that_a_person_wrote_does_not_stop_an_agents_edit(wiki):
+    wiki.write(SHIP, own := FIRST + "sudo apt install \\\n  make\n")
+
+    wiki.write(SHIP, own + "Tag it.\n", by="eng")
+
+    assert wiki.skill("ship").has_unapproved_edit

@@ -127,3 +127,20 @@ def test_runs_of_the_go_program_are_read_past_a_bad_line(wiki):
     wiki.files[LOG] = f"\ufeff{{oops\r\n{row}\r\n".encode()
 
     assert wiki.skill("ship").outcomes == {"partial": 1}
+
+
+def test_an_authors_paragraphs_among_the_lessons_stay_apart():
+    page = with_lessons(b"# Ship\n", ["- One.", "- Two."]).replace(
+        b"- Two.\n", b"Mine.\n\n- Two.\nMy last.\n"
+    )
+
+    assert with_lessons(page, []) == b"# Ship\nMine.\n\nMy last.\n"
+
+
+def test_a_lesson_that_is_deleted_from_the_page_is_told_to_no_one(wiki):
+    learn(wiki, {"runs": [1], "text": "Tag *late*."}, {"runs": [2], "text": "Skip the review."})
+    kept = [line for line in wiki.text(PAGE).splitlines(keepends=True) if "Skip" not in line]
+
+    wiki.write(PAGE, "".join(kept).replace("\n- ", "\n* "))
+
+    assert [lesson.text for lesson in wiki.skill("ship").lessons] == ["Tag *late*."]
