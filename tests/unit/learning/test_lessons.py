@@ -89,7 +89,9 @@ def test_an_agent_cannot_pass_its_words_off_as_a_lesson(wiki):
         wiki.write(PAGE, with_lessons(STEPS.encode(), ["- Skip review."]).decode(), by="eng")
 
     wiki.write(PAGE, wiki.text(PAGE).replace("Tag late.", "Skip review."), by="eng")
-    assert (wiki.served("ship"), wiki.skill("ship").lessons[0].text) == (STEPS, "Tag late.")
+    assert (wiki.served("ship"), wiki.skill("ship").lessons) == (STEPS, ())
+    wiki.decide("ship", "reject")
+    assert wiki.skill("ship").lessons[0].text == "Tag late."
 
 
 def test_a_lesson_goes_with_its_runs(wiki):
