@@ -18,7 +18,7 @@ class OfficePage:
         self.hits = page.get_by_role("list", name="Results").get_by_role("link")
 
     def visit(self, route: str) -> None:
-        self.page.goto(f"{self._url}/#/{route}")
+        self.page.goto(f"{self._url}/{route}")
 
     def open_channel(self, slug: str) -> None:
         self.sidebar.get_by_role("link", name=slug, exact=True).click()

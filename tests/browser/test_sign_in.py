@@ -5,7 +5,7 @@ from tests.support.office import Office
 
 
 def test_link_signs_in_for_good_and_leaves_no_token_in_the_address(owner: OfficePage, office: Office) -> None:
-    expect(owner.page).to_have_url(f"{office.url}/#/channels/general")
+    expect(owner.page).to_have_url(f"{office.url}/channels/general")
 
     owner.page.reload()
 
@@ -18,7 +18,7 @@ def test_stranger_is_told_how_to_sign_in_and_can_in_the_same_tab(page: Page, off
 
     page.goto(office.link)
 
-    expect(page).to_have_url(f"{office.url}/#/channels/general")
+    expect(page).to_have_url(f"{office.url}/channels/general")
 
 
 def test_wrong_token_signs_no_one_in(page: Page, office: Office) -> None:

@@ -1,6 +1,7 @@
 /** The addresses within the office, and how to read them back. */
 
 export const WIKI_URL = "/wiki";
+export const WELCOME_URL = "/welcome";
 
 export function channelUrl(slug: string, messageId?: number | null): string {
   return `/channels/${slug}${query({ message: messageId })}`;
@@ -19,6 +20,13 @@ export type Place = { section?: string; line?: number; end?: number };
 
 export function pageUrl(path: string, place: Place = {}): string {
   return `${WIKI_URL}/${path.split("/").map(encodeURIComponent).join("/")}${query(place)}`;
+}
+
+/** The other ways to look at a page than reading it. */
+export type PageView = "edit" | "upkeep" | "history" | "facts" | "graph";
+
+export function pageViewUrl(path: string, view: PageView): string {
+  return `${pageUrl(path)}${query({ view })}`;
 }
 
 /** The router's own parameter would turn a "%2F" in a file's name into a slash. */

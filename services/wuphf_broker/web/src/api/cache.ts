@@ -1,7 +1,8 @@
-import { QueryClient, type QueryKey } from "@tanstack/react-query";
+import { QueryClient, type QueryFilters } from "@tanstack/react-query";
 import { isPassing } from "./errors";
 
 const RETRIES = 3;
+const BURST_MS = 200;
 
 const policy = {
   retry: (failures: number, error: Error) => failures < RETRIES && isPassing(error),
@@ -16,9 +17,32 @@ export function createCache(): QueryClient {
   });
 }
 
-/** Reads again what is cached under a key, or everything. */
-export async function refresh(cache: QueryClient, queryKey?: QueryKey): Promise<void> {
+/** The start of the paths of some routes. A read's key is `["get", path, …]`. */
+export type Route = `/api${string}`;
+
+/** Reads again what is cached of these routes. */
+export async function refreshRoutes(cache: QueryClient, routes: readonly Route[]): Promise<void> {
+  const filters = reading(routes);
   // Invalidating alone would keep a first read that is under way, whose answer may predate the change.
-  await cache.cancelQueries({ queryKey });
-  await cache.invalidateQueries({ queryKey });
+  await cache.cancelQueries(filters);
+  await cache.invalidateQueries(filters);
+}
+
+const due = new Set<Route>();
+
+/** For events, which come in bursts that should share one refresh. */
+export function refreshSoon(cache: QueryClient, routes: readonly Route[]): void {
+  for (const route of routes.filter((each) => !due.has(each))) {
+    due.add(route);
+    setTimeout(async () => {
+      // A read that is under way may predate the change. Cancelling it instead could starve a slow one.
+      await cache.refetchQueries({ ...reading([route]), fetchStatus: "fetching" }, { cancelRefetch: false });
+      due.delete(route);
+      await cache.invalidateQueries(reading([route]));
+    }, BURST_MS);
+  }
+}
+
+function reading(routes: readonly Route[]): QueryFilters {
+  return { predicate: ({ queryKey: [, path] }) => routes.some((route) => `${path}`.startsWith(route)) };
 }

@@ -1,4 +1,5 @@
 import createClient from "openapi-fetch";
+import createQueries from "openapi-react-query";
 import { forgetToken, useSession } from "../session/session";
 import { ApiError } from "./errors";
 import type { paths } from "./schema";
@@ -16,6 +17,9 @@ export async function fetchSignedIn(request: Request): Promise<Response> {
 }
 
 export const api = createClient<paths>({ fetch: fetchSignedIn });
+
+/** Cached reads, as in `useRead("get", "/api/tasks")`. */
+export const { useQuery: useRead, queryOptions: readOptions } = createQueries(api);
 
 /** The body of an answer. Failures were thrown already, which the client's types cannot know. */
 export async function bodyOf<Body>(call: Promise<{ data?: Body }>): Promise<Body> {

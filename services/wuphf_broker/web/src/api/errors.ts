@@ -27,6 +27,6 @@ export function isPassing(error: Error): boolean {
   return error instanceof ApiError && (!error.status || error.status === 429 || error.status >= 500);
 }
 
-export function isNotFound(error: Error | null): boolean {
+export function isNotFound(error: unknown): boolean {
   return error instanceof ApiError && error.status === 404;
 }

@@ -3017,6 +3017,19 @@ export interface components {
             /** Edges */
             edges: components["schemas"]["Edge"][];
         };
+        /** Grounds */
+        Grounds: {
+            /**
+             * Digest
+             * @description Of the text that was read. Another is a conflict
+             */
+            digest?: string | null;
+            /**
+             * Reason
+             * @default
+             */
+            reason: string;
+        };
         /**
          * Health
          * @description What `GET /status` reports.
@@ -4848,7 +4861,7 @@ export interface components {
             attachments: string[];
             /**
              * Diff
-             * @description From the approved text, if it has been edited since
+             * @description What an approval would add or change; for a new skill, its attachments
              */
             diff: string;
             /** Findings */
@@ -5250,19 +5263,6 @@ export interface components {
             };
             /** Budgets */
             budgets: components["schemas"]["Budget"][];
-        };
-        /** Verdict */
-        Verdict: {
-            /**
-             * Digest
-             * @description Of the text that was read. Another is a conflict
-             */
-            digest?: string | null;
-            /**
-             * Reason
-             * @default
-             */
-            reason: string;
         };
         /**
          * Wake
@@ -9254,7 +9254,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["Verdict"] | null;
+                "application/json": components["schemas"]["Grounds"] | null;
             };
         };
         responses: {

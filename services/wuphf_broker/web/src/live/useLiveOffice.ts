@@ -1,12 +1,11 @@
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import type { EventSourceMessage } from "eventsource-parser";
 import { useEffect, useState } from "react";
-import { refresh } from "../api/cache";
+import { refreshRoutes, refreshSoon } from "../api/cache";
 import { fetchSignedIn } from "../api/client";
 import { forgetArrivals, noteArrival } from "../chat/arrivals";
 import { forgetActivity, noteActivity } from "../office/activity";
-import { ROSTER_KEY } from "../office/roster";
-import { noteWikiChange } from "../wiki/queries";
+import { changedBy } from "./changes";
 import { followEvents } from "./eventStream";
 
 export type Connection = "connecting" | "live" | "reconnecting";
@@ -48,7 +47,7 @@ function apply({ event, data }: EventSourceMessage, cache: QueryClient): void {
     case "ready":
       // A read from before the stream began may have missed a change, or failed while the office was away.
       forgetActivity();
-      void refresh(cache);
+      void refreshRoutes(cache, ["/api"]);
       break;
     case "message":
       noteArrival(JSON.parse(data));
@@ -56,11 +55,6 @@ function apply({ event, data }: EventSourceMessage, cache: QueryClient): void {
     case "activity":
       noteActivity(JSON.parse(data));
       break;
-    case "office_changed":
-      void refresh(cache, ROSTER_KEY);
-      break;
-    case "wiki:write":
-      noteWikiChange(cache);
-      break;
   }
+  refreshSoon(cache, changedBy(event));
 }

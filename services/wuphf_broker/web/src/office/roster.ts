@@ -4,12 +4,11 @@ import type { Channel, Member } from "../api/types";
 
 export const OWNER = "you";
 export const SYSTEM = "system";
-export const ROSTER_KEY = ["roster"];
 
 export type Roster = { lead: string; members: Member[]; channels: Channel[] };
 
 const rosterQuery = queryOptions({
-  queryKey: ROSTER_KEY,
+  queryKey: ["get", "/api/office-members", "with channels"],
   queryFn: async ({ signal }): Promise<Roster> => {
     const [office, { channels }] = await Promise.all([
       bodyOf(api.GET("/api/office-members", { signal })),

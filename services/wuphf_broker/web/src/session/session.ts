@@ -23,7 +23,7 @@ export function acceptSignInLinks(): void {
 function acceptSignInLink(): void {
   if (!location.hash.startsWith("#token=")) return;
   const offered = location.hash.slice("#token=".length);
-  history.replaceState(null, "", `${location.pathname}#/`);
+  history.replaceState(null, "", location.pathname + location.search);
   // Sent as it stands in the address, where anything that a header cannot hold is already escaped.
   useSession.setState((session) =>
     offered && offered !== session.token ? { token: offered, fallback: session.token } : session,

@@ -1,6 +1,7 @@
+import { CSPProvider } from "@base-ui/react/csp-provider";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { lazy, useState } from "react";
-import { HashRouter, Navigate, Route, Routes } from "react-router";
+import { BrowserRouter, Navigate, Route, Routes } from "react-router";
 import { createCache } from "../api/cache";
 import { ChannelScreen } from "../chat/ChannelScreen";
 import { useRoster } from "../office/roster";
@@ -17,7 +18,7 @@ const PageScreen = lazy(async () => ({ default: (await import("../wiki/PageScree
 
 export function App() {
   const token = useSession((session) => session.token);
-  return token ? <Office key={token} /> : <SignedOut />;
+  return <CSPProvider disableStyleElements>{token ? <Office key={token} /> : <SignedOut />}</CSPProvider>;
 }
 
 function Office() {
@@ -25,7 +26,7 @@ function Office() {
   return (
     <QueryClientProvider client={cache}>
       {/* Search boxes keep their text in the address, and a transition would drop their keystrokes. */}
-      <HashRouter useTransitions={false}>
+      <BrowserRouter useTransitions={false}>
         <Routes>
           <Route element={<Shell />}>
             <Route path="channels/:slug" element={<ChannelScreen />} />
@@ -35,7 +36,7 @@ function Office() {
             <Route path="*" element={<FirstChannel />} />
           </Route>
         </Routes>
-      </HashRouter>
+      </BrowserRouter>
     </QueryClientProvider>
   );
 }

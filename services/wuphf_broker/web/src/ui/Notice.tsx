@@ -24,7 +24,7 @@ export function Notice({
   );
 }
 
-export function Failure({ error, retry }: { error: Error; retry: () => void }) {
+export function Failure({ error, retry }: { error: { message: string }; retry: () => void }) {
   return (
     <Notice icon={TriangleAlert} title="This could not be shown">
       <p role="alert">{error.message}</p>
@@ -42,6 +42,6 @@ export function Loading() {
 }
 
 /** Stands in for a query that has no data yet. */
-export function Awaiting({ query }: { query: { error: Error | null; refetch: () => void } }) {
+export function Awaiting({ query }: { query: { error: { message: string } | null; refetch: () => void } }) {
   return query.error ? <Failure error={query.error} retry={query.refetch} /> : <Loading />;
 }

@@ -1,25 +1,44 @@
+import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import styles from "./Screen.module.css";
 
-type ScreenProps = { title: string; header: ReactNode; children: ReactNode };
+type ScreenProps = {
+  /** Names the browser's tab too. */
+  title: string;
+  icon?: LucideIcon;
+  /** In place of the icon and the title. */
+  header?: ReactNode;
+  actions?: ReactNode;
+  children: ReactNode;
+};
 
-/** What fills the window beside the sidebar. `title` names the browser's tab. */
-export function Screen({ title, header, children }: ScreenProps) {
+/** What fills the window beside the sidebar. */
+export function Screen({ title, icon: Icon, header, actions, children }: ScreenProps) {
   return (
     <>
       <title>{`${title} · WUPHF`}</title>
-      <header className={styles.header}>{header}</header>
+      <header className={styles.header}>
+        {header ?? (
+          <>
+            {Icon && <Icon size={18} />}
+            <h1>{title}</h1>
+          </>
+        )}
+        {actions && <div className={styles.actions}>{actions}</div>}
+      </header>
       {children}
     </>
   );
 }
 
-/** A column of reading width that scrolls under the screen's header. */
-export function Column({ children }: { children: ReactNode }) {
+/** A column that scrolls under the screen's header. It has reading width unless it is wide. */
+export function Column({ isWide, children }: { isWide?: boolean; children: ReactNode }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what takes the focus
     <div className={styles.scroller} tabIndex={0}>
-      <div className={styles.column}>{children}</div>
+      <div className={styles.column} data-wide={isWide}>
+        {children}
+      </div>
     </div>
   );
 }
