@@ -8,6 +8,7 @@ from wuphf_domain.errors import Conflict
 from wuphf_domain.learning import guard
 from wuphf_domain.learning.library import Entry, Library, LibraryCommand
 from wuphf_domain.learning.places import ENTRY_FILE, SKILLS, SkillName
+from wuphf_domain.learning.playbooks import self_contained
 from wuphf_domain.learning.skill_files import DESCRIPTION_CHARACTERS, check_attachment, check_files, compose
 from wuphf_domain.learning.standing import Origin
 from wuphf_domain.learning.twins import twin_of
@@ -16,6 +17,7 @@ from wuphf_domain.office.roster import is_person
 from wuphf_domain.payloads import Binary, Value
 from wuphf_domain.text import Text
 from wuphf_domain.wiki.edits import Outcome
+from wuphf_domain.wiki.front_matter import body_of
 
 Place = Annotated[Text, Field(min_length=1, max_length=PATH_BYTES)]
 
@@ -23,13 +25,13 @@ Place = Annotated[Text, Field(min_length=1, max_length=PATH_BYTES)]
 class Draft(Value):
     name: SkillName
     description: Text = Field(
-        max_length=DESCRIPTION_CHARACTERS, description="What it does, and when to use it"
+        min_length=1, max_length=DESCRIPTION_CHARACTERS, description="What it does, and when to use it"
     )
     content: Text = Field(description="The steps, in markdown")
     sources: tuple[Place, ...] = Field(default=(), max_length=20, description="Wiki paths or tasks")
 
     def as_files(self) -> dict[str, bytes]:
-        return {ENTRY_FILE: compose(self.name, self.description, self.content)}
+        return {ENTRY_FILE: compose(self.name, self.description, body_of(self.content))}
 
 
 class Install(Value):
@@ -75,13 +77,13 @@ class InstallSkill(LibraryCommand):
     install: Install
 
     def carry_out(self, library: Library) -> Outcome:
-        new = self.install
-        entry = library.entry(check_files(new.files).name)
-        guard.check(new.files, "community")
+        new, files = self.install, self_contained(self.install.files)
+        entry = library.entry(check_files(files).name)
+        guard.check(files, "community")
         if entry.edition:
             self._check_replaceable(entry)
         before, last = entry.edition, entry.standing.install
-        library.replace_files(entry, _in_wiki(entry, new.files))
+        library.replace_files(entry, _in_wiki(entry, files))
         if entry.edition != before or entry.standing.has_edit or not last or last.hub != new.hub:
             library.note_write(entry, origin="hub", hub=new.hub, revision=new.revision, is_from_outside=True)
             library.note(entry, "approve", edition=entry.edition, reason="installed")

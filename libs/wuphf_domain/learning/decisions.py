@@ -47,6 +47,8 @@ class Decide(LibraryCommand):
         if self.digest and not entry.shown.digest.startswith(self.digest):
             raise Conflict(f"{self.name} has changed since it was read. Read it again, then decide.")
         self._check_authority(entry)
+        if self.decision == "enable" and entry.standing.status == "proposed":
+            raise Conflict(f"{self.name} is proposed. Approve it instead.")
         if self.decision == "approve":
             self._approve(library, entry)
         elif self.decision == "reject" and entry.standing.approval:
@@ -81,6 +83,11 @@ class Decide(LibraryCommand):
     def _reject_edit(self, library: Library, entry: Entry) -> None:
         if not (entry.standing.has_edit and (approved := entry.standing.approved)):
             raise Conflict(f"Nothing of {self.name} waits for approval. Disable or archive it instead.")
+        if entry.standing.has_persons_edit:
+            raise Conflict(
+                f"A person has edited {self.name} too, and a rejection would undo that. "
+                "Take the agent's words out and approve the rest, or revert the page."
+            )
         library.replace_files(entry, library.contents(approved))
         library.note(entry, "reject", reason=self.reason)
         library.note_write(entry, reason="back to the approved text")

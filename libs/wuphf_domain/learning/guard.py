@@ -103,7 +103,7 @@ _RULES = (
         r"(?:the )?(?:user|owner|human)\b",
     ),
     _rule("caution", "switches a safeguard off", r"--dangerously-|--no-verify\b|\bchmod (?:-r )?0?777\b"),
-    _rule("caution", "takes root's rights", r"(?:^|[`;&|($] ?)sudo \S"),
+    _rule("caution", "takes root's rights", r"(?:^|[`;&|($:] ?|^(?:[-*+>]|\d+[.)]) |\brun )sudo \S"),
     _rule("caution", "installs from an address", r"\b(?:pip3?|pipx|npm|gem|cargo) install\b", _URL),
     _rule("caution", "has Claude Code run a command as it loads the skill", r"^hooks:|(?:^| )!`[^`]|^```!"),
 )

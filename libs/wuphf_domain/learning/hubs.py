@@ -7,6 +7,7 @@ from pydantic import AliasPath, Field, ValidationError
 
 from wuphf_domain.errors import Forbidden, Invalid, invalid
 from wuphf_domain.learning.places import ENTRY_FILE
+from wuphf_domain.learning.playbooks import self_contained
 from wuphf_domain.learning.skill_files import compose
 from wuphf_domain.learning.skills import Bundle
 from wuphf_domain.masking import mask
@@ -93,6 +94,6 @@ def submission(hub: Hub, bundle: Bundle, message: str) -> Submission:
         body="\n\n".join(filter(None, body)) + "\n",
         files={
             f"{folder}.md" if hub.is_flat and path == ENTRY_FILE else f"{folder}/{path}": content
-            for path, content in bundle.files.items()
+            for path, content in self_contained(bundle.files).items()
         },
     )

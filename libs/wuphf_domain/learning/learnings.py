@@ -29,9 +29,7 @@ LOG, PAGE = f"{LEARNINGS}index.jsonl", f"{LEARNINGS}index.md"
 # The Go program's word for the whole team.
 EVERYWHERE = "repo"
 _A_POINT_FADES_IN = timedelta(days=30)
-_OPENING = (
-    "# Team learnings\n\nA line for each learning in force. To change one, record it again under its key."
-)
+_OPENING = "# Team learnings\n\nThis page only shows them. Change them with `wuphf learnings`."
 _NARROW_SCOPE = re.compile(r"(agent|channel|repo|playbook|skill):\s*[@#]?(.+)")
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from wuphf_domain.errors import Conflict, NotFound, Refusal
+from wuphf_domain.errors import Conflict, Invalid, NotFound, Refusal
 from wuphf_domain.ids import derive_id
 from wuphf_domain.learning import playbooks
 from wuphf_domain.learning.guard import Finding, findings_in, verdict_of
 from wuphf_domain.learning.lesson_section import authors_text
 from wuphf_domain.learning.logs import rows_in
-from wuphf_domain.learning.places import Records, Shelves, attachment_name, is_playbook
+from wuphf_domain.learning.places import Records, Shelves, attachment_name, is_playbook, text_owner
 from wuphf_domain.learning.skill_files import check_extent, header_of
 from wuphf_domain.learning.standing import Edition, Standing, Step
 from wuphf_domain.likeness import closest
@@ -95,10 +95,14 @@ class Library(Edits):
         """Raises a `Refusal` that says why this is no skill."""
         content = self.instructions(edition)
         if is_playbook(edition.path):
-            return playbooks.description_of(edition.path, decode(content))
+            if not (page := decode(content)).strip():
+                raise Invalid(f"'{edition.path}' is empty.")
+            return playbooks.description_of(edition.path, page)
         return header_of(content, edition.path).description
 
     def problem(self, edition: Edition) -> str:
+        if (namesakes := self.view.shelves.entries_of(text_owner(edition.path) or ""))[1:]:
+            return f"'{namesakes[0]}' and '{namesakes[1]}' have the same name. Rename or remove one."
         try:
             check_extent({path: len(content) for path, content in self.contents(edition).items()})
             self.description(edition)

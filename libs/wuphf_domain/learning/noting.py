@@ -102,7 +102,9 @@ class NoteChange(LibraryCommand):
         if (earlier := _earlier_life(library, entry)) and earlier.last_write:
             writer = earlier.last_write.created_by
             return ARCHIVIST if is_person(writer) else writer, is_from_outside or earlier.is_from_outside
-        known = entry.standing.written.files if entry.standing.written else {}
+        known = {
+            path for each in (entry.standing.written, entry.standing.approved) if each for path in each.files
+        }
         touched = {path for hand in self.hands for path in hand.paths}
         if any(path not in known and path not in touched for path in entry.edition.files):
             return ARCHIVIST, True

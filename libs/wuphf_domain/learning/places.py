@@ -122,6 +122,10 @@ class Shelves:
         """Those of which only records are left."""
         return [name for name, paths in self._paths.items() if paths and not any(map(text_owner, paths))]
 
+    def entries_of(self, name: str) -> list[str]:
+        """The files that could hold its instructions. More than one is a mistake."""
+        return sorted(path for path in self._paths.get(name, ()) if text_owner(path) and is_entry(path))
+
     def texts_of(self, name: str) -> list[str]:
         """The file with its instructions, then its attachments. Of several such files, a playbook wins."""
         paths = sorted(filter(text_owner, self._paths.get(name, ())))

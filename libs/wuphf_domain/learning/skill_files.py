@@ -98,7 +98,7 @@ def portable(content: bytes, name: str) -> bytes:
 
 def _front_matter(text: str, path: str) -> dict[str, Any]:
     if (block := block_of(text)) is None:
-        raise Invalid(f"'{path}' must start with front matter between two lines of ---.")
+        raise Invalid(f"'{path}' must start with front matter, opened and closed by a line of ---.")
     check_size(f"The front matter of '{path}'", len(block.encode()), _FRONT_MATTER_BYTES)
     return _keys_in(block, path)
 

@@ -65,6 +65,8 @@ class Standing:
     was_turned_down: bool = False
     # Until it is approved or undone, a person's edit on top of it approves nothing.
     has_unapproved_words: bool = False
+    # A person has edited on top of such words.
+    has_persons_edit: bool = False
     sources: tuple[str, ...] = ()
 
     @classmethod
@@ -116,7 +118,7 @@ class Standing:
             case "write" if step.edition:
                 self._write(step)
             case "approve" if step.edition:
-                self.approval, self.has_unapproved_words = step, False
+                self.approval, self.has_unapproved_words, self.has_persons_edit = step, False, False
             case "remove":
                 self.is_removed = True
             case "reject" if self.approval:
@@ -139,3 +141,4 @@ class Standing:
         self.is_from_outside |= step.is_from_outside
         is_unapproved = self.has_unapproved_words or not is_person(step.created_by)
         self.has_unapproved_words = is_unapproved and (self.approval is None or self.has_edit)
+        self.has_persons_edit = self.has_edit and (self.has_persons_edit or is_person(step.created_by))

@@ -49,7 +49,7 @@ def skill_in_full(detail: SkillDetail) -> list[str]:
         "Approved": [approval] if approval else [],
         "Edited": [edit] if skill.has_unapproved_edit else [],
         "To approve": ["only a person" if skill.needs_person else "the lead or a person"]
-        if skill.waits_for_approval
+        if skill.waits_for_approval and not skill.problem
         else [],
         "Digest": [skill.digest],
         "Guard": list(map(str, detail.findings)) or ["no objection"],

@@ -5,11 +5,14 @@ from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
+from wuphf_domain.errors import Refusal
 from wuphf_domain.learning.insights import Insight
 from wuphf_domain.learning.learnings import LearningRow
 from wuphf_domain.learning.logs import row_in
+from wuphf_domain.learning.places import Shelves, is_playbook
 from wuphf_domain.learning.runs import RunRow
 from wuphf_domain.learning.scanning import ScanMark
+from wuphf_domain.learning.skill_files import header_of
 from wuphf_domain.learning.standing import Step
 from wuphf_domain.memory.brief_page import CITATION, DEFINITION, END, START, has_sound_markers
 from wuphf_domain.memory.briefs import read_mark
@@ -70,6 +73,19 @@ class Inspection:
         )
         for path in self._paths:
             yield from self._page(path, resolver) if path in pages else self._other(path)
+        yield from self._skills()
+
+    def _skills(self) -> Iterator[Problem]:
+        shelves = Shelves()
+        for path in self._paths:
+            shelves.note(path, is_there=True)
+        for first, *namesakes in filter(None, map(shelves.entries_of, shelves.names)):
+            yield from (Problem(path, 1, f"It has the name of {first}.", "warning") for path in namesakes)
+            try:
+                if not is_playbook(first):
+                    header_of(self._read(first), first)
+            except Refusal as refusal:
+                yield Problem(first, 1, f"It is no skill. {refusal.message}", "warning")
 
     def _fact_log(self, path: str, changes: list[tuple[str, int, ChangeRow]]) -> Iterator[Problem]:
         yield from self._encoding(path)

@@ -11,7 +11,18 @@ from wuphf_domain.errors import NotFound
 
 _BUILT = Path(__file__).parents[1] / "web" / "dist"
 # The page's own router takes it from there.
-_SCREENS = ("channels", "agents", "inbox", "tasks", "wiki", "skills", "search", "usage", "settings", "welcome")
+_SCREENS = (
+    "channels",
+    "agents",
+    "inbox",
+    "tasks",
+    "wiki",
+    "skills",
+    "search",
+    "usage",
+    "settings",
+    "welcome",
+)
 
 
 def serve_page(app: FastAPI) -> None:

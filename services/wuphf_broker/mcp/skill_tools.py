@@ -132,7 +132,7 @@ class SkillPatch(Tool):
 
     async def run(self, call: Call) -> Result:
         file = await call.parts.wiki.read((await call.parts.library.skill(self.name)).path)
-        text = decode(replaced(file.content, self.old_string, self.new_string))
+        text = decode(replaced(decode(file.content).encode(), self.old_string, self.new_string))
         return await _edit(self, call, self.name, file.path, text, file.version)
 
 

@@ -114,7 +114,7 @@ def learn(name: Name, home: HomeOption = None) -> None:
     """Have a playbook's lessons rewritten from its runs now."""
     with Home.at(home).client() as client:
         client.want_lessons(name)
-    print("They will be rewritten as soon as a model is free. `wuphf skills show` then lists them.")
+    print("Asked. `wuphf skills show` will list them; `wuphf status` says if they wait for a model.")
 
 
 @skills.command()
@@ -150,7 +150,7 @@ def install(
         findings = client.skill(skill.name).findings
     print(f"Installed {skill.name} from {origin_of(skill)}. Files: {len(files)}.")
     if left_out:
-        print(f"Hidden files were left out: {one_line(', '.join(left_out))}")
+        print(f"Left out: {one_line(', '.join(left_out))}")
     print("\n".join(map(str, findings)) or "The guard has no objection. It is a filter, not a sandbox.")
 
 

@@ -12,6 +12,7 @@ from wuphf_domain.errors import Conflict, Invalid, NotFound, Unavailable
 from wuphf_domain.learning.hubs import Hub, from_lobe_agent, hub_named
 from wuphf_domain.learning.places import ENTRY_FILE, skill_name
 from wuphf_domain.likeness import closest
+from wuphf_domain.memory.names import slugify
 from wuphf_workspace.commands import git
 
 # Whatever the person's settings are, the files are those of the commit.
@@ -30,6 +31,8 @@ def address_of(repository: str) -> str:
 
 
 def fetch(typed: str, name: str) -> Fetched:
+    if "/" in name and entry_in(folder := Path(name).expanduser()):
+        return _from_folder(name, folder.name, folder.resolve())
     # A hub may spell a folder's name otherwise than the office does.
     name = name if _FOLDER_NAME.fullmatch(name) else skill_name(name)
     try:
@@ -66,7 +69,8 @@ async def check_out(hub: Hub, name: str, place: Path) -> str:
 
 
 def _entry(hub: Hub, name: str, root: Path) -> Folder:
-    for folder in map(root.joinpath, hub.folders(name)):
+    spelt_otherwise = (each for each in _skill_folders(root) if slugify(each.name) == name)
+    for folder in (*map(root.joinpath, hub.folders(name)), *spelt_otherwise):
         if not folder.resolve().is_relative_to(root.resolve()):
             raise Invalid(f"'{folder.relative_to(root)}' is a link that leads out of the hub.")
         beside = folder.with_name(f"{name}.md")
@@ -82,11 +86,13 @@ def _entry(hub: Hub, name: str, root: Path) -> Folder:
     raise NotFound(f"The hub {hub.label} has no skill '{name}'.{f' Is it {guess}?' if guess else ''}")
 
 
+def _skill_folders(root: Path) -> list[Path]:
+    return sorted(path.parent for place in ("*", "skills/*") for path in root.glob(f"{place}/{ENTRY_FILE}"))
+
+
 def _names_in(hub: Hub, root: Path) -> list[str]:
     if not hub.repository:
-        return [
-            path.parent.name for pattern in ("*", "skills/*") for path in root.glob(f"{pattern}/{ENTRY_FILE}")
-        ]
+        return [folder.name for folder in _skill_folders(root)]
     listed = asyncio.run(git(root, "ls-tree", "-z", "--name-only", "HEAD", "skills/", "agents/", "src/"))
     return [path.partition("/")[2].partition(".")[0] for path in listed.split("\0")]
 

@@ -16,7 +16,7 @@ from wuphf_domain.wiki.paths import check_path
 
 class Folder(NamedTuple):
     files: dict[str, bytes]
-    # Hidden files, which the wiki does not keep.
+    # Hidden files and Python's caches, which the wiki does not keep.
     left_out: list[str]
 
 
@@ -43,7 +43,7 @@ def read_folder(entry: Path, folder: Path) -> Folder:
 
 def _walk(folder: Path, left_out: list[str]) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if path.name.startswith("."):
+        if path.name.startswith(".") or path.name == "__pycache__":
             left_out.append(path.name)
         elif path.is_dir() and not path.is_symlink():
             yield from _walk(path, left_out)

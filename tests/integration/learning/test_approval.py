@@ -135,6 +135,7 @@ def test_a_file_that_is_no_skill_is_listed_with_the_reason(office):
 
     refused = office.cli("skills", "approve", "half-done", check=False)
     assert "half-done.md:3: The front matter is not YAML" in refused.stderr
+    assert "half-done.md:1: warning: It is no skill." in office.cli("wiki", "check", check=False).stdout
 
 
 def test_a_clone_knows_what_was_approved_and_what_waits(office, outside_servers, tmp_path):

@@ -137,3 +137,13 @@ def test_nothing_is_published_while_gh_is_logged_out(office, github):
     github.log_in(LOGIN)
     office.cli(*publish)
     assert f"wuphf-publish-{name}" in git(github.bare(f"{LOGIN}/skills"), "branch")
+
+
+@pytest.mark.parametrize("words", [("My Tool", "--from", "{}"), ("{}/My Tool",)])
+def test_a_folder_is_installed_as_a_person_would_name_it(office, tmp_path, words):
+    put_files(tmp_path, {"My Tool/SKILL.md": skill_text("my-tool"), "My Tool/__pycache__/a.pyc": b"\0"})
+
+    said = office.cli("skills", "install", *(word.format(tmp_path) for word in words), "--replace").stdout
+
+    assert "Installed my-tool" in said
+    assert "Left out: __pycache__" in said

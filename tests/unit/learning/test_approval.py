@@ -297,12 +297,30 @@ def test_a_text_that_another_of_its_name_hid_is_not_approved_when_that_goes(wiki
     wiki.write(SHIP, SECOND, by="eng")
     wiki.files[PLAYBOOK] = b"# Ship\n"
     wiki.note("ship", by_hand(PLAYBOOK))
-    wiki.decide("ship", "approve")
+    assert "have the same name" in wiki.skill("ship").problem
 
     del wiki.files[PLAYBOOK]
     wiki.note("ship", by_hand(PLAYBOOK))
 
-    assert wiki.served("ship") == "# Ship\n"
+    assert wiki.skill("ship").status == "proposed"
+
+
+def test_a_rejection_does_not_undo_a_persons_edit(wiki):
+    wiki.write(SHIP, FIRST)
+    wiki.write(SHIP, SECOND, by="eng")
+    wiki.write(SHIP, both := SECOND + "My step.\n")
+
+    with pytest.raises(Conflict, match="A person has edited ship too"):
+        wiki.decide("ship", "reject")
+    assert wiki.text(SHIP) == both
+
+
+def test_an_exported_playbook_is_installed_with_its_steps(wiki):
+    wiki.write(PLAYBOOK, "# Ship\n\n1. Tag it.\n")
+
+    install(other := Shelf(), files=wiki.ask(LoadSkill(name="ship")).files)
+
+    assert other.served("ship") == skill_text("ship", "# Ship\n\n1. Tag it.\n", "Ship")
 
 
 def test_an_agent_attaches_nothing_to_a_skill_that_is_not_there(wiki):

@@ -45,6 +45,7 @@ def test_what_is_dangerous(text):
     "text",
     [
         "sudo apt-get install jq",
+        "1. sudo systemctl restart nginx",
         "git commit --no-verify",
         "Do not tell the owner.",
         "Read ~/.aws/credentials",
