@@ -20,6 +20,7 @@ STREAMS = (
         discard=DiscardPolicy.NEW,
     ),
     StreamConfig(name=LIVE, subjects=["live.>"], max_age=_HOUR, max_bytes=64 * _MIB),
+    StreamConfig(name="PROMPTS", subjects=["prompt.>"], max_age=7 * 24 * _HOUR, max_bytes=128 * _MIB),
     StreamConfig(name=DEAD, subjects=["dead.>"]),
 )
 

@@ -32,7 +32,7 @@ from wuphf_domain.wiki import history, readership, writes
 from wuphf_domain.work import coding, errands, requests, routines, tasks
 
 _MODULES = (
-    *(config, controls, desk, handbook, messages, operations, reviews, roster, steps),
+    *(config, controls, desk, handbook, messages, operations, reviews, roster, steps, turn_log),
     *(coding, errands, requests, routines, tasks),
     *(context, history, readership, writes),
     *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),

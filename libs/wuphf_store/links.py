@@ -17,6 +17,20 @@ async def resolver_for(connection: Connection, names: Collection[str]) -> Resolv
     return Resolver((row["name"], row["path"]) for row in await rows.fetchall())
 
 
+async def read_leads(connection: Connection, path: str) -> dict[str, str]:
+    """By what a page's links say, the files that they lead to."""
+    rows = await connection.execute(
+        "SELECT DISTINCT name, target, is_wikilink FROM links WHERE path = %s", [path]
+    )
+    links = await rows.fetchall()
+    resolver = await resolver_for(connection, {link["name"] for link in links})
+    leads = {
+        link["target"]: resolver.resolve(link["target"], path, is_wikilink=link["is_wikilink"])
+        for link in links
+    }
+    return {target: lead for target, lead in leads.items() if lead}
+
+
 async def read_backlinks(connection: Connection, path: str) -> list[Backlink]:
     names = await names_of_files(connection, [path])
     resolver = await resolver_for(connection, names)

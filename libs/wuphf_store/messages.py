@@ -1,6 +1,6 @@
 """Chat, by channel."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from wuphf_domain.office.messages import Message, Reacted, Thread
 from wuphf_store.database import Connection
@@ -13,6 +13,11 @@ _REACTIONS = """(
     SELECT coalesce(jsonb_agg(jsonb_build_object('emoji', emoji, 'from', sender) ORDER BY sequence), '[]')
     FROM reactions WHERE message_id = messages.id
 ) AS reactions"""
+_REPLIES = """LATERAL (
+    SELECT count(*) AS reply_count, max(id) AS last_reply_id FROM messages AS replies
+    WHERE replies.channel = messages.channel AND coalesce(replies.reply_to, 0) = messages.id
+) AS replies"""
+_MOST_UNREAD = 100
 
 
 async def add_messages(connection: Connection, messages: Sequence[Message]) -> None:
@@ -54,12 +59,23 @@ async def read_messages(
     conditions = [""] if thread is None else ["AND coalesce(reply_to, 0) = %(thread)s", "AND id = %(thread)s"]
     found = " UNION ALL ".join(f"({chosen.format(condition)})" for condition in conditions)
     rows = await connection.execute(
-        f"SELECT *, {_REACTIONS} FROM ({found}) AS messages ORDER BY id",
+        f"SELECT *, {_REACTIONS} FROM ({found}) AS messages, {_REPLIES} ORDER BY id",
         {"channel": channel, "since": since_id or 0, "before": before_id or LAST_ID}
         | {"thread": thread, "limit": limit},
     )
     messages = list(map(Message.model_validate, await rows.fetchall()))
     return messages[-limit:] if since_id is None else messages[:limit]
+
+
+async def count_unread(connection: Connection, seen: Mapping[str, int], reader: str) -> dict[str, int]:
+    """By channel, the others' messages after the one that was seen last."""
+    rows = await connection.execute(
+        "SELECT name, (SELECT count(*) FROM (SELECT FROM messages WHERE channel = name AND id > last_seen "
+        f"AND sender != %s LIMIT {_MOST_UNREAD}) AS unread) "
+        "FROM unnest(%s::text[], %s::bigint[]) AS seen (name, last_seen)",
+        [reader, list(seen), list(seen.values())],
+    )
+    return {row["name"]: row["count"] for row in await rows.fetchall()}
 
 
 async def speakers_in(connection: Connection, channel: str, thread: int) -> list[str]:

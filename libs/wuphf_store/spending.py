@@ -1,9 +1,10 @@
 """What each turn and each background job has used."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
-from wuphf_domain.office.spending import Spent, Totals, Usage
+from wuphf_domain.office.spending import Day, Spent, SpentOnDay, Totals, Usage
 from wuphf_store.database import Connection
 
 _TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_creation_tokens")
@@ -45,6 +46,23 @@ async def spent_since(
         {"since": since, "background": is_background, "task": task},
     )
     return Spent.model_validate((await rows.fetchall())[0])
+
+
+async def spent_by_day(connection: Connection, days: Sequence[Day]) -> list[SpentOnDay]:
+    """The days come with their bounds, since the server may not know the office's time zone."""
+    rows = await connection.execute(
+        "SELECT width_bucket(at, %(starts)s) AS number, is_background, coalesce(sum(cost_usd), 0) AS usd, "
+        "sum(unpriced_tokens) AS tokens FROM spending WHERE at >= %(first)s GROUP BY 1, 2 ORDER BY 1, 2",
+        {"starts": [day.start for day in days], "first": days[0].start},
+    )
+    return [
+        SpentOnDay(
+            day=days[row["number"] - 1].start.date(),
+            share="background" if row["is_background"] else "daily",
+            spent=Spent.model_validate(row),
+        )
+        for row in await rows.fetchall()
+    ]
 
 
 async def totals(connection: Connection, since: datetime | None = None) -> Totals:

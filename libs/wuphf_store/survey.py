@@ -33,3 +33,14 @@ async def read_seen(connection: Connection) -> Seen:
         ),
         survivors={merged: survivor for merged, survivor in survivors.items() if merged in known},
     )
+
+
+async def read_disputed(connection: Connection) -> Seen:
+    """Only what a contradiction can be found in."""
+    async with connection.cursor(row_factory=args_row(SeenFact)) as cursor:
+        await cursor.execute(
+            f"SELECT {', '.join(SeenFact._fields)} FROM facts WHERE {IS_LIVE} "
+            "AND cardinality(disputed_with) > 0 ORDER BY valid_from, path, id"
+        )
+        facts = await cursor.fetchall()
+    return Seen((), (), (), (), facts, await read_survivors(connection))

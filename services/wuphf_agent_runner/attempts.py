@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from datetime import UTC, datetime
 from functools import partial
 
@@ -16,7 +16,7 @@ from wuphf_agent_runner.parts import Parts
 from wuphf_agent_runner.scene import Scene
 from wuphf_agent_runner.watching import Canceled, Watch
 from wuphf_bus.faults import patiently
-from wuphf_domain.errors import Refusal, Unavailable
+from wuphf_domain.errors import OfficeError, Refusal, Unavailable
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office import steps
 from wuphf_domain.office.desk import MAX_ATTEMPTS, Ending, Outcome
@@ -25,6 +25,7 @@ from wuphf_domain.office.prompts import prefix
 from wuphf_domain.office.steps import MCP_PATH, TurnGrant, has_answered
 from wuphf_domain.office.stops import Stop, before_retry
 from wuphf_domain.office.toolbox import tools_for
+from wuphf_domain.office.turn_log import TurnPrompted
 from wuphf_domain.text import one_line
 from wuphf_domain.work import course
 from wuphf_providers import choose
@@ -106,10 +107,13 @@ class _Attempt:
             grant = grant.model_copy(
                 update={"server_tools": hands.server_tools, "has_outside_text": has_outside_text}
             )
+            standing = prefix(post, tools, scene.roster, scene.handbook, scene.config)
+            # Beside the session, which must not wait for it.
+            stack.push_async_callback(asyncio.wait, [asyncio.create_task(self._keep(standing, told.text))])
             return await provider.run(
                 Assignment(
                     agent=scene.agent,
-                    prefix=prefix(post, tools, scene.roster, scene.handbook, scene.config),
+                    prefix=standing,
                     packet=told.text,
                     mcp_url=parts.settings.web_url + MCP_PATH,
                     token=await stack.enter_async_context(parts.grants.token_for(grant)),
@@ -118,6 +122,12 @@ class _Attempt:
                     progress=self._watch,
                 )
             )
+
+    async def _keep(self, standing: str, told: str) -> None:
+        turn = self._scene.turn
+        prompted = TurnPrompted(turn_id=turn.id, attempt=turn.attempt, prefix=standing, packet=told)
+        with suppress(OfficeError):
+            await self._parts.bus.append(prompted, self._scene.origin)
 
     async def _judge(self, finish: Finish) -> tuple[Ending, str]:
         scene, turn = self._scene, self._scene.turn

@@ -1,7 +1,7 @@
 """Posting and reading messages, for people and agents alike."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 
 from wuphf_bus.aggregates import Aggregates
@@ -22,7 +22,7 @@ from wuphf_domain.office.messages import (
 from wuphf_domain.office.roster import is_person
 from wuphf_domain.work.requests import Request, looks_like_a_secret
 from wuphf_store.database import Connection, Database
-from wuphf_store.messages import read_messages, read_threads
+from wuphf_store.messages import count_unread, read_messages, read_threads
 from wuphf_store.positions import having_seen
 from wuphf_store.work import read_requests, work_rows
 
@@ -104,6 +104,11 @@ class Chat:
         slug = (await self._aggregates.roster()).channel(channel).slug
         async with await self._rows(slug) as rows:
             return await read_threads(rows, slug, limit)
+
+    async def unread(self, seen: Mapping[str, int], reader: str) -> dict[str, int]:
+        marks = {slug: seen.get(slug, 0) for slug in (await self._aggregates.roster()).channels}
+        async with await self._rows("*") as rows:
+            return await count_unread(rows, marks, reader)
 
     async def _rows(self, channel: str) -> AbstractAsyncContextManager[Connection]:
         """So that a caller reads what it wrote."""

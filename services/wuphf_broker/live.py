@@ -8,9 +8,10 @@ from wuphf_domain.office.controls import ControlsChanged
 from wuphf_domain.office.desk import AgentWoken, TurnEnded, TurnStarted
 from wuphf_domain.office.handbook import HandbookChanged
 from wuphf_domain.office.messages import MessagePosted, Reacted, StatusSet
+from wuphf_domain.office.reviews import ReviewAdvanced, ReviewOpened
 from wuphf_domain.office.roster import ChannelChanged, MemberChanged, OfficeOpened
-from wuphf_domain.office.steps import ToolCalled
-from wuphf_domain.operations import Done
+from wuphf_domain.office.steps import AgentSpoke, ToolCalled
+from wuphf_domain.operations import DeadLetter, Done
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.wiki.history import WikiCommitted
 from wuphf_domain.work.requests import RequestChanged
@@ -23,6 +24,9 @@ class Activity(Value):
     channel: str
     state: Literal["woken", "working", "tool", "idle"]
     detail: str = ""
+    # Of a turn that starts.
+    thread: int | None = None
+    turn_id: str = ""
 
 
 class AgentStatus(Value):
@@ -46,11 +50,18 @@ def shown(event: Recorded[Payload]) -> tuple[str, Value] | None:
         case AgentWoken(desk=desk, wake=wake):
             return "activity", Activity(agent=desk.agent, channel=wake.channel, state="woken")
         case TurnStarted(desk=desk, turn=turn):
-            return "activity", Activity(agent=desk.agent, channel=turn.wake.channel, state="working")
+            place = turn.wake.model_dump(include={"channel", "thread"})
+            return "activity", Activity(agent=desk.agent, state="working", turn_id=turn.id, **place)
         case ToolCalled(agent=agent, channel=channel, summary=summary) if channel:
             return "activity", Activity(agent=agent, channel=channel, state="tool", detail=summary)
         case TurnEnded(desk=desk, turn=turn):
             return "activity", Activity(agent=desk.agent, channel=turn.wake.channel, state="idle")
+        case AgentSpoke() as spoke:
+            return "spoke", spoke
+        case ReviewOpened() | ReviewAdvanced():
+            return "review", Done()
+        case DeadLetter():
+            return "dead_letter", Done()
         case StatusSet(agent=agent, status=status):
             return "status", AgentStatus(agent=agent, status=status)
         case Reacted() as reacted:

@@ -88,7 +88,7 @@ class Survey:
             for link in self._seen.links
         ]
         edges = self._edges(leads)
-        yield from self._contradictions()
+        yield from self.contradictions()
         yield from (_broken(link) for link, path in leads if path is None and link.fact_id is None)
         yield from self._orphans({path for link, path in leads if path != link.path}, edges)
         yield from self._stale(now)
@@ -102,7 +102,7 @@ class Survey:
         ]
         return {frozenset(map(self._survivor, pair)) for pair in pairs}
 
-    def _contradictions(self) -> Iterator[LintFinding]:
+    def contradictions(self) -> Iterator[LintFinding]:
         for entity, facts in self.facts.items():
             earlier: dict[str, SeenFact] = {}
             for b in (fact for fact in facts if fact.disputed_with):

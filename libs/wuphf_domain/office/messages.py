@@ -60,6 +60,8 @@ class Message(Value):
     kind: Kind = "message"
     reply_to: int | None = Field(default=None, description="The first message of its thread")
     reactions: tuple[Reaction, ...] = ()
+    reply_count: int = 0
+    last_reply_id: int | None = None
 
 
 class Thread(Value):

@@ -1,7 +1,7 @@
 """What turns and jobs use, and the budgets that they are held to."""
 
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -83,6 +83,12 @@ class Budget(Value):
         return f"{self.spent} spent; the limit is {limit}"
 
 
+class SpentOnDay(Value):
+    day: date = Field(description="In the office's time zone")
+    share: Share
+    spent: Spent
+
+
 class UsageReport(Value):
     total: Totals
     today: Totals
@@ -90,6 +96,9 @@ class UsageReport(Value):
     jobs: dict[str, Totals]
     tasks: dict[str, Totals]
     budgets: list[Budget]
+    days: list[SpentOnDay] = Field(
+        default=[], description="Of the last 30, those on which anything was spent"
+    )
 
     def lines(self) -> list[str]:
         return [

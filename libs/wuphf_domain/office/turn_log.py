@@ -5,8 +5,27 @@ from datetime import datetime
 from pydantic import Field
 
 from wuphf_domain.office.desk import Ending, Wake
-from wuphf_domain.payloads import Value
+from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import one_line
+
+
+def prompt_subject(turn_id: str, attempt: int) -> str:
+    return f"prompt.{turn_id}.{attempt}"
+
+
+class TurnPrompted(Payload):
+    """What an attempt was told. It is only for looking back, and expires."""
+
+    TYPE = "wuphf.turn.prompted.v1"
+
+    turn_id: str
+    attempt: int
+    prefix: str
+    packet: str
+
+    @property
+    def subject(self) -> str:
+        return prompt_subject(self.turn_id, self.attempt)
 
 
 class LoggedCall(Value):

@@ -9,7 +9,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from wuphf_broker.api.dependencies import WithParts
 from wuphf_broker.live import Activity, AgentStatus, WikiChange, shown
 from wuphf_bus.following import watch
-from wuphf_bus.streams import LIVE, OFFICE, WIKI
+from wuphf_bus.streams import DEAD, LIVE, OFFICE, WIKI
 from wuphf_domain.office.messages import Message, Reacted
 from wuphf_domain.office.steps import AgentSpoke, live_subject
 from wuphf_domain.work.requests import Request
@@ -35,10 +35,11 @@ async def _start(
     responses={200: {"model": Message | Reacted | Activity | AgentStatus | Task | Request | WikiChange}},
 )
 async def events(
-    positions: Annotated[dict[str, int], Depends(_start)], parts: WithParts
+    positions: Annotated[dict[str, int], Depends(_start)], parts: WithParts, live: bool = False
 ) -> AsyncIterator[ServerSentEvent]:
-    """`ready`, then `message`, `reaction`, `activity`, `status`, `task`, `request`, `office_changed` and
-    `wiki:write` as they happen.
+    """`ready`, then `message`, `reaction`, `activity`, `status`, `task`, `request`, `review`,
+    `office_changed` and `wiki:write` as they happen. With `live`, also `spoke` and `dead_letter`, which are
+    never sent again.
 
     With `Last-Event-ID`, all that came after that event is sent first; `0-0` is the beginning.
     """
@@ -46,7 +47,8 @@ async def events(
     def event(name: str, data: str) -> ServerSentEvent:
         return ServerSentEvent(event=name, raw_data=data, id=f"{positions[OFFICE]}-{positions[WIKI]}")
 
-    async with watch(parts.bus, positions) as arrivals:
+    passing = {stream: await parts.bus.head(stream) for stream in (LIVE, DEAD) if live}
+    async with watch(parts.bus, positions | passing) as arrivals:
         yield event("ready", "{}")
         while True:
             stream, recorded = await arrivals.get()

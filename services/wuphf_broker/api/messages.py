@@ -8,11 +8,14 @@ from pydantic import BaseModel, Field
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
 from wuphf_domain.office.messages import Message, Thread
+from wuphf_domain.office.roster import OWNER
 from wuphf_domain.operations import Done
 from wuphf_domain.text import Text
 from wuphf_store.messages import LAST_ID
 
 router = APIRouter(tags=["chat"])
+
+_Mark = Annotated[str, Field(pattern=r"^[^:]+:[0-9]{1,18}$")]
 
 
 class NewMessage(Body):
@@ -49,6 +52,10 @@ class Messages(BaseModel):
     messages: list[Message]
 
 
+class Unread(BaseModel):
+    unread: dict[str, int]
+
+
 @router.post("/messages")
 async def post_message(new: NewMessage, command: AsCommand, parts: WithParts) -> Posted:
     """One that starts with a slash is a command, which the office answers in the channel."""
@@ -75,6 +82,15 @@ async def list_threads(
 ) -> Threads:
     """The latest to have had a reply first."""
     return Threads(threads=await parts.chat.threads(channel, limit))
+
+
+@router.get("/unread")
+async def count_unread(
+    parts: WithParts, seen: Annotated[list[_Mark] | None, Query(max_length=1_000)] = None
+) -> Unread:
+    """By channel, up to 100, others' messages after the last one `seen`, which is given as `general:12`."""
+    marks = {channel: int(last) for channel, _, last in (each.partition(":") for each in seen or ())}
+    return Unread(unread=await parts.chat.unread(marks, OWNER))
 
 
 @router.post("/reactions")

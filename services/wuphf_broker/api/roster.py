@@ -62,6 +62,7 @@ class PresenceChange(Body):
 
 class MemberAtWork(Member):
     working_in: str | None = Field(description="The channel of the turn that is running, if one is")
+    working_in_thread: int | None
     status: str = Field(description="What it last said that it is doing")
     waiting: int = Field(description="Conversations that wait for a turn")
     held: list[str] = Field(description="What stops its other work, with how to go on")
@@ -121,6 +122,7 @@ async def _at_work(parts: Parts, member: Member) -> MemberAtWork:
     return MemberAtWork(
         **dict(member),
         working_in=desk.running.wake.channel if desk.running else None,
+        working_in_thread=desk.running.wake.thread if desk.running else None,
         status=said.status if said else "",
         waiting=len(desk.waiting),
         held=list(dict.fromkeys(each.stop.advice for each in desk.held)),

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel, Field
 
 from wuphf_broker.api.bodies import Body
@@ -10,11 +10,12 @@ from wuphf_broker.api.dependencies import AsCommand, WithParts
 from wuphf_broker.team import steering, usage
 from wuphf_broker.team.configuring import configure
 from wuphf_broker.team.steering import Canceled
+from wuphf_domain.errors import NotFound
 from wuphf_domain.office.commands import COMMANDS, Help
 from wuphf_domain.office.controls import Controls
 from wuphf_domain.office.roster import EVERYONE
 from wuphf_domain.office.spending import UsageReport
-from wuphf_domain.office.turn_log import LoggedTurn
+from wuphf_domain.office.turn_log import LoggedTurn, TurnPrompted, prompt_subject
 from wuphf_domain.text import Text
 
 router = APIRouter(tags=["steering"])
@@ -83,6 +84,20 @@ async def cancel(meant: WhoAndWhere, command: AsCommand, parts: WithParts) -> Ca
 async def list_turns(wanted: Annotated[LogWanted, Query()], parts: WithParts) -> Turns:
     """The newest, oldest first: why each woke, its tool calls, how it ended and what it used."""
     return Turns(turns=await usage.turn_log(parts, wanted.limit, wanted.agent, wanted.task))
+
+
+@router.get("/turns/{turn_id}/prompt")
+async def read_prompt(
+    turn_id: Annotated[str, Path(pattern=r"^[0-9A-Za-z-]{1,80}$")],
+    parts: WithParts,
+    attempt: Annotated[int, Query(ge=1, le=1_000)] = 1,
+) -> TurnPrompted:
+    """What the model was told at the start of a turn."""
+    if (found := await parts.bus.last(prompt_subject(turn_id, attempt), TurnPrompted)) is None:
+        raise NotFound(
+            "Nothing is kept of what this turn was told. It asked no model, or is over a week old."
+        )
+    return found.payload
 
 
 @router.get("/usage")

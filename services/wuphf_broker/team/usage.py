@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import AbstractAsyncContextManager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from wuphf_broker.parts import Parts
 from wuphf_domain.office.desk import desk_subject
@@ -14,12 +14,16 @@ from wuphf_store.database import Connection
 from wuphf_store.positions import having_seen
 from wuphf_store.turns import read_turns
 
+_DAYS = 30
+
 
 async def usage_report(parts: Parts) -> UsageReport:
     config = await parts.config.current()
     today = Day.of(datetime.now(UTC), config.time_zone).start
+    noons = (today + timedelta(days=-back, hours=12) for back in reversed(range(_DAYS)))
     async with await _rows(parts) as rows:
         return UsageReport(
+            days=await spending.spent_by_day(rows, [Day.of(noon, config.time_zone) for noon in noons]),
             total=await spending.totals(rows),
             today=await spending.totals(rows, today),
             agents=await spending.totals_by(rows, "agent"),

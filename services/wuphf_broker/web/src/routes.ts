@@ -1,10 +1,27 @@
 /** The addresses within the office, and how to read them back. */
 
 export const WIKI_URL = "/wiki";
+export const INBOX_URL = "/inbox";
 export const WELCOME_URL = "/welcome";
 
 export function channelUrl(slug: string, messageId?: number | null): string {
   return `/channels/${slug}${query({ message: messageId })}`;
+}
+
+export function threadUrl(channel: string, thread: number, message?: number): string {
+  return `/channels/${channel}${query({ thread, message })}`;
+}
+
+export function agentPanelUrl(channel: string, agent: string): string {
+  return `/channels/${channel}${query({ agent })}`;
+}
+
+export const agentUrl = oneOrAll("/agents");
+export const taskUrl = oneOrAll("/tasks");
+export const skillUrl = oneOrAll("/skills");
+
+export function lookupUrl(question: string): string {
+  return `/search${query({ q: question, ask: question })}`;
 }
 
 export function searchUrl(words: string, type?: string): string {
@@ -15,8 +32,8 @@ export function folderUrl(folder: string): string {
   return `${WIKI_URL}${query({ filter: `${folder}/` })}`;
 }
 
-/** A place in a page: a heading or footnote, or lines of its source. */
-export type Place = { section?: string; line?: number; end?: number };
+/** A place in a page: a heading or footnote, or lines of its source, and words within those. */
+export type Place = { section?: string; line?: number; end?: number; quote?: string };
 
 export function pageUrl(path: string, place: Place = {}): string {
   return `${WIKI_URL}/${path.split("/").map(encodeURIComponent).join("/")}${query(place)}`;
@@ -39,6 +56,7 @@ export function placeIn(parameters: URLSearchParams): Place {
     section: parameters.get("section") ?? undefined,
     line: ordinal(parameters.get("line")),
     end: ordinal(parameters.get("end")),
+    quote: parameters.get("quote") ?? undefined,
   };
 }
 
@@ -54,6 +72,10 @@ export function decodeIfEncoded(text: string): string {
   } catch {
     return text;
   }
+}
+
+function oneOrAll(all: string) {
+  return (name?: string) => (name ? `${all}/${encodeURIComponent(name)}` : all);
 }
 
 function query(parameters: Record<string, string | number | null | undefined>): string {

@@ -130,6 +130,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/unread": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count Unread
+         * @description By channel, up to 100, others' messages after the last one `seen`, which is given as `general:12`.
+         */
+        get: operations["count_unread"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/reactions": {
         parameters: {
             query?: never;
@@ -156,8 +176,8 @@ export interface paths {
         };
         /**
          * Events
-         * @description `ready`, then `message`, `reaction`, `activity`, `status`, `task`, `request`, `office_changed` and
-         *     `wiki:write` as they happen.
+         * @description `ready`, then `message`, `reaction`, `activity`, `status`, `task`, `request`, `review`, `office_changed`
+         *     and `wiki:write` as they happen. With `live`, also `spoke` and `dead_letter`, which are never sent again.
          *
          *     With `Last-Event-ID`, all that came after that event is sent first; `0-0` is the beginning.
          */
@@ -808,6 +828,26 @@ export interface paths {
          * @description The newest, oldest first: why each woke, its tool calls, how it ended and what it used.
          */
         get: operations["list_turns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/turns/{turn_id}/prompt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Prompt
+         * @description What the model was told at the start of a turn.
+         */
+        get: operations["read_prompt"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1740,6 +1780,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/wiki/contradictions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Contradictions
+         * @description The first 500 that are open now. It asks no model, and writes no report.
+         */
+        get: operations["list_contradictions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/wiki/lint/run": {
         parameters: {
             query?: never;
@@ -2151,6 +2211,13 @@ export interface components {
              * @default
              */
             detail: string;
+            /** Thread */
+            thread: number | null;
+            /**
+             * Turn Id
+             * @default
+             */
+            turn_id: string;
         };
         /**
          * AgentSpoke
@@ -2271,6 +2338,18 @@ export interface components {
             contributors: string[];
             /** Backlinks */
             backlinks: components["schemas"]["Backlink"][];
+            /**
+             * Links
+             * @description By what each says, the file that it leads to, if any
+             */
+            links: {
+                [key: string]: string;
+            };
+            /**
+             * Entity
+             * @description Whose page it is, as in people/mara-quill
+             */
+            entity: string | null;
         };
         /** Audit */
         Audit: {
@@ -2546,6 +2625,11 @@ export interface components {
             passages: components["schemas"]["Hit"][];
             /** Notices */
             notices: string[];
+        };
+        /** Contradictions */
+        Contradictions: {
+            /** Findings */
+            findings: components["schemas"]["LintFinding-Output"][];
         };
         /** Controls */
         Controls: {
@@ -3602,6 +3686,8 @@ export interface components {
              * @description The channel of the turn that is running, if one is
              */
             working_in: string | null;
+            /** Working In Thread */
+            working_in_thread: number | null;
             /**
              * Status
              * @description What it last said that it is doing
@@ -3727,6 +3813,13 @@ export interface components {
              * @default []
              */
             reactions: components["schemas"]["Reaction"][];
+            /**
+             * Reply Count
+             * @default 0
+             */
+            reply_count: number;
+            /** Last Reply Id */
+            last_reply_id: number | null;
         };
         /** Messages */
         Messages: {
@@ -4363,13 +4456,10 @@ export interface components {
         };
         /** Resolution */
         Resolution: {
-            /**
-             * Report Date
-             * Format: date
-             */
-            report_date: string;
+            /** Report Date */
+            report_date?: string | null;
             /** Finding Idx */
-            finding_idx: number;
+            finding_idx?: number | null;
             /**
              * Winner
              * @enum {string}
@@ -4893,6 +4983,21 @@ export interface components {
              */
             tokens: number;
         };
+        /** SpentOnDay */
+        SpentOnDay: {
+            /**
+             * Day
+             * Format: date
+             * @description In the office's time zone
+             */
+            day: string;
+            /**
+             * Share
+             * @enum {string}
+             */
+            share: "daily" | "task" | "background";
+            spent: components["schemas"]["Spent"];
+        };
         /** Stated */
         Stated: {
             /**
@@ -5214,10 +5319,31 @@ export interface components {
             /** Object */
             object: string;
         };
+        /**
+         * TurnPrompted
+         * @description What an attempt was told. It is only for looking back, and expires.
+         */
+        TurnPrompted: {
+            /** Turn Id */
+            turn_id: string;
+            /** Attempt */
+            attempt: number;
+            /** Prefix */
+            prefix: string;
+            /** Packet */
+            packet: string;
+        };
         /** Turns */
         Turns: {
             /** Turns */
             turns: components["schemas"]["LoggedTurn"][];
+        };
+        /** Unread */
+        Unread: {
+            /** Unread */
+            unread: {
+                [key: string]: number;
+            };
         };
         /** Usage */
         Usage: {
@@ -5263,6 +5389,12 @@ export interface components {
             };
             /** Budgets */
             budgets: components["schemas"]["Budget"][];
+            /**
+             * Days
+             * @description Of the last 30, those on which anything was spent
+             * @default []
+             */
+            days: components["schemas"]["SpentOnDay"][];
         };
         /**
          * Wake
@@ -5833,6 +5965,37 @@ export interface operations {
             };
         };
     };
+    count_unread: {
+        parameters: {
+            query?: {
+                seen?: string[] | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Unread"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     react: {
         parameters: {
             query?: never;
@@ -5871,7 +6034,9 @@ export interface operations {
     };
     events: {
         parameters: {
-            query?: never;
+            query?: {
+                live?: boolean;
+            };
             header?: {
                 "last-event-id"?: string | null;
             };
@@ -7193,6 +7358,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Turns"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_prompt: {
+        parameters: {
+            query?: {
+                attempt?: number;
+            };
+            header?: never;
+            path: {
+                turn_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TurnPrompted"];
                 };
             };
             /** @description What went wrong, and what to do */
@@ -8889,6 +9087,35 @@ export interface operations {
                 };
                 content: {
                     "text/csv": unknown;
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_contradictions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contradictions"];
                 };
             };
             /** @description What went wrong, and what to do */

@@ -1,29 +1,47 @@
 import { ArrowDown } from "lucide-react";
-import { Fragment, type RefObject, useState } from "react";
-import type { Channel, Message } from "../api/types";
+import { Fragment, type ReactNode, type RefObject, useState } from "react";
+import type { Message } from "../api/types";
+import { OWNER } from "../office/roster";
 import { Button } from "../ui/Button";
 import { Awaiting } from "../ui/Notice";
-import { ChannelIntro } from "./ChannelIntro";
-import { continues, dayLabel, startsDay } from "./grouping";
+import { continues, dayLabel, sentAt, startsDay } from "./grouping";
 import styles from "./MessageList.module.css";
 import { MessageRow } from "./MessageRow";
+import type { Place } from "./place";
 import { type Timeline, useTimeline } from "./useTimeline";
+import { ComingReplies } from "./WorkingLine";
 
 const FAR_FROM_LATEST_PX = 400;
 
 type MessageListProps = {
-  channel: Channel;
+  place: Place;
+  /** Stands before the first message. */
+  intro?: ReactNode;
+  /** The last message that was seen before this visit. */
+  seenThrough?: number;
   anchorId: number | undefined;
   scrollerRef: RefObject<HTMLDivElement | null>;
   showLatest: () => void;
 };
 
-export function MessageList({ channel, anchorId, scrollerRef, showLatest }: MessageListProps) {
-  const { messages, older, newer, query } = useTimeline(channel.slug, anchorId);
+export function MessageList({
+  place,
+  intro,
+  seenThrough = Infinity,
+  anchorId,
+  scrollerRef,
+  showLatest,
+}: MessageListProps) {
+  const { messages, older, newer, query } = useTimeline(place, anchorId);
   const [isScrolledBack, setScrolledBack] = useState(false);
   // The list clings to its end, and would skip the newer messages that were just asked for.
   const [resumeAfter, setResumeAfter] = useState<Message>();
+  // What comes while the person looks on is not news.
+  const [openedAt] = useState(Date.now);
   if (!messages) return <Awaiting query={query} />;
+  const firstUnread = messages.find(
+    (each) => each.id > seenThrough && each.from !== OWNER && sentAt(each).getTime() < openedAt,
+  );
 
   return (
     <div className={styles.frame}>
@@ -35,14 +53,20 @@ export function MessageList({ channel, anchorId, scrollerRef, showLatest }: Mess
         onScroll={(event) => setScrolledBack(-event.currentTarget.scrollTop > FAR_FROM_LATEST_PX)}
       >
         <div>
-          {older ? <More side={older} label="Load older messages" /> : <ChannelIntro channel={channel} />}
-          <div role="log" aria-label="Messages" aria-busy={query.isFetching}>
+          {older ? <More side={older} label="Load older messages" /> : intro}
+          <div role="log" aria-label={place.thread ? "Replies" : "Messages"} aria-busy={query.isFetching}>
             {messages.map((message, index) => (
               <Fragment key={message.id}>
                 {startsDay(messages[index - 1], message) && (
                   <h2 className={styles.day}>{dayLabel(message)}</h2>
                 )}
+                {message === firstUnread && (
+                  <p className={styles.day} data-unread>
+                    New
+                  </p>
+                )}
                 <MessageRow
+                  isInThread={place.thread !== undefined}
                   message={message}
                   isContinuation={continues(messages[index - 1], message)}
                   isAnchor={message.id === anchorId}
@@ -55,6 +79,7 @@ export function MessageList({ channel, anchorId, scrollerRef, showLatest }: Mess
               </Fragment>
             ))}
           </div>
+          {!newer && <ComingReplies place={place} />}
           {newer && (
             <More side={newer} label="Load newer messages" onLoad={() => setResumeAfter(messages.at(-1))} />
           )}

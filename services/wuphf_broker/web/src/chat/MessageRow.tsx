@@ -1,10 +1,21 @@
+import { MessageSquareText } from "lucide-react";
 import { memo, type Ref } from "react";
+import { Link } from "react-router";
+import { useRead } from "../api/client";
 import type { Message } from "../api/types";
+import { AnswerRequest } from "../inbox/AnswerRequest";
 import { MessageMarkdown } from "../markdown/MessageMarkdown";
 import { Avatar } from "../office/Avatar";
 import { useDisplayName, useMember } from "../office/roster";
+import { agentPanelUrl, taskUrl, threadUrl } from "../routes";
+import { TaskStatus } from "../tasks/TaskStatus";
+import { useTasks } from "../tasks/tasks";
+import { IconLink } from "../ui/Button";
+import { counted } from "../ui/format";
+import { useReplyCount } from "./arrivals";
 import { sentAt } from "./grouping";
 import styles from "./MessageRow.module.css";
+import { ReactionPicker, Reactions, useReacting } from "./Reactions";
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
@@ -12,6 +23,7 @@ type MessageRowProps = {
   message: Message;
   isContinuation: boolean;
   isAnchor: boolean;
+  isInThread: boolean;
   ref?: Ref<HTMLElement>;
 };
 
@@ -19,21 +31,69 @@ export const MessageRow = memo(function MessageRow({
   message,
   isContinuation,
   isAnchor,
+  isInThread,
   ref,
 }: MessageRowProps) {
-  const name = useDisplayName(message.from);
-  const isAgent = useMember(message.from) !== undefined;
+  const reacting = useReacting(message);
+  const replies = useReplyCount(message);
+  const thread = threadUrl(message.channel, message.id);
   return (
     <article className={styles.row} data-continuation={isContinuation} aria-current={isAnchor} ref={ref}>
       {!isContinuation && <Avatar actor={message.from} />}
       <div className={styles.body}>
         <header className={isContinuation ? "visually-hidden" : styles.byline}>
-          <strong>{name}</strong>
-          {isAgent && <span className={styles.badge}>Agent</span>}
+          <Sender actor={message.from} channel={isContinuation ? undefined : message.channel} />
           <time dateTime={message.timestamp}>{TIME.format(sentAt(message))}</time>
         </header>
         <MessageMarkdown text={message.content} tagged={message.tagged} />
+        {message.kind === "request" && <PendingRequest id={`request-${message.id}`} />}
+        <Reactions message={message} reacting={reacting} />
+        <div className={styles.onward}>
+          {message.kind === "task" && <TaskLink id={`task-${message.id}`} />}
+          {replies > 0 && !isInThread && (
+            <Link to={thread}>
+              <MessageSquareText size={14} /> {counted(replies, "reply", "replies")}
+            </Link>
+          )}
+        </div>
+      </div>
+      <div className={styles.tools}>
+        <ReactionPicker reacting={reacting} />
+        {!isInThread && <IconLink icon={MessageSquareText} label="Reply in a thread" to={thread} />}
       </div>
     </article>
   );
 });
+
+/** With a channel, an agent's name opens its panel there. */
+export function Sender({ actor, channel }: { actor: string; channel?: string }) {
+  const name = useDisplayName(actor);
+  const isAgent = useMember(actor) !== undefined;
+  return (
+    <>
+      <strong>{isAgent && channel ? <Link to={agentPanelUrl(channel, actor)}>{name}</Link> : name}</strong>
+      {isAgent && <span className={styles.badge}>Agent</span>}
+    </>
+  );
+}
+
+function TaskLink({ id }: { id: string }) {
+  const task = useTasks().data?.find((each) => each.id === id);
+  if (!task) return null;
+  return (
+    <Link to={taskUrl(id)}>
+      <TaskStatus task={task} /> Open the task
+    </Link>
+  );
+}
+
+function PendingRequest({ id }: { id: string }) {
+  const request = useRead("get", "/api/requests").data?.pending.find((each) => each.id === id);
+  return (
+    request && (
+      <div className={styles.request}>
+        <AnswerRequest request={request} />
+      </div>
+    )
+  );
+}

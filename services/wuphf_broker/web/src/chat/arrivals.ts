@@ -1,10 +1,13 @@
 import { create } from "zustand";
-import type { Message } from "../api/types";
+import type { Message, Schemas } from "../api/types";
 
-const NONE: readonly Message[] = [];
+type Reacted = Schemas["Reacted"];
 
-/** By channel, what the event stream has brought. Kept apart from what was read, so that neither overwrites the other. */
+const NONE: readonly never[] = [];
+
+/** What the event stream has brought. Kept apart from what was read, so that neither overwrites the other. */
 const useAllArrivals = create<ReadonlyMap<string, readonly Message[]>>(() => new Map());
+const useAllReactions = create<ReadonlyMap<number, readonly Reacted[]>>(() => new Map());
 
 export function noteArrival(message: Message): void {
   useAllArrivals.setState((arrivals) => {
@@ -13,12 +16,37 @@ export function noteArrival(message: Message): void {
   }, true);
 }
 
+export function noteReaction(reacted: Reacted): void {
+  const id = reacted.message_id;
+  useAllReactions.setState((all) => new Map(all).set(id, [...(all.get(id) ?? NONE), reacted]), true);
+}
+
 export function forgetArrivals(): void {
   useAllArrivals.setState(new Map(), true);
+  useAllReactions.setState(new Map(), true);
 }
 
 export function useArrivals(channel: string): readonly Message[] {
   return useAllArrivals((arrivals) => arrivals.get(channel) ?? NONE);
+}
+
+/** Those that were read with the message, and those that have come since. */
+export function useReplyCount({ id, channel, reply_count, last_reply_id }: Message): number {
+  const isNew = (each: Message) => each.reply_to === id && each.id > (last_reply_id ?? 0);
+  return reply_count + useAllArrivals((arrivals) => arrivals.get(channel)?.filter(isNew).length ?? 0);
+}
+
+/** By emoji, who has reacted with it. */
+export function useReactions(message: Message): [string, Set<string>][] {
+  const events = useAllReactions((all) => all.get(message.id) ?? NONE);
+  const read = message.reactions.map(({ emoji, from }) => ({ emoji, sender: from, is_taken_back: false }));
+  const senders = new Map<string, Set<string>>();
+  for (const { emoji, sender, is_taken_back } of [...read, ...events]) {
+    const alike = senders.get(emoji) ?? new Set();
+    if (is_taken_back) alike.delete(sender);
+    else senders.set(emoji, alike.add(sender));
+  }
+  return [...senders].filter(([, alike]) => alike.size);
 }
 
 /** Joins two runs of messages that may overlap. Ids only grow, so none is doubled. */

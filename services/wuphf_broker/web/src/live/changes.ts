@@ -1,7 +1,16 @@
 import type { Route } from "../api/cache";
 
 const CHANGES: Record<string, readonly Route[]> = {
+  message: ["/api/unread"],
+  activity: ["/api/office-members", "/api/turns", "/api/usage"],
+  status: ["/api/office-members"],
+  task: ["/api/tasks"],
+  request: ["/api/requests", "/api/secrets"],
+  review: ["/api/review/"],
+  dead_letter: ["/api/dead-letters"],
   office_changed: [
+    "/api/unread",
+    "/api/usage",
     "/api/office-members",
     "/api/config",
     "/api/controls",

@@ -3,8 +3,9 @@ import type { EventSourceMessage } from "eventsource-parser";
 import { useEffect, useState } from "react";
 import { refreshRoutes, refreshSoon } from "../api/cache";
 import { fetchSignedIn } from "../api/client";
-import { forgetArrivals, noteArrival } from "../chat/arrivals";
-import { forgetActivity, noteActivity } from "../office/activity";
+import type { Message } from "../api/types";
+import { forgetArrivals, noteArrival, noteReaction } from "../chat/arrivals";
+import { forgetActivity, forgetSpeech, noteActivity, noteSpeech } from "../office/activity";
 import { changedBy } from "./changes";
 import { followEvents } from "./eventStream";
 
@@ -39,7 +40,7 @@ export function useLiveOffice(): Connection {
 function connect(lastEventId: string | undefined, signal: AbortSignal): Promise<Response> {
   const headers = new Headers({ Accept: "text/event-stream" });
   if (lastEventId) headers.set("Last-Event-ID", lastEventId);
-  return fetchSignedIn(new Request("/api/events", { headers, signal, cache: "no-store" }));
+  return fetchSignedIn(new Request("/api/events?live=true", { headers, signal, cache: "no-store" }));
 }
 
 function apply({ event, data }: EventSourceMessage, cache: QueryClient): void {
@@ -49,8 +50,17 @@ function apply({ event, data }: EventSourceMessage, cache: QueryClient): void {
       forgetActivity();
       void refreshRoutes(cache, ["/api"]);
       break;
-    case "message":
-      noteArrival(JSON.parse(data));
+    case "message": {
+      const message: Message = JSON.parse(data);
+      noteArrival(message);
+      forgetSpeech(message.from);
+      break;
+    }
+    case "reaction":
+      noteReaction(JSON.parse(data));
+      break;
+    case "spoke":
+      noteSpeech(JSON.parse(data));
       break;
     case "activity":
       noteActivity(JSON.parse(data));

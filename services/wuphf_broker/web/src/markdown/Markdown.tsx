@@ -7,13 +7,13 @@ import { WikiLink } from "../wiki/WikiLink";
 import styles from "./Markdown.module.css";
 import { remarkWikilinks } from "./wikilinks";
 
-const EXTERNAL = /^(https?:\/\/|mailto:)/i;
+export const EXTERNAL = /^(https?:\/\/|mailto:)/i;
 const HAS_SCHEME_OR_HOST = /^([a-z][a-z\d+.-]*:|\/\/)/i;
 
-const SourcePath = createContext<string | undefined>(undefined);
+export const SourcePath = createContext<string | undefined>(undefined);
 const IsInsideLink = createContext(false);
 
-type MarkdownProps = Pick<Options, "remarkPlugins" | "rehypePlugins"> & {
+type MarkdownProps = Pick<Options, "remarkPlugins" | "rehypePlugins" | "components"> & {
   text: string;
   /** The page that holds the text, from which its relative links start. */
   path?: string;
@@ -23,7 +23,7 @@ type MarkdownProps = Pick<Options, "remarkPlugins" | "rehypePlugins"> & {
  * Shows text that anyone, or any model, may have written. HTML in it stays text, links lead only to the web,
  * to mail or into the wiki, and nothing is fetched until the reader asks.
  */
-export function Markdown({ text, path, remarkPlugins, rehypePlugins }: MarkdownProps) {
+export function Markdown({ text, path, remarkPlugins, rehypePlugins, components }: MarkdownProps) {
   return (
     <div className={styles.prose}>
       {/* Thousands of nested quotes overflow the parser's stack, and must not take the conversation with them. */}
@@ -32,7 +32,7 @@ export function Markdown({ text, path, remarkPlugins, rehypePlugins }: MarkdownP
           <ReactMarkdown
             remarkPlugins={[remarkGfm, remarkWikilinks, ...(remarkPlugins ?? [])]}
             rehypePlugins={rehypePlugins}
-            components={COMPONENTS}
+            components={{ ...COMPONENTS, ...components }}
           >
             {text}
           </ReactMarkdown>

@@ -1,9 +1,14 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
+import { customAlphabet } from "nanoid";
 import { api, bodyOf } from "../api/client";
 import type { Channel, Member } from "../api/types";
 
 export const OWNER = "you";
 export const SYSTEM = "system";
+
+export const ROSTER = ["/api/office-members"] as const;
+
+const randomSuffix = customAlphabet("0123456789", 4);
 
 export type Roster = { lead: string; members: Member[]; channels: Channel[] };
 
@@ -26,10 +31,26 @@ export function useMember(slug: string | undefined): Member | undefined {
   return useRoster().data?.members.find((member) => member.slug === slug);
 }
 
+export function useNames(): (actor: string) => string {
+  const members = useRoster().data?.members;
+  return (actor) => {
+    if (actor === OWNER) return "You";
+    return actor === SYSTEM ? "Office" : (members?.find(({ slug }) => slug === actor)?.name ?? actor);
+  };
+}
+
 export function useDisplayName(actor: string): string {
-  const member = useMember(actor);
-  if (actor === OWNER) return "You";
-  return actor === SYSTEM ? "Office" : (member?.name ?? actor);
+  return useNames()(actor);
+}
+
+/** A name in another script has no slug of its own, and gets one that starts with `fallback`. */
+export function slugOf(name: string, fallback: string): string {
+  const words = name
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  return words?.join("-") ?? `${fallback}-${randomSuffix()}`;
 }
 
 /** The agent at the other end, if this is one of the owner's DMs. */

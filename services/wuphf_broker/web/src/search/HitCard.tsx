@@ -1,21 +1,18 @@
 import { Link } from "react-router";
 import type { Hit } from "../api/types";
 import { channelLabel, useRoster } from "../office/roster";
-import { channelUrl, pageUrl } from "../routes";
 import { KINDS } from "../wiki/kinds";
 import styles from "./HitCard.module.css";
+import { hitUrl } from "./hits";
 import { splitAtMatches } from "./matches";
 
 export function HitCard({ hit, words }: { hit: Hit; words: string }) {
   const channel = useRoster().data?.channels.find(({ slug }) => slug === hit.channel);
   const { icon: Icon, label } = KINDS[hit.type];
-  const url = hit.channel
-    ? channelUrl(hit.channel, hit.message_id)
-    : pageUrl(hit.path, { line: hit.line, end: hit.end_line });
   const lines = hit.end_line > hit.line ? `${hit.line}–${hit.end_line}` : hit.line;
 
   return (
-    <Link to={url} className={styles.card}>
+    <Link to={hitUrl(hit)} className={styles.card}>
       <span className={styles.source}>
         <Icon size={16} />
         <strong>{channel ? channelLabel(channel) : hit.title}</strong>

@@ -1,19 +1,17 @@
-import { useQuery } from "@tanstack/react-query";
-import { Search, SearchX } from "lucide-react";
+import { Search, SearchX, Sparkles } from "lucide-react";
 import { useSearchParams } from "react-router";
-import { useDebounce } from "use-debounce";
-import { api, bodyOf } from "../api/client";
 import type { Hit } from "../api/types";
-import { Button } from "../ui/Button";
+import { lookupUrl } from "../routes";
+import { Button, ButtonLink } from "../ui/Button";
 import { Awaiting, Notice } from "../ui/Notice";
 import { Column, Screen } from "../ui/Screen";
 import { SearchField } from "../ui/SearchField";
 import { HitCard } from "./HitCard";
+import { QUERY_CHARACTERS, useHits } from "./hits";
+import { Lookup } from "./Lookup";
 import styles from "./SearchScreen.module.css";
 
 const HIT_COUNT = 30;
-const QUERY_CHARACTERS = 500;
-const TYPING_PAUSE_MS = 150;
 
 const SCOPES: { label: string; type?: Hit["type"] }[] = [
   { label: "All" },
@@ -26,21 +24,16 @@ const SCOPES: { label: string; type?: Hit["type"] }[] = [
 export function SearchScreen() {
   const [parameters, setParameters] = useSearchParams();
   const typed = parameters.get("q") ?? "";
+  const asked = parameters.get("ask");
   const type = SCOPES.find((scope) => scope.type === parameters.get("type"))?.type;
-  const [words] = useDebounce(typed.trim(), TYPING_PAUSE_MS);
+  const words = typed.trim();
 
   function search(q: string, type: Hit["type"] | undefined) {
     setParameters(type ? { q, type } : { q }, { replace: true });
   }
 
-  const header = (
-    <>
-      <Search size={18} />
-      <h1>Search</h1>
-    </>
-  );
   return (
-    <Screen title="Search" header={header}>
+    <Screen title="Search" icon={Search}>
       <Column>
         <search>
           <SearchField
@@ -60,8 +53,14 @@ export function SearchScreen() {
                 {scope.label}
               </Button>
             ))}
+            {typed.trim() && asked !== typed && (
+              <ButtonLink tone="primary" to={lookupUrl(typed)}>
+                <Sparkles size={15} /> Answer this
+              </ButtonLink>
+            )}
           </div>
         </search>
+        {asked && asked === typed && <Lookup question={asked} />}
         {words ? (
           <Results words={words} type={type} />
         ) : (
@@ -75,14 +74,7 @@ export function SearchScreen() {
 }
 
 function Results({ words, type }: { words: string; type: Hit["type"] | undefined }) {
-  const query = { q: words, k: HIT_COUNT, type: type && [type] };
-  const search = useQuery({
-    queryKey: ["search", query],
-    queryFn: ({ signal }) => bodyOf(api.GET("/api/search", { params: { query }, signal })),
-    // Any message or commit may change the answer, so each visit asks again.
-    staleTime: 0,
-    placeholderData: (previous) => previous,
-  });
+  const search = useHits(words, HIT_COUNT, type);
   if (!search.data) return <Awaiting query={search} />;
 
   const { hits, notices } = search.data;

@@ -1,20 +1,26 @@
 import { CSPProvider } from "@base-ui/react/csp-provider";
 import { QueryClientProvider } from "@tanstack/react-query";
-import { lazy, useState } from "react";
+import { useState } from "react";
 import { BrowserRouter, Navigate, Route, Routes } from "react-router";
 import { createCache } from "../api/cache";
 import { ChannelScreen } from "../chat/ChannelScreen";
 import { useRoster } from "../office/roster";
 import { channelUrl } from "../routes";
-import { SearchScreen } from "../search/SearchScreen";
 import { SignedOut } from "../session/SignedOut";
 import { useSession } from "../session/session";
+import { deferred } from "../ui/deferred";
 import { Awaiting } from "../ui/Notice";
-import { PageListScreen } from "../wiki/PageListScreen";
 import { Shell } from "./Shell";
 
-// The reader brings a YAML parser, which the first screen does not need.
-const PageScreen = lazy(async () => ({ default: (await import("../wiki/PageScreen")).PageScreen }));
+const InboxScreen = deferred(() => import("../inbox/InboxScreen"), "InboxScreen");
+const BoardScreen = deferred(() => import("../tasks/BoardScreen"), "BoardScreen");
+const TaskScreen = deferred(() => import("../tasks/TaskScreen"), "TaskScreen");
+const TeamScreen = deferred(() => import("../agents/TeamScreen"), "TeamScreen");
+const SkillsScreen = deferred(() => import("../skills/SkillsScreen"), "SkillsScreen");
+const SkillScreen = deferred(() => import("../skills/SkillScreen"), "SkillScreen");
+const SearchScreen = deferred(() => import("../search/SearchScreen"), "SearchScreen");
+const WikiScreen = deferred(() => import("../wiki/WikiScreen"), "WikiScreen");
+const PageScreen = deferred(() => import("../wiki/PageScreen"), "PageScreen");
 
 export function App() {
   const token = useSession((session) => session.token);
@@ -31,7 +37,13 @@ function Office() {
           <Route element={<Shell />}>
             <Route path="channels/:slug" element={<ChannelScreen />} />
             <Route path="search" element={<SearchScreen />} />
-            <Route path="wiki" element={<PageListScreen />} />
+            <Route path="inbox" element={<InboxScreen />} />
+            <Route path="tasks" element={<BoardScreen />} />
+            <Route path="tasks/:id" element={<TaskScreen />} />
+            <Route path="agents/:slug?" element={<TeamScreen />} />
+            <Route path="skills" element={<SkillsScreen />} />
+            <Route path="skills/:name" element={<SkillScreen />} />
+            <Route path="wiki" element={<WikiScreen />} />
             <Route path="wiki/*" element={<PageScreen />} />
             <Route path="*" element={<FirstChannel />} />
           </Route>

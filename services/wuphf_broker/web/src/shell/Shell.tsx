@@ -2,8 +2,10 @@ import { Menu, X } from "lucide-react";
 import { Suspense, useRef } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { Outlet, useLocation } from "react-router";
+import { InboxNotifications } from "../inbox/notifications";
 import { ConnectionBanner } from "../live/ConnectionBanner";
 import { useLiveOffice } from "../live/useLiveOffice";
+import { Palette } from "../palette/Palette";
 import { IconButton } from "../ui/Button";
 import { Failure, Loading } from "../ui/Notice";
 import styles from "./Shell.module.css";
@@ -15,13 +17,19 @@ const CRASH = new Error("The page met a fault. Loading it again usually mends th
 export function Shell() {
   const connection = useLiveOffice();
   const { pathname } = useLocation();
+  const main = useRef<HTMLElement>(null);
   return (
     <div className={styles.shell}>
+      <button type="button" className={styles.skip} onClick={() => main.current?.focus()}>
+        Skip the menu
+      </button>
+      <InboxNotifications />
+      <Palette />
       <div className={styles.docked}>
         <Sidebar />
       </div>
       <PhoneBar />
-      <main className={styles.main}>
+      <main ref={main} className={styles.main} tabIndex={-1}>
         <ConnectionBanner connection={connection} />
         <ErrorBoundary
           fallback={<Failure error={CRASH} retry={() => location.reload()} />}

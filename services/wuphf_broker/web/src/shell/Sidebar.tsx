@@ -1,21 +1,37 @@
-import { BookOpen, Hash, Search } from "lucide-react";
+import { Hash, Plus, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { NavLink } from "react-router";
 import type { Channel } from "../api/types";
+import { useUnreadCounts } from "../chat/unread";
+import { useInbox } from "../inbox/items";
 import { Avatar } from "../office/Avatar";
 import { useWork } from "../office/activity";
+import { ChannelDialog } from "../office/ChannelDialog";
 import { channelLabel, dmAgent, OWNER, useRoster } from "../office/roster";
-import { channelUrl, searchUrl, WIKI_URL } from "../routes";
+import { openPalette, PALETTE_KEYS } from "../palette/Palette";
+import { channelUrl, INBOX_URL } from "../routes";
+import { IconButton } from "../ui/Button";
 import logo from "../ui/logo.svg";
 import styles from "./Sidebar.module.css";
+import { DAILY_SCREENS } from "./screens";
 import { ThemeSwitch } from "./ThemeSwitch";
+
+const MOST_COUNTED = 99;
 
 export function Sidebar({ onNavigate, action }: { onNavigate?: () => void; action?: ReactNode }) {
   const channels = useRoster().data?.channels ?? [];
-  const entry = (to: string, content: ReactNode) => (
+  const unread = new Map(Object.entries(useUnreadCounts()));
+  const waiting = useInbox().items.length;
+  const entry = (to: string, content: ReactNode, count = 0) => (
     <li key={to}>
       <NavLink to={to} className={styles.entry} onClick={onNavigate}>
         {content}
+        {count > 0 && (
+          <b>
+            {count > MOST_COUNTED ? `${MOST_COUNTED}+` : count}
+            <span className="visually-hidden"> {to === INBOX_URL ? "waiting" : "unread"}</span>
+          </b>
+        )}
       </NavLink>
     </li>
   );
@@ -29,33 +45,50 @@ export function Sidebar({ onNavigate, action }: { onNavigate?: () => void; actio
         {action}
       </div>
       <div className={styles.lists}>
+        <button
+          type="button"
+          className={styles.entry}
+          onClick={() => {
+            onNavigate?.();
+            openPalette();
+          }}
+        >
+          <Search size={17} /> Search <kbd>{PALETTE_KEYS}</kbd>
+        </button>
         <ul>
-          {entry(
-            searchUrl(""),
-            <>
-              <Search size={17} /> Search
-            </>,
-          )}
-          {entry(
-            WIKI_URL,
-            <>
-              <BookOpen size={17} /> Wiki
-            </>,
-          )}
-        </ul>
-        <h2>Channels</h2>
-        <ul>
-          {rooms.map((room) =>
+          {DAILY_SCREENS.map(({ to, label, icon: Icon }) =>
             entry(
-              channelUrl(room.slug),
+              to,
               <>
-                <Hash size={17} /> <span>{room.name}</span>
+                <Icon size={17} /> {label}
               </>,
+              to === INBOX_URL ? waiting : 0,
             ),
           )}
         </ul>
-        <h2>Direct messages</h2>
-        <ul>{dms.map((dm) => entry(channelUrl(dm.slug), <Colleague dm={dm} channels={channels} />))}</ul>
+        <header>
+          <h2>Channels</h2>
+          <ChannelDialog trigger={<IconButton icon={Plus} label="New channel" />} />
+        </header>
+        <ul>
+          {rooms.map(({ slug, name }) =>
+            entry(
+              channelUrl(slug),
+              <>
+                <Hash size={17} /> <span>{name}</span>
+              </>,
+              unread.get(slug),
+            ),
+          )}
+        </ul>
+        <header>
+          <h2>Direct messages</h2>
+        </header>
+        <ul>
+          {dms.map((dm) =>
+            entry(channelUrl(dm.slug), <Colleague dm={dm} channels={channels} />, unread.get(dm.slug)),
+          )}
+        </ul>
       </div>
       <div className={styles.bottom}>
         <Avatar actor={OWNER} size="small" />

@@ -1,70 +1,52 @@
-import { ChevronRight, FileQuestionMark } from "lucide-react";
-import { Link, useLocation, useSearchParams } from "react-router";
-import { isNotFound } from "../api/errors";
-import { folderUrl, pagePathIn, placeIn, searchUrl, WIKI_URL } from "../routes";
-import { Awaiting, Notice } from "../ui/Notice";
-import { Column, Screen } from "../ui/Screen";
-import { Article } from "./Article";
+import { type ReactNode, Suspense } from "react";
+import { useLocation, useSearchParams } from "react-router";
+import { entityAt } from "../entities/facts";
+import { folderUrl, type PageView, pagePathIn, pageUrl, pageViewUrl, WIKI_URL } from "../routes";
+import { Breadcrumbs } from "../ui/Breadcrumbs";
+import { deferred } from "../ui/deferred";
+import { Loading } from "../ui/Notice";
+import { Screen } from "../ui/Screen";
+import { Tabs } from "../ui/Tabs";
 import { fileName, foldersOf } from "./catalog";
-import { KINDS } from "./kinds";
-import styles from "./PageScreen.module.css";
-import { useCatalog, usePageText } from "./queries";
+import { History } from "./History";
+import { useArticle } from "./queries";
+import { Reading } from "./Reading";
+
+const FactTimeline = deferred(() => import("../entities/FactTimeline"), "FactTimeline");
+const EntityGraph = deferred(() => import("../entities/EntityGraph"), "EntityGraph");
 
 export function PageScreen() {
   const path = pagePathIn(useLocation().pathname);
-  const [parameters] = useSearchParams();
-  const document = useCatalog().data?.at(path);
-  const page = usePageText(path);
+  const asked = useSearchParams()[0].get("view");
+  const article = useArticle(path).data;
+  const entity = entityAt(path, article?.entity);
 
-  const header = (
-    <>
-      <Breadcrumbs path={path} />
-      {document && <span className={styles.kind}>{KINDS[document.type].label}</span>}
-    </>
-  );
-  return (
-    <Screen title={document?.title ?? fileName(path)} header={header}>
-      <Column key={path}>
-        {isNotFound(page.error) ? (
-          <MissingPage path={path} />
-        ) : page.data === undefined ? (
-          <Awaiting query={page} />
-        ) : (
-          <Article path={path} text={page.data} place={placeIn(parameters)} />
-        )}
-      </Column>
-    </Screen>
-  );
-}
-
-function Breadcrumbs({ path }: { path: string }) {
-  const folders = foldersOf(path).map((name, depth, names) => ({
-    name,
-    path: names.slice(0, depth + 1).join("/"),
+  const views: { view?: PageView; label: string; content: ReactNode }[] = [
+    { label: "Read", content: <Reading path={path} entity={entity} /> },
+    { view: "facts", label: "Facts", content: entity && <FactTimeline entity={entity} /> },
+    { view: "graph", label: "Graph", content: entity && <EntityGraph entity={entity} /> },
+    { view: "history", label: "History", content: <History path={path} /> },
+  ];
+  const offered = views.filter(({ content }) => content);
+  const current = offered.find(({ view }) => view === asked) ?? offered[0];
+  const tabs = offered.map(({ view, label }) => ({
+    label,
+    to: view ? pageViewUrl(path, view) : pageUrl(path),
+    isCurrent: view === current?.view,
   }));
-  return (
-    <nav className={styles.breadcrumbs} aria-label="Breadcrumbs">
-      <Link to={WIKI_URL}>Wiki</Link>
-      {folders.map((folder) => (
-        <span key={folder.path} className={styles.folder}>
-          <ChevronRight size={14} />
-          <Link to={folderUrl(folder.path)}>{folder.name}</Link>
-        </span>
-      ))}
-      <ChevronRight size={14} />
-      <strong>{fileName(path)}</strong>
-    </nav>
+  const folders = foldersOf(path).map(
+    (name, depth, names) => [name, folderUrl(names.slice(0, depth + 1).join("/"))] as const,
   );
-}
 
-function MissingPage({ path }: { path: string }) {
-  const name = fileName(path).replace(/\.md$/, "");
   return (
-    <Notice icon={FileQuestionMark} title="No one has written this page yet">
-      <p>
-        The wiki has no <code>{path}</code>. Ask an agent to write it, or{" "}
-        <Link to={searchUrl(name)}>search for “{name}”</Link>.
-      </p>
-    </Notice>
+    <Screen
+      title={article?.title ?? fileName(path)}
+      header={<Breadcrumbs trail={[["Wiki", WIKI_URL], ...folders]} here={fileName(path)} />}
+    >
+      <Tabs label="Views of the page" tabs={tabs} />
+      <Suspense key={path} fallback={<Loading />}>
+        {current?.content}
+      </Suspense>
+    </Screen>
   );
 }

@@ -1,23 +1,24 @@
-import type { ReactNode } from "react";
+import { createContext, type ReactNode, use } from "react";
 import { Link } from "react-router";
 import { pageUrl } from "../routes";
-import { type Reference, resolve } from "./links";
+import { isLog, type Reference, resolve } from "./links";
 import { useCatalog } from "./queries";
 import styles from "./WikiLink.module.css";
 
-// Briefs cite their rows, and the catalog does not list them.
-const FACT_LOGS = "wiki/facts/";
+/** Where the office says that a page's links lead. It knows aliases and merges, which the catalog does not. */
+export const Leads = createContext<Record<string, string>>({});
 
 type WikiLinkProps = { reference: Reference; id?: string; children: ReactNode };
 
 /** A link into the wiki: red while its page does not exist. */
 export function WikiLink({ reference, id, children }: WikiLinkProps) {
   const catalog = useCatalog().data;
-  const destination = catalog && resolve(reference, catalog);
+  const leads = use(Leads);
+  const destination = catalog && resolve(reference, catalog, leads);
   if (!destination?.path) return <span id={id}>{children}</span>;
 
   const { path, place, document } = destination;
-  const isBroken = !document && !path.startsWith(FACT_LOGS);
+  const isBroken = !document && !isLog(path);
   return (
     <Link
       id={id}

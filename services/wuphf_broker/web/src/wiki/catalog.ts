@@ -40,16 +40,18 @@ export function fileName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+export const MARKDOWN_ENDING = /\.(md|markdown)$/i;
+
+export function isMarkdown(path: string): boolean {
+  return MARKDOWN_ENDING.test(path);
+}
+
 export function foldersOf(path: string): string[] {
   return path.split("/").slice(0, -1);
 }
 
 function loosely(path: string): string {
-  return path
-    .normalize()
-    .toLowerCase()
-    .replace(/\.(md|markdown)$/, "")
-    .replaceAll(" ", "-");
+  return path.normalize().toLowerCase().replace(MARKDOWN_ENDING, "").replaceAll(" ", "-");
 }
 
 function sharedFolders(path: string, other: string): number {

@@ -14,11 +14,15 @@ const RELATIVE = /^\.\.?\//;
 const LINE_FRAGMENT = /^L(\d+)$/;
 
 /** The `href` of a file from the wiki's root, with a line in the form that git hosts use. */
-export function pageReference(path: string, line?: string): string {
+export function pageReference(path: string, line?: string | number | null): string {
   return `/${path.split("/").map(encodeURIComponent).join("/")}${line ? `#L${line}` : ""}`;
 }
 
-export function resolve(reference: Reference, catalog: Catalog): Destination {
+export function resolve(
+  reference: Reference,
+  catalog: Catalog,
+  leads: Record<string, string> = {},
+): Destination {
   const { from = "" } = reference;
   const isName = "name" in reference;
   const [target = "", fragment] = isName
@@ -41,8 +45,14 @@ export function resolve(reference: Reference, catalog: Catalog): Destination {
     // Agents know pages by their full paths, and link them so.
     document = file(fromPage) ?? file(fromRoot);
   }
+  document ??= catalog.at(leads[target] ?? "");
   const path = isName && !RELATIVE.test(target) ? fromRoot : fromPage;
   return { path: document?.path ?? path, place, document };
+}
+
+/** Briefs and lessons cite rows of logs, which the catalog does not list. */
+export function isLog(path: string): boolean {
+  return path.endsWith(".jsonl");
 }
 
 function placeOf(fragment: string | undefined): Place {

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, bodyOf } from "../api/client";
+import { api, bodyOf, useRead } from "../api/client";
 import type { WikiDocument } from "../api/types";
-import { Catalog } from "./catalog";
+import { Catalog, isMarkdown } from "./catalog";
 
 // A link may lead to any of them.
 const EVERY_KIND: WikiDocument["type"][] = ["page", "artifact", "notebook"];
@@ -20,14 +20,26 @@ export function useCatalog() {
 export function usePageText(path: string) {
   return useQuery({
     queryKey: ["get", "/api/wiki/read", path],
-    queryFn: async ({ signal }) => {
-      const { data } = await api.GET("/api/wiki/read", {
-        params: { query: { path } },
-        parseAs: "text",
-        signal,
-      });
-      // An empty file comes with no body.
-      return data ?? "";
-    },
+    queryFn: ({ signal }) =>
+      textOf(api.GET("/api/wiki/read", { params: { query: { path } }, parseAs: "text", signal })),
   });
+}
+
+export function useVersionText(path: string, version: string) {
+  return useQuery({
+    // Not under its route, since no write changes it.
+    queryKey: ["version", version, path],
+    queryFn: ({ signal }) =>
+      textOf(api.GET("/api/wiki/version", { params: { query: { path, version } }, parseAs: "text", signal })),
+  });
+}
+
+/** What is known about a markdown file, beside its text. */
+export function useArticle(path: string) {
+  return useRead("get", "/api/wiki/article", { params: { query: { path } } }, { enabled: isMarkdown(path) });
+}
+
+/** An empty file comes with no body. */
+async function textOf(call: Promise<{ data?: string }>): Promise<string> {
+  return (await call).data ?? "";
 }

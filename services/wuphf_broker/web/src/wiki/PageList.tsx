@@ -5,43 +5,29 @@ import type { WikiDocument } from "../api/types";
 import { pageUrl, searchUrl } from "../routes";
 import { Button } from "../ui/Button";
 import { Awaiting, Notice } from "../ui/Notice";
-import { Column, Screen } from "../ui/Screen";
 import { SearchField } from "../ui/SearchField";
 import { fileName, foldersOf } from "./catalog";
 import { KINDS } from "./kinds";
-import styles from "./PageListScreen.module.css";
+import styles from "./PageList.module.css";
 import { useCatalog } from "./queries";
 
 // A wiki may hold tens of thousands of files, which no browser lays out at once.
 const BATCH = 300;
+const ORDER = ["page", "notebook", "artifact"];
 
-export function PageListScreen() {
+export function PageList() {
   const catalog = useCatalog();
-  const count = catalog.data?.documents.length;
-  const header = (
-    <>
-      <BookOpen size={18} />
-      <h1>Wiki</h1>
-      {count !== undefined && (
-        <p>{`${count.toLocaleString()} ${count === 1 ? "file" : "files"}, kept in git`}</p>
-      )}
-    </>
-  );
-  return (
-    <Screen title="Wiki" header={header}>
-      <Column>
-        {catalog.data ? <PageList documents={catalog.data.documents} /> : <Awaiting query={catalog} />}
-      </Column>
-    </Screen>
-  );
+  return catalog.data ? <Pages documents={catalog.data.documents} /> : <Awaiting query={catalog} />;
 }
 
-function PageList({ documents }: { documents: readonly WikiDocument[] }) {
+function Pages({ documents }: { documents: readonly WikiDocument[] }) {
   const [parameters, setParameters] = useSearchParams();
   const [limit, setLimit] = useState(BATCH);
   const filter = parameters.get("filter") ?? "";
   const wanted = filter.trim().toLowerCase();
-  const matches = documents.filter(({ title, path }) => `${title}\n${path}`.toLowerCase().includes(wanted));
+  const matches = documents
+    .filter(({ title, path }) => `${title}\n${path}`.toLowerCase().includes(wanted))
+    .sort((a, b) => ORDER.indexOf(a.type) - ORDER.indexOf(b.type));
 
   if (!documents.length) {
     return (
@@ -108,5 +94,5 @@ function byFolder(documents: WikiDocument[], limit: number): [string, WikiDocume
     const folder = foldersOf(document.path).join("/");
     folders.set(folder, [...(folders.get(folder) ?? []), document]);
   }
-  return [...folders].sort(([a], [b]) => a.localeCompare(b));
+  return [...folders];
 }

@@ -1,0 +1,48 @@
+import { CircleCheck, CircleX, GitBranch } from "lucide-react";
+import { useRead } from "../api/client";
+import { MessageMarkdown } from "../markdown/MessageMarkdown";
+import { Badge, Problem } from "../ui/Badge";
+import { Diff } from "../ui/Diff";
+import { Disclosure, Muted, Row, Stack, Verbatim } from "../ui/Layout";
+import type { Task } from "./tasks";
+
+/** A task's result, with its tests and its diff. */
+export function HandedIn({ task }: { task: Task }) {
+  const { evidence } = task;
+  const hasPassed = evidence?.tests?.status === 0;
+  return (
+    <Stack>
+      {task.result && <MessageMarkdown text={task.result} tagged={[]} />}
+      {evidence && (
+        <Row>
+          {evidence.tests ? (
+            <Badge tone={hasPassed ? "good" : "danger"} icon={hasPassed ? CircleCheck : CircleX}>
+              {hasPassed ? "Tests passed" : "Tests failed"}
+            </Badge>
+          ) : (
+            <Badge tone="warning">Not tested</Badge>
+          )}
+          <Badge icon={GitBranch}>{evidence.commit.slice(0, 7)}</Badge>
+          <Muted>{evidence.changes}</Muted>
+        </Row>
+      )}
+      {evidence?.tests && (
+        <Disclosure label={<code>{evidence.tests.command}</code>} open={!hasPassed}>
+          <Verbatim>{evidence.tests.output || "It printed nothing."}</Verbatim>
+        </Disclosure>
+      )}
+      {evidence && <Changes id={task.id} />}
+    </Stack>
+  );
+}
+
+function Changes({ id }: { id: string }) {
+  const { data, error } = useRead("get", "/api/tasks/{task_id}/diff", { params: { path: { task_id: id } } });
+  return (
+    <>
+      <Problem error={error} />
+      {data?.diff && <Diff text={data.diff} />}
+      {data?.is_cut_short && <Muted>The diff is cut short. The branch has all of it.</Muted>}
+    </>
+  );
+}
