@@ -26,7 +26,7 @@ from wuphf_domain.memory import (
     retiring,
     synthesis,
 )
-from wuphf_domain.office import config, controls, desk, handbook, messages, reviews, roster, steps
+from wuphf_domain.office import config, controls, desk, handbook, messages, reviews, roster, steps, turn_log
 from wuphf_domain.payloads import Payload
 from wuphf_domain.wiki import history, readership, writes
 from wuphf_domain.work import coding, errands, requests, routines, tasks
