@@ -1,5 +1,6 @@
 """Sources become facts and briefs, with a scripted model behind the real provider."""
 
+from tests.support.reading_model import reads, sentences_for
 import json
 import re
 from contextlib import contextmanager
@@ -18,22 +19,11 @@ NOTES = {
     "2026-03-02 review.md": "# Review\n\nMara Quill uses Figma.\n",
     "2026-06-10 catch-up.md": "# Catch-up\n\nBig news. Mara Quill joined Globex last Monday.\n",
 }
-_STATEMENT = re.compile(r"((?:[A-Z]\w+ )+)(works at|joined|uses|admires) (\w+)(?: (last \w+))?\.")
-
-
-def reads(data):
-    source = json.loads(data.rpartition("Source: ")[2])
-    facts = (
-        proposal(m[0], m[1], m[2], m[3], "company" if m[2] in ("works at", "joined") else "value", since=m[4])
-        for m in _STATEMENT.finditer(source)
-    )
-    return Say(answer(*facts))
 
 
 def retells(data):
-    facts = re.findall(r"^(\d+)\. (.*)$", data, re.MULTILINE)
-    sentences = [{"facts": [int(number)], "text": json.loads(text)} for number, text in facts]
-    return Say(json.dumps({"sentences": [*sentences, {"facts": [1], "text": "She won a Nobel Prize."}]}))
+    invented = {"facts": [1], "text": "She won a Nobel Prize."}
+    return Say(json.dumps({"sentences": [*sentences_for(data), invented]}))
 
 
 @contextmanager

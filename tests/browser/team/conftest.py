@@ -1,0 +1,27 @@
+import pytest
+
+from tests.support.reading_model import reads, retells
+from tests.support.team import scripted_team
+
+
+@pytest.fixture(scope="session")
+def web_team(outside_servers, tmp_path_factory):
+    with scripted_team(tmp_path_factory.mktemp("web") / "home", outside_servers) as running:
+        # An office in which nothing has been said opens on its welcome.
+        running.follows(lambda _: [])
+        running.office.say("general", "Good morning.")
+        yield running
+
+
+@pytest.fixture(scope="session")
+def office(web_team):
+    return web_team.office
+
+
+@pytest.fixture
+def team(web_team):
+    """Its agents say nothing until a test gives them a script."""
+    web_team.follows(lambda _: [])
+    web_team.model.answering = {"extractor": reads, "synthesizer": retells}
+    yield web_team
+    web_team.office.settle()
