@@ -4,26 +4,32 @@ import json
 
 from tests.support.library import listing
 from tests.support.memory import answer, proposal
-from tests.support.reading_model import retells
+from tests.support.reading_model import sentences_for
+from tests.support.repositories import commit_by_hand
 from tests.support.scripted_model import Say, Use
 
-# By day and title: who spoke, the sentence, and the fact in it as subject, predicate, object and its kind.
+# By day and title: who spoke, what about whom, and the predicate, object and object's kind of that fact.
+MARA, INES = "Mara Quill", "Ines Okafor"
 CALLS = {
-    ("2025-09-08", "First call with Harbor Foods"): [
-        ("Mara", "Mara Quill runs purchasing at Tidewater Grocers.", "works_at", "Tidewater Grocers", "company"),
-        ("Mara", "Mara Quill prefers a short email to a call.", "prefers", "Email", "value"),
+    ("2025-09-08", "First call with Tidewater"): [
+        ("Jon", MARA, "runs purchasing at Tidewater Grocers", "works_at", "Tidewater Grocers", "company"),
     ],
     ("2026-02-17", "Spring planning call"): [
-        ("Jon", "Mara Quill has moved to Harbor Foods, where she leads buying for 40 stores.", "works_at", "Harbor Foods", "company"),
-        ("Jon", "Mara Quill reports to Ines Okafor.", "reports_to", "Ines Okafor", "person"),
-        ("Mara", "Mara Quill is based in Lisbon.", "based_in", "Lisbon", "value"),
+        ("Jon", MARA, "leads buying for 40 stores at Harbor Foods", "works_at", "Harbor Foods", "company"),
+        ("Sam", MARA, "reports to Ines Okafor", "reports_to", INES, "person"),
+        ("Jon", MARA, "is based in Lisbon", "based_in", "Lisbon", "value"),
+        ("Sam", INES, "is based in Porto", "based_in", "Porto", "value"),
+    ],
+    ("2026-02-17", "Notes from the fair"): [
+        ("Jon", INES, "is based in Madrid", "based_in", "Madrid", "value"),
     ],
     ("2026-06-02", "Renewal call"): [
-        ("Mara", "Mara Quill wants volume pricing in place before she renews for two years.", "wants", "Volume pricing", "value"),
-        ("Jon", "Mara Quill sponsors the Cold Chain pilot in six stores.", "sponsors", "Cold Chain", "project"),
-        ("Mara", "Mara Quill approves orders of up to €50,000 herself.", "approval_limit", "€50,000", "value"),
+        ("Sam", MARA, "wants volume pricing before she renews", "wants", "Volume pricing", "value"),
+        ("Jon", MARA, "sponsors the Cold Chain pilot in six stores", "sponsors", "Cold Chain", "project"),
+        ("Sam", MARA, "approves orders of up to €50,000", "approval_limit", "€50,000", "value"),
+        ("Jon", MARA, "prefers a short email to a call", "prefers", "Email", "value"),
     ],
-}  # fmt: skip
+}
 PRICING = """---
 owner: "[[Mara Quill]]"
 status: Agreed
@@ -43,17 +49,35 @@ Large buyers such as [[Harbor Foods]] get a lower price for each case. [[Mara Qu
 
 - Whether [[returns policy]] applies to discounted cases.
 """
-PLAYBOOK = "# Renew a customer\n\nHow a renewal goes.\n\n1. Read the brief.\n2. Draft the offer.\n3. Ask before sending.\n"
+PLAYBOOK = """# Renew a customer
+
+How a renewal goes.
+
+1. Read the brief.
+2. Draft the offer.
+3. Ask before sending.
+"""
 SHOP = {
     "prices.py": "def total(cases, cents):\n    return cases * cents\n",
     "check.py": "from prices import total\nassert total(2, 100) == 200\n",
     ".gitignore": "__pycache__\n",
 }
-TIERED = "    percent = 10 if cases >= 500 else 5 if cases >= 100 else 0\n    return cases * cents * (100 - percent) // 100\n"
+TIERED = """    percent = 10 if cases >= 500 else 5 if cases >= 100 else 0
+    return cases * cents * (100 - percent) // 100
+"""
 PLAN = [
     {"title": "Size the Harbor Foods renewal", "assignee": "gtm"},
-    {"title": "Add volume tiers to checkout", "assignee": "eng", "depends_on": ["Size the Harbor Foods renewal"]},
-    {"title": "Send Mara the renewal offer", "assignee": "gtm", "depends_on": ["Size the Harbor Foods renewal"]},
+    {
+        "title": "Add volume tiers to checkout",
+        "assignee": "eng",
+        "repo": "shop",
+        "depends_on": ["Size the Harbor Foods renewal"],
+    },
+    {
+        "title": "Send Mara the renewal offer",
+        "assignee": "gtm",
+        "depends_on": ["Size the Harbor Foods renewal"],
+    },
     {"title": "Announce volume pricing", "assignee": "gtm", "depends_on": ["Send Mara the renewal offer"]},
 ]
 GOAL = "Harbor Foods renews in July. What do they need from us, and can we have it ready this week?"
@@ -65,12 +89,14 @@ ANSWER = (
 
 def fill(team, folder):
     office = team.office
-    team.model.answering = {"extractor": _reads, "synthesizer": retells, "lessons": _lessons}
-    team.follows(_script(team.add_repo(folder, SHOP, test="python3 check.py")))
+    team.model.answering = {"extractor": _reads, "synthesizer": _retells, "lessons": _lessons}
+    commit_by_hand(folder, SHOP)
+    office.post("/repos", name="shop", path=str(folder), test="python3 check.py")
+    team.follows(_script)
     for slug, purpose in (("sales", "Deals and renewals"), ("product", "What we build next")):
         office.post("/channels", slug=slug, description=purpose, members=["gtm", "eng"])
     for (day, title), lines in CALLS.items():
-        said = "\n".join(f"{who}: Let me note that. {sentence}" for who, sentence, *_ in lines)
+        said = "\n".join(f"{who}: For the record. {name} {words}." for who, name, words, *_ in lines)
         office.post("/artifacts", source="calls", text=f"# {title}\n\n{said}\n", occurred_at=day)
         office.settle()
     office.post("/entity/brief/synthesize", entity_kind="people", entity_slug="mara-quill")
@@ -92,50 +118,68 @@ def fill(team, folder):
         content="1. Look up the customer's tier.\n2. Keep the offer to one page.\n",
         action="propose",
     )
-    for city in ("Porto", "Madrid"):
-        about = {"entity_kind": "companies", "entity_slug": "Harbor Foods", "valid_from": "2026-01-01"}
-        fact = f"Harbor Foods has its head office in {city}."
-        office.post("/entity/fact", fact=fact, predicate="based_in", object=city, **about)
     office.ask("product", "@eng note down what you know about rounding")
     office.ask("sales", GOAL)
 
 
 def _reads(data):
     source = json.loads(data.rpartition("Source: ")[2])
-    stated = (line[1:] for lines in CALLS.values() for line in lines if line[1] in source)
-    return Say(answer(*(proposal(sentence, "Mara Quill", *triplet) for sentence, *triplet in stated)))
+    stated = (
+        proposal(f"{name} {words}.", name, *triplet)
+        for lines in CALLS.values()
+        for _, name, words, *triplet in lines
+        if f"{name} {words}" in source
+    )
+    return Say(answer(*stated))
+
+
+def _retells(data):
+    sentences = sentences_for(data)
+    for each in sentences[1:]:
+        each["text"] = each["text"].replace(MARA, "She")
+    return Say(json.dumps({"sentences": sentences}))
 
 
 def _lessons(_):
     return Say(listing("lessons", {"runs": [2], "text": "Check that the buyer still works there first."}))
 
 
-def _script(repo):
-    def script(turn):
-        match turn.agent, turn.title, turn.status:
-            case "ceo", None, _ if GOAL in turn.new:
-                plan = [task | {"repo": repo} if task["assignee"] == "eng" else task for task in PLAN]
-                return [Use("team_wiki_search", pattern="Harbor Foods renewal"), Use("team_plan", tasks=plan), Say(ANSWER)]
-            case "ceo", "Size the Harbor Foods renewal", "review":
-                return [Use("team_task", action="approve")]
-            case "eng", None, _:
-                entry = "agents/eng/notebook/rounding.md"
-                text = "# Rounding\n\nWe round down, once, on the order's total. Rounding each case loses cents.\n"
-                promotion = {"target_wiki_path": "team/decisions/rounding.md", "rationale": "Everyone quotes prices."}
-                return [
-                    Use("notebook_write", article_path=entry, content=text),
-                    Use("notebook_promote", source_path=entry, reviewer_slug="you", **promotion),
-                    Say(f"It is in {entry}, and I have asked to make it a team page."),
-                ]
-            case "eng", _, _:
-                return [
-                    Use("workspace_write", path="prices.py", replacing="    return cases * cents\n", content=TIERED),
-                    Use("team_task", action="complete", note="Checkout takes 5% off 100 cases, and 10% off 500."),
-                ]
-            case "gtm", "Size the Harbor Foods renewal", _:
-                return [Use("team_task", action="complete", note="About 620 cases a month, so the top tier.")]
-            case "gtm", "Send Mara the renewal offer", _:
-                question = "The offer is drafted: two years, 10% off. May I send it to Mara?"
-                return [Use("team_request", kind="approval", question=question)]
-
-    return script
+def _script(turn):
+    match turn.agent, turn.title, turn.status:
+        case "ceo", None, _ if GOAL in turn.new:
+            return [
+                Use("team_wiki_search", pattern="Harbor Foods renewal"),
+                Use("team_plan", tasks=PLAN),
+                Say(ANSWER),
+            ]
+        case "ceo", "Size the Harbor Foods renewal", "review":
+            return [Use("team_task", action="approve")]
+        case "eng", None, _:
+            entry = "agents/eng/notebook/rounding.md"
+            text = (
+                "# Rounding\n\nWe round down, once, on the order's total. Rounding each case loses cents.\n"
+            )
+            promotion = {
+                "target_wiki_path": "team/decisions/rounding.md",
+                "rationale": "Everyone quotes prices.",
+            }
+            return [
+                Use("notebook_write", article_path=entry, content=text),
+                Use("notebook_promote", source_path=entry, reviewer_slug="you", **promotion),
+                Say(f"It is in {entry}, and I have asked to make it a team page."),
+            ]
+        case "eng", _, _:
+            return [
+                Use(
+                    "workspace_write",
+                    path="prices.py",
+                    replacing="    return cases * cents\n",
+                    content=TIERED,
+                ),
+                Use("team_task", action="complete", note="Checkout takes 5% off 100 cases, and 10% off 500."),
+            ]
+        case "gtm", "Size the Harbor Foods renewal", _:
+            return [Use("team_task", action="complete", note="About 620 cases a month, so the top tier.")]
+        case "gtm", "Send Mara the renewal offer", _:
+            question = "The offer is drafted: two years, 10% off. May I send it to Mara?"
+            return [Use("team_request", kind="approval", question=question)]

@@ -55,12 +55,12 @@ def test_page_catches_up_after_the_broker_is_killed(owner: OfficePage, office: O
     owner.composer.fill("a draft")
 
     # Keeps the page away for longer than the broker, so that it misses something.
-    owner.page.route("**/api/events", lambda route: route.abort())
+    owner.page.route("**/api/events?*", lambda route: route.abort())
     office.kill("broker")
     expect(reconnecting).to_be_visible()
     office.settle()
     office.say(channel, "note meanwhile")
-    owner.page.unroute("**/api/events")
+    owner.page.unroute("**/api/events?*")
     expect(reconnecting).to_be_hidden()
     office.say(channel, "note after")
 

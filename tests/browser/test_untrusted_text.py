@@ -48,7 +48,7 @@ def test_message_stays_text(owner: OfficePage, office: Office, channel: str, els
 
     owner.open_channel(channel)
 
-    expect_inert(owner.message("a chart"), elsewhere)
+    expect_inert(owner.message("a chart").locator("header + div"), elsewhere)
 
 
 def test_page_stays_text_in_search_and_in_the_reader(

@@ -1,6 +1,5 @@
 """Sources become facts and briefs, with a scripted model behind the real provider."""
 
-from tests.support.reading_model import reads, sentences_for
 import json
 import re
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ import pytest
 
 from tests.support.memory import answer, proposal
 from tests.support.office import running_office, unique
+from tests.support.reading_model import reads, sentences_for
 from tests.support.repositories import git, put_files
 from tests.support.scripted_model import Fail, Hold, Say, scripted_model
 from tests.support.secrets import GITHUB_TOKEN

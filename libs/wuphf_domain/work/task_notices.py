@@ -28,7 +28,8 @@ def notice_of(change: TaskChanged, roster: Roster) -> MessagePosted | None:
             return _in_thread(task, f"{task.id} is with @{task.owner}.{said}", task.owner)
         case "review" if task.reviewer and is_person(task.reviewer):
             how = f"`/task approve {task.id}` or `/task request_changes {task.id} WHAT`"
-            why = f" {change.note}" if change.action == "stop" else ""
+            # The outcome has the evidence too.
+            why = f" {change.note}".removesuffix(f" {task.evidence}") if change.action == "stop" else ""
             return _report(task, f"{task.id} awaits your review: {how}.{why}{_outcome(task)}")
         case "review":
             return _in_thread(task, f"{task.id} is for @{task.reviewer} to review.", task.reviewer)

@@ -1,19 +1,15 @@
 import { MessageSquareText } from "lucide-react";
 import { memo, type Ref } from "react";
 import { Link } from "react-router";
-import { useRead } from "../api/client";
 import type { Message } from "../api/types";
-import { AnswerRequest } from "../inbox/AnswerRequest";
-import { MessageMarkdown } from "../markdown/MessageMarkdown";
 import { Avatar } from "../office/Avatar";
 import { useDisplayName, useMember } from "../office/roster";
-import { agentPanelUrl, taskUrl, threadUrl } from "../routes";
-import { TaskStatus } from "../tasks/TaskStatus";
-import { useTasks } from "../tasks/tasks";
+import { agentPanelUrl, threadUrl } from "../routes";
 import { IconLink } from "../ui/Button";
 import { counted } from "../ui/format";
 import { useReplyCount } from "./arrivals";
 import { sentAt } from "./grouping";
+import { MessageBody } from "./MessageBody";
 import styles from "./MessageRow.module.css";
 import { ReactionPicker, Reactions, useReacting } from "./Reactions";
 
@@ -45,11 +41,9 @@ export const MessageRow = memo(function MessageRow({
           <Sender actor={message.from} channel={isContinuation ? undefined : message.channel} />
           <time dateTime={message.timestamp}>{TIME.format(sentAt(message))}</time>
         </header>
-        <MessageMarkdown text={message.content} tagged={message.tagged} />
-        {message.kind === "request" && <PendingRequest id={`request-${message.id}`} />}
+        <MessageBody message={message} />
         <Reactions message={message} reacting={reacting} />
         <div className={styles.onward}>
-          {message.kind === "task" && <TaskLink id={`task-${message.id}`} />}
           {replies > 0 && !isInThread && (
             <Link to={thread}>
               <MessageSquareText size={14} /> {counted(replies, "reply", "replies")}
@@ -74,26 +68,5 @@ export function Sender({ actor, channel }: { actor: string; channel?: string }) 
       <strong>{isAgent && channel ? <Link to={agentPanelUrl(channel, actor)}>{name}</Link> : name}</strong>
       {isAgent && <span className={styles.badge}>Agent</span>}
     </>
-  );
-}
-
-function TaskLink({ id }: { id: string }) {
-  const task = useTasks().data?.find((each) => each.id === id);
-  if (!task) return null;
-  return (
-    <Link to={taskUrl(id)}>
-      <TaskStatus task={task} /> Open the task
-    </Link>
-  );
-}
-
-function PendingRequest({ id }: { id: string }) {
-  const request = useRead("get", "/api/requests").data?.pending.find((each) => each.id === id);
-  return (
-    request && (
-      <div className={styles.request}>
-        <AnswerRequest request={request} />
-      </div>
-    )
   );
 }

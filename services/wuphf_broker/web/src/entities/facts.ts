@@ -6,11 +6,16 @@ import { pageUrl, pageViewUrl } from "../routes";
 export type Fact = Schemas["ShownFact"];
 export type EntityRef = { kind: string; slug: string };
 
-const REF = /^(people|companies|customers|projects|teams|workspaces|topics)\/([^/]+)$/;
+const PLURALS = new Map([
+  ["person", "people"],
+  ["company", "companies"],
+  ...["customer", "project", "team", "workspace", "topic"].map((kind) => [kind, `${kind}s`] as const),
+]);
 
-/** From a name such as `people/mara-quill`. */
+/** From `people/ana`, as in a path, or `person:ana`, as in a triplet. */
 export function refOf(name: string): EntityRef | undefined {
-  const [, kind, slug] = REF.exec(name) ?? [];
+  const [, spelling = "", slug] = /^(\w+)[/:]([^/:]+)$/.exec(name) ?? [];
+  const kind = PLURALS.get(spelling) ?? [...PLURALS.values()].find((plural) => plural === spelling);
   return kind && slug ? { kind, slug } : undefined;
 }
 

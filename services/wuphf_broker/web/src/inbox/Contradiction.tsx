@@ -25,7 +25,7 @@ export function Contradiction({ finding }: { finding: Finding }) {
           const fact = data?.facts.find(({ id }) => id === finding.fact_ids[number]);
           return (
             fact && (
-              <Card key={side}>
+              <Card key={side} role="group" aria-label={fact.text}>
                 <Stack>
                   <p>{fact.text}</p>
                   <FactSources fact={fact} />

@@ -65,7 +65,7 @@ function Citation({ node }: ComponentProps<"sup"> & ExtraProps) {
           [{number}]
         </PreviewCard.Trigger>
         <PreviewCard.Portal>
-          <PreviewCard.Positioner side="top" sideOffset={8}>
+          <PreviewCard.Positioner side="bottom" align="start" alignOffset={-24} sideOffset={8}>
             <PreviewCard.Popup className={styles.card} role="tooltip">
               {dataNote}
               {dataHref && <small>{source?.document?.title ?? source?.path}</small>}

@@ -82,7 +82,7 @@ function Detail({ detail }: { detail: SkillDetail }) {
             </>
           ),
           Published: skill.published.length > 0 && <Markdown text={skill.published.join(" ")} />,
-          Used: counted(skill.uses, "time"),
+          Used: skill.uses > 0 && counted(skill.uses, "time"),
           Works: skill.success_rate !== null && `${Math.round(skill.success_rate * 100)}% of the time`,
           Attachments:
             attachments.length > 0 &&

@@ -9,7 +9,7 @@ import { Screen } from "../ui/Screen";
 import styles from "./BoardScreen.module.css";
 import { NewTaskDialog } from "./NewTaskDialog";
 import { TaskStatus } from "./TaskStatus";
-import { isOver, type Task, useTasks } from "./tasks";
+import { changeCount, isOver, type Task, useTasks } from "./tasks";
 
 const SHOWN_FINISHED = 30;
 
@@ -82,7 +82,7 @@ function TaskCard({ task, awaited }: { task: Task; awaited: Task[] }) {
       ))}
       {task.repo && (
         <small>
-          <GitBranch size={13} /> {task.evidence?.changes || task.repo}
+          <GitBranch size={13} /> {changeCount(task) || task.repo}
         </small>
       )}
       <Row justify="between">

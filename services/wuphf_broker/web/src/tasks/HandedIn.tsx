@@ -4,7 +4,7 @@ import { MessageMarkdown } from "../markdown/MessageMarkdown";
 import { Badge, Problem } from "../ui/Badge";
 import { Diff } from "../ui/Diff";
 import { Disclosure, Muted, Row, Stack, Verbatim } from "../ui/Layout";
-import type { Task } from "./tasks";
+import { changeCount, type Task } from "./tasks";
 
 /** A task's result, with its tests and its diff. */
 export function HandedIn({ task }: { task: Task }) {
@@ -23,7 +23,7 @@ export function HandedIn({ task }: { task: Task }) {
             <Badge tone="warning">Not tested</Badge>
           )}
           <Badge icon={GitBranch}>{evidence.commit.slice(0, 7)}</Badge>
-          <Muted>{evidence.changes}</Muted>
+          <Muted>{changeCount(task)}</Muted>
         </Row>
       )}
       {evidence?.tests && (

@@ -19,6 +19,11 @@ export function isOver(task: Task): boolean {
   return task.status === "done" || task.status === "canceled";
 }
 
+/** The last line of git's summary. */
+export function changeCount(task: Task): string | undefined {
+  return task.evidence?.changes.trim().split("\n").at(-1);
+}
+
 export async function changeTask(change: TaskChange, headers: Once): Promise<Task> {
   // The schema's types demand every field that has a default.
   return (await bodyOf(api.POST("/api/tasks", { body: change as Schemas["TaskChange"], headers }))).task;

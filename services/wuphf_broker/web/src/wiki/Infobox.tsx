@@ -8,7 +8,8 @@ import styles from "./Article.module.css";
 import type { FrontMatter } from "./frontMatter";
 
 // What the office notes for itself. It is folded away, and never left out.
-const BOOKKEEPING = /^(last_synthesized_|fact_count_at_|canonical_slug$|created_(at|by)$|.*sha(256)?$)/;
+const BOOKKEEPING =
+  /^(last_synthesized_|fact_count_at_|(canonical_)?slug$|kind$|created_(at|by)$|.*sha(256)?$)/;
 const MOST_RELATIONS = 12;
 
 type InfoboxProps = {

@@ -41,7 +41,9 @@ export function PageScreen() {
   return (
     <Screen
       title={article?.title ?? fileName(path)}
-      header={<Breadcrumbs trail={[["Wiki", WIKI_URL], ...folders]} here={fileName(path)} />}
+      header={
+        <Breadcrumbs trail={[["Wiki", WIKI_URL], ...folders]} here={article?.title ?? fileName(path)} />
+      }
     >
       <Tabs label="Views of the page" tabs={tabs} />
       <Suspense key={path} fallback={<Loading />}>

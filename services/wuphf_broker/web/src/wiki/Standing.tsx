@@ -25,7 +25,7 @@ export function Standing({ path }: { path: string }) {
         <Stack gap="small">
           <p>
             <strong>Proposal.</strong> {nameOf(review.source_slug)} wants this to become {review.target_path}.{" "}
-            {nameOf(review.reviewer_slug)} to review.
+            Reviewer: {nameOf(review.reviewer_slug)}.
           </p>
           <ReviewActions review={review} />
         </Stack>
