@@ -1,5 +1,4 @@
 import { SquareKanban } from "lucide-react";
-import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useRead } from "../api/client";
 import type { Message } from "../api/types";
@@ -9,36 +8,34 @@ import { Actor } from "../office/Actor";
 import { SYSTEM } from "../office/roster";
 import { taskUrl } from "../routes";
 import { TaskStatus } from "../tasks/TaskStatus";
-import { useTasks } from "../tasks/tasks";
+import { type Task, useTasks } from "../tasks/tasks";
 import { Muted } from "../ui/Layout";
 import styles from "./MessageBody.module.css";
-
-// Only the notice's own first line counts: below it, the office quotes what others wrote.
-const ASKS_FOR_ANSWER = /^.*`\/answer (request-\d+)/;
-const ABOUT_TASK = /^task-\d+/;
+import { readNotice } from "./notices";
 
 /** A message's text, with the means to act on what it is about. */
-export function MessageBody({ message: { id, kind, from, content, tagged } }: { message: Message }) {
-  const text = <MessageMarkdown text={content} tagged={tagged} />;
-  const notice = from === SYSTEM ? content : "";
-  const requestId = kind === "request" ? `request-${id}` : ASKS_FOR_ANSWER.exec(notice)?.[1];
-  const taskId = ABOUT_TASK.exec(notice)?.[0];
-  if (kind === "task") return <TaskLine id={`task-${id}`}>{text}</TaskLine>;
+export function MessageBody({ message }: { message: Message }) {
+  const { id, kind, from, content, tagged, reply_to } = message;
+  const tasks = useTasks().data;
+  const opened = kind === "task" && tasks?.find((task) => task.thread_id === id);
+  if (opened) return <TaskLine task={opened} />;
+
+  const notice = from === SYSTEM && kind !== "message" ? readNotice(content) : undefined;
+  const requestId = notice?.requestId ?? (kind === "request" ? `request-${id}` : undefined);
+  // A task's own thread starts with its line.
+  const reported = tasks?.find((task) => task.id === notice?.taskId && task.thread_id !== reply_to);
   return (
     <>
-      {text}
-      {taskId && <TaskLine id={taskId} />}
+      <MessageMarkdown text={notice?.text ?? content} tagged={tagged} />
+      {reported && <TaskLine task={reported} />}
       {requestId && <PendingRequest id={requestId} />}
     </>
   );
 }
 
-/** The children stand in for a task that is not known. */
-function TaskLine({ id, children }: { id: string; children?: ReactNode }) {
-  const task = useTasks().data?.find((each) => each.id === id);
-  if (!task) return children;
+function TaskLine({ task }: { task: Task }) {
   return (
-    <Link to={taskUrl(id)} className={styles.task}>
+    <Link to={taskUrl(task.id)} className={styles.task}>
       <SquareKanban size={15} /> <strong>{task.title}</strong>
       <Muted>{task.owner && <Actor actor={task.owner} />}</Muted> <TaskStatus task={task} />
     </Link>
