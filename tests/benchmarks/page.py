@@ -23,7 +23,8 @@ SCREENS = {
 }
 # From the start of the navigation to the frame after the element's.
 WHEN_SHOWN = """(selector) => new Promise((shown) => {
-  const look = () => requestAnimationFrame(document.querySelector(selector) ? () => shown(performance.now()) : look);
+  const done = () => shown(performance.now());
+  const look = () => requestAnimationFrame(document.querySelector(selector) ? done : look);
   look();
 })"""
 SCRIPT_BYTES = """performance.getEntriesByType("resource")

@@ -116,3 +116,14 @@ def test_events_resume_after_the_last_one_seen(office):
 
     own = [e["data"]["content"] for e in resumed if e["data"].get("from") == "you"]
     assert own == ["missed\nevent: forged"]
+
+
+def test_unread_counts_the_messages_of_others_after_a_mark(office):
+    channel = office.new_channel()
+    office.ask(channel, "/help")
+    office.ask(channel, "/help")
+    first_answer = office.get("/messages", channel=channel)["messages"][1]["id"]
+
+    assert office.get("/unread")["unread"][channel] == 2
+    assert office.get("/unread", seen=[f"{channel}:{first_answer}", "gone:1"])["unread"][channel] == 1
+    assert office.api.get("/unread", params={"seen": channel}).status_code == 400

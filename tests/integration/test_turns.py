@@ -84,6 +84,18 @@ def test_each_turn_is_fresh_with_the_same_prefix_and_a_bounded_size(office, mode
     assert "Answer 2" in packet(model.requests[3])
 
 
+def test_what_a_turn_was_told_can_be_read_back(office, model):
+    model.will(Say("Noted."))
+    office.ask("dm-eng", "Remember the walrus")
+
+    turn = office.get("/turns", agent="eng")["turns"][-1]
+    told = office.get(f"/turns/{turn['id']}/prompt")
+
+    assert [told["prefix"], told["packet"]] == [each["content"] for each in model.requests[0]["messages"]]
+    assert office.api.get(f"/turns/{turn['id']}/prompt", params={"attempt": 2}).status_code == 404
+    assert office.api.get("/turns/*/prompt").status_code == 400
+
+
 def test_a_turn_that_has_posted_may_end_with_no_text(office, model):
     model.will(Use("team_broadcast", content="Done."), Say(""))
 
