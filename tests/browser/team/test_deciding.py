@@ -80,7 +80,7 @@ def test_a_question_raises_a_notification_and_is_answered_in_the_channel(owner, 
     assert owner.page.evaluate("raised") == ["Question waits for you: Which colour?"]
 
 
-def test_a_batch_settles_only_what_is_selected(owner, team):
+def test_a_batch_settles_only_what_is_selected(owner, team, channel):
     office, (kept, left, entry) = team.office, (unique(stem) for stem in ("kept", "left", "entry"))
     for name in (kept, left):
         office.post("/skills", name=name, description="Use it.", content=f"1. Do {name}.\n", action="propose")
@@ -92,7 +92,7 @@ def test_a_batch_settles_only_what_is_selected(owner, team):
             Use("notebook_promote", source_path=source, **promotion),
         ]
     )
-    office.ask("dm-eng", "Write it down")
+    office.ask(channel, "@eng write it down")
     team.follows(lambda _: [])
     owner.go_to("Inbox")
 
