@@ -67,14 +67,19 @@ async def turns_since_advance(connection: Connection, chain: str, turn_id: str, 
 
 
 async def read_turns(
-    connection: Connection, *, limit: int, agent: str | None = None, thread: int | None = None
+    connection: Connection,
+    *,
+    limit: int,
+    agent: str | None = None,
+    thread: int | None = None,
+    chain: str | None = None,
 ) -> list[LoggedTurn]:
     """The newest, oldest first."""
     rows = await connection.execute(
         "SELECT *, (SELECT coalesce(jsonb_agg(tool_calls ORDER BY sequence), '[]') FROM tool_calls "
         "WHERE turn = started) AS calls FROM turns WHERE (%(agent)s::text IS NULL OR agent = %(agent)s) "
         "AND (%(thread)s::text IS NULL OR wake->>'thread' = %(thread)s) "
-        "ORDER BY started DESC LIMIT %(limit)s",
-        {"agent": agent, "thread": thread and str(thread), "limit": limit},
+        "AND (%(chain)s::text IS NULL OR chain = %(chain)s) ORDER BY started DESC LIMIT %(limit)s",
+        {"agent": agent, "thread": thread and str(thread), "chain": chain, "limit": limit},
     )
     return [LoggedTurn.model_validate(row) for row in reversed(await rows.fetchall())]

@@ -64,7 +64,7 @@ async def read_requests(
 
 async def save_routine(connection: Connection, routine: Routine) -> None:
     await connection.execute("DELETE FROM routines WHERE name = %s", [routine.name])
-    if routine.next_at:
+    if not routine.is_removed:
         await connection.execute(
             "INSERT INTO routines VALUES (%s, %s)", [routine.name, routine.model_dump_json()]
         )

@@ -98,11 +98,16 @@ class RequestChanged(Payload):
         return f"{self.request.id} is {self.request.status}: {self.request.question}"
 
 
+def secret_in(text: str) -> str:
+    if not _SHORTEST_SECRET <= len(secret := text.strip()) <= SECRET_CHARACTERS:
+        raise Invalid(f"A secret has from {_SHORTEST_SECRET} to {SECRET_CHARACTERS:,} characters.")
+    return secret
+
+
 def answered(request: Request, choice: str | None, text: str) -> Request:
     _check_pending(request)
     if request.kind == "secret":
-        if not _SHORTEST_SECRET <= len(text.strip()) <= SECRET_CHARACTERS:
-            raise Invalid(f"A secret has from {_SHORTEST_SECRET} to {SECRET_CHARACTERS:,} characters.")
+        secret_in(text)
         return request.model_copy(update={"status": "answered"})
     chosen = option_named(request, choice) if choice else None
     if (choice and not chosen) or (not chosen and (request.kind == "approval" or not text.strip())):

@@ -42,16 +42,22 @@ class Schedule(Value):
 
 
 class Routine(Schedule):
-    # None once it is removed.
+    # None while it is paused, and once it is removed.
     next_at: datetime | None
     last_at: datetime | None = None
+    last_run: str | None = Field(default=None, description="The correlation id of all that followed from it")
+    paused: bool = False
+
+    @property
+    def is_removed(self) -> bool:
+        return self.next_at is None and not self.paused
 
 
 class RoutineChanged(Payload):
     TYPE = "wuphf.routine.changed.v1"
 
     routine: Routine
-    change: Literal["set", "fired", "removed"]
+    change: Literal["set", "fired", "paused", "resumed", "removed"]
     replaced: Schedule | None = None
 
     @property
@@ -78,22 +84,45 @@ def checked(schedule: Schedule, roster: Roster) -> Schedule:
 
 
 def set_routine(old: Routine | None, schedule: Schedule, now: datetime) -> RoutineChanged | None:
-    before = Schedule(**dict(old)) if old and old.next_at else None
-    if before == schedule:
+    """One that is replaced keeps its last run, and stays paused."""
+    kept = dict(old) if old and not old.is_removed else {}
+    if (before := Schedule(**kept) if kept else None) == schedule:
         return None
-    routine = Routine(**dict(schedule), next_at=schedule.next_after(now))
+    next_at = schedule.next_after(now)
+    routine = Routine(**kept | dict(schedule) | {"next_at": None if kept.get("paused") else next_at})
     return RoutineChanged(routine=routine, change="set", replaced=before)
 
 
 def remove(routine: Routine) -> RoutineChanged:
-    return RoutineChanged(routine=routine.model_copy(update={"next_at": None}), change="removed")
+    gone = routine.model_copy(update={"next_at": None, "paused": False})
+    return RoutineChanged(routine=gone, change="removed")
 
 
-def fire(routine: Routine, now: datetime) -> RoutineChanged | None:
+def pause(routine: Routine) -> RoutineChanged | None:
+    paused = routine.model_copy(update={"next_at": None, "paused": True})
+    return None if routine.paused else RoutineChanged(routine=paused, change="paused")
+
+
+def resume(routine: Routine, now: datetime) -> RoutineChanged | None:
+    """What it has missed is not made up for."""
+    resumed = routine.model_copy(update={"next_at": routine.next_after(now), "paused": False})
+    return RoutineChanged(routine=resumed, change="resumed") if routine.paused else None
+
+
+def fire(routine: Routine, now: datetime, run: str | None) -> RoutineChanged | None:
     """Once, however many times were missed."""
     if routine.next_at is None or now < routine.next_at:
         return None
-    fired = routine.model_copy(update={"next_at": routine.next_after(now), "last_at": now})
+    return _fired(routine.model_copy(update={"next_at": routine.next_after(now)}), now, run)
+
+
+def run_now(routine: Routine, now: datetime, run: str) -> RoutineChanged | None:
+    """Also one that is paused. Its schedule stays as it is."""
+    return None if routine.last_run == run else _fired(routine, now, run)
+
+
+def _fired(routine: Routine, now: datetime, run: str | None) -> RoutineChanged:
+    fired = routine.model_copy(update={"last_at": now, "last_run": run})
     return RoutineChanged(routine=fired, change="fired")
 
 

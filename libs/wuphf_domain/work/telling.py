@@ -46,7 +46,7 @@ def request_line(request: Request) -> str:
 
 
 def routine_line(routine: Routine) -> str:
-    upcoming = f", next on {_local(routine.next_at, routine.time_zone)}" if routine.next_at else ""
+    upcoming = f", next on {_local(routine.next_at, routine.time_zone)}" if routine.next_at else ", paused"
     when = f"`{routine.cron}` {routine.time_zone}{upcoming}"
     return f"{routine.name}: {when}, in #{routine.channel}: {one_line(routine.message, 120)}"
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
 from wuphf_broker.team import repos, routines
+from wuphf_broker.team.routines import RoutineAction, RoutineAtWork
 from wuphf_domain.dates import TimeZone
 from wuphf_domain.office import handbook
 from wuphf_domain.office.handbook import POLICY_BYTES, Policy
@@ -27,7 +28,7 @@ class NewPolicy(Body):
 
 
 class Routines(BaseModel):
-    routines: list[Routine]
+    routines: list[RoutineAtWork]
 
 
 class NewRoutine(Body):
@@ -69,7 +70,7 @@ async def remove_policy(policy_id: str, command: AsCommand, parts: WithParts) ->
 
 @router.get("/routines")
 async def list_routines(parts: WithParts) -> Routines:
-    return Routines(routines=await routines.list_routines(parts))
+    return Routines(routines=await routines.routines_at_work(parts))
 
 
 @router.post("/routines")
@@ -78,6 +79,12 @@ async def set_routine(new: NewRoutine, command: AsCommand, parts: WithParts) -> 
     zone = new.time_zone or (await parts.config.current()).time_zone
     schedule = Schedule(**dict(new) | {"time_zone": zone})
     return (await routines.set_routine(parts, command.origin, schedule)).routine
+
+
+@router.post("/routines/{name}/{action}")
+async def steer_routine(name: str, action: RoutineAction, command: AsCommand, parts: WithParts) -> Routine:
+    """`run` posts its message now, also while it is paused, and leaves its schedule as it is."""
+    return await routines.steer_routine(parts, command.actor, command.id, name, action)
 
 
 @router.delete("/routines/{name}")

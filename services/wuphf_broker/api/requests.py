@@ -11,7 +11,7 @@ from wuphf_broker.team import requests
 from wuphf_domain.errors import NotFound
 from wuphf_domain.operations import Done
 from wuphf_domain.text import Text, one_line
-from wuphf_domain.work.requests import SECRET_CHARACTERS, Request
+from wuphf_domain.work.requests import SECRET_CHARACTERS, Request, SecretName, secret_in
 
 router = APIRouter(tags=["requests"])
 
@@ -42,6 +42,11 @@ class Secrets(BaseModel):
     names: list[str]
 
 
+class NewSecret(Body):
+    name: SecretName
+    value: Text
+
+
 @router.get("/requests")
 async def list_requests(parts: WithParts) -> Requests:
     return Requests(
@@ -68,6 +73,13 @@ async def cancel_request(withdrawal: Withdrawal, command: AsCommand, parts: With
 async def list_secrets(parts: WithParts) -> Secrets:
     """No route gives their values."""
     return Secrets(names=await parts.vault.names())
+
+
+@router.post("/secrets")
+async def set_secret(new: NewSecret, parts: WithParts) -> Done:
+    """For `${NAME}` in an MCP server's settings, and for no task. It replaces one of that name."""
+    await parts.vault.put(new.name, secret_in(new.value))
+    return Done()
 
 
 @router.delete("/secrets/{name}")

@@ -185,6 +185,26 @@ def test_a_routine_fires_when_its_time_comes(team, office, room):
     assert wait_for(lambda: team.turns, "turn")[0].agent == "ceo"
 
 
+def test_a_paused_routine_runs_once_when_asked_and_tells_how_it_went(team, office, room):
+    team.follows(lambda _: [Say("Nothing new")])
+    name, key = unique("r"), unique("key")
+    office.post("/routines", name=name, cron="0 0 1 1 *", channel=room, message="@eng news?")
+    office.post(f"/routines/{name}/pause")
+    assert f"{name}: `0 0 1 1 *` UTC, paused" in team.command(room, "/calendar")
+
+    for _ in range(2):
+        office.post(f"/routines/{name}/run", key)
+    office.settle()
+    office.ask(room, "A later turn, of another cause")
+
+    [listed] = [each for each in office.get("/routines")["routines"] if each["name"] == name]
+    turn = listed["last_turn"]
+    assert (listed["next_at"], turn["agent"], turn["ending"]["outcome"]) == (None, "eng", "done")
+    assert len(team.notices(room, "owner's routine")) == 1
+    office.api.delete(f"/routines/{name}")
+    assert office.api.post(f"/routines/{name}/run").status_code == 404
+
+
 def test_an_edit_of_the_file_takes_effect_and_a_change_keeps_its_other_keys(team, office, room):
     file, name = office.home / "config.json", unique("Café ")
     file.write_text(json.dumps({"company_name": name, "telegram_bot_token": "kept"}), encoding="utf-16")

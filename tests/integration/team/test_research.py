@@ -119,6 +119,21 @@ def test_only_a_member_who_is_given_research_has_it_and_search_goes_to_the_owner
     assert (service.asked, "About a" in team.results[0]) == (["/search?q=a+%26+b&format=json"], True)
 
 
+def test_a_server_gets_the_secret_as_last_set_and_the_model_does_not(team, office, room):
+    servers = {"crm": {"command": sys.executable, "args": ["-c", SERVER], "env": {"SHOP": "${SHOP_KEY}"}}}
+    team.follows(lambda _: [Use("crm__greet", name="first-key"), Say("Done")])
+    office.post("/office-members", action="update", slug="eng", mcp_servers=["crm"])
+    for value in ("first-key", "second-key"):
+        office.post("/secrets", name="SHOP_KEY", value=value)
+
+    with team.configured(mcp_servers=servers):
+        office.ask(room, "@eng greet her")
+    office.post("/office-members", action="update", slug="eng", mcp_servers=[])
+    office.api.delete("/secrets/SHOP_KEY")
+
+    assert team.results == ["Hello, first-key, from [secret SHOP_KEY]. False"]
+
+
 def test_a_member_uses_the_owners_server_and_is_told_of_one_that_does_not_start(team, office, room):
     servers = {
         "crm": {"command": sys.executable, "args": ["-c", SERVER], "env": {"SHOP": "Acme"}},

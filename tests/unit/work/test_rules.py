@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -7,6 +7,7 @@ from wuphf_domain.errors import Conflict, Invalid
 from wuphf_domain.masking import without
 from wuphf_domain.office.command_words import draft_in, schedule_in
 from wuphf_domain.office.config import Config
+from wuphf_domain.work import routines
 from wuphf_domain.work.coding import replaced
 from wuphf_domain.work.requests import Question, Request, answer_in, answered
 from wuphf_domain.work.research import is_public
@@ -51,6 +52,24 @@ def test_a_routine_keeps_its_local_time_and_fires_once_when_the_clocks_change():
         times.append(f"{moment:%d %H:%M}")
 
     assert times == ["24 00:30", "25 00:30", "26 01:30"]
+
+
+def test_a_paused_routine_stays_so_when_edited_and_makes_up_for_nothing():
+    later = NOON + timedelta(days=3)
+    paused = routines.pause(routines.set_routine(None, schedule("0 9 * * *"), NOON).routine).routine
+    edited = routines.set_routine(paused, schedule("0 8 * * *"), NOON).routine
+    assert routines.fire(edited, later, "run") is None
+
+    resumed = routines.resume(edited, later).routine
+
+    assert resumed.next_at == later + timedelta(hours=20)
+
+
+def test_a_routine_that_was_removed_while_paused_is_set_afresh():
+    first = routines.set_routine(None, schedule("0 9 * * *"), NOON)
+    removed = routines.remove(routines.pause(first.routine).routine).routine
+
+    assert routines.set_routine(removed, schedule("0 9 * * *"), NOON) == first
 
 
 @pytest.mark.parametrize("cron", ["* * * * * *", "61 * * * *", "0 0 30 2 *", "daily"])

@@ -176,8 +176,9 @@ export interface paths {
         };
         /**
          * Events
-         * @description `ready`, then `message`, `reaction`, `activity`, `status`, `task`, `request`, `review`, `office_changed`
-         *     and `wiki:write` as they happen. With `live`, also `spoke` and `dead_letter`, which are never sent again.
+         * @description `ready`, then `message`, `reaction`, `activity`, `status`, `task`, `request`, `review`,
+         *     `office_changed` and `wiki:write` as they happen. With `live`, also `spoke` and `dead_letter`, which are
+         *     never sent again.
          *
          *     With `Last-Event-ID`, all that came after that event is sent first; `0-0` is the beginning.
          */
@@ -537,7 +538,11 @@ export interface paths {
          */
         get: operations["list_secrets"];
         put?: never;
-        post?: never;
+        /**
+         * Set Secret
+         * @description For `${NAME}` in an MCP server's settings, and for no task. It replaces one of that name.
+         */
+        post: operations["set_secret"];
         delete?: never;
         options?: never;
         head?: never;
@@ -614,6 +619,26 @@ export interface paths {
          * @description It replaces one of the same name.
          */
         post: operations["set_routine"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/routines/{name}/{action}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Steer Routine
+         * @description `run` posts its message now, also while it is paused, and leaves its schedule as it is.
+         */
+        post: operations["steer_routine"];
         delete?: never;
         options?: never;
         head?: never;
@@ -4110,6 +4135,13 @@ export interface components {
              */
             notes: string;
         };
+        /** NewSecret */
+        NewSecret: {
+            /** Name */
+            name: string;
+            /** Value */
+            value: string;
+        };
         /** NewSkill */
         NewSkill: {
             /** Name */
@@ -4698,11 +4730,56 @@ export interface components {
             next_at: string | null;
             /** Last At */
             last_at: string | null;
+            /**
+             * Last Run
+             * @description The correlation id of all that followed from it
+             */
+            last_run: string | null;
+            /**
+             * Paused
+             * @default false
+             */
+            paused: boolean;
+        };
+        /** RoutineAtWork */
+        RoutineAtWork: {
+            /** Name */
+            name: string;
+            /**
+             * Cron
+             * @example 0 9 * * mon-fri
+             */
+            cron: string;
+            /** Time Zone */
+            time_zone: string;
+            /** Channel */
+            channel: string;
+            /**
+             * Message
+             * @description Wakes whom it names, or the lead
+             */
+            message: string;
+            /** Next At */
+            next_at: string | null;
+            /** Last At */
+            last_at: string | null;
+            /**
+             * Last Run
+             * @description The correlation id of all that followed from it
+             */
+            last_run: string | null;
+            /**
+             * Paused
+             * @default false
+             */
+            paused: boolean;
+            /** @description The latest that followed from its last run */
+            last_turn: components["schemas"]["LoggedTurn"] | null;
         };
         /** Routines */
         Routines: {
             /** Routines */
-            routines: components["schemas"]["Routine"][];
+            routines: components["schemas"]["RoutineAtWork"][];
         };
         /** Run */
         Run: {
@@ -6742,6 +6819,39 @@ export interface operations {
             };
         };
     };
+    set_secret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSecret"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     remove_secret: {
         parameters: {
             query?: never;
@@ -6916,6 +7026,41 @@ export interface operations {
                 "application/json": components["schemas"]["NewRoutine"];
             };
         };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Routine"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    steer_routine: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                name: string;
+                action: "pause" | "resume" | "run";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description Successful Response */
             200: {
