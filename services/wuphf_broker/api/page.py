@@ -20,6 +20,7 @@ _SCREENS = (
     "skills",
     "search",
     "usage",
+    "health",
     "settings",
     "welcome",
 )

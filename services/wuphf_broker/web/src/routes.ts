@@ -2,6 +2,8 @@
 
 export const WIKI_URL = "/wiki";
 export const INBOX_URL = "/inbox";
+export const USAGE_URL = "/usage";
+export const HEALTH_URL = "/health";
 export const WELCOME_URL = "/welcome";
 
 export function channelUrl(slug: string, messageId?: number | null): string {
@@ -19,6 +21,7 @@ export function agentPanelUrl(channel: string, agent: string): string {
 export const agentUrl = oneOrAll("/agents");
 export const taskUrl = oneOrAll("/tasks");
 export const skillUrl = oneOrAll("/skills");
+export const settingsUrl = oneOrAll("/settings");
 
 export function lookupUrl(question: string): string {
   return `/search${query({ q: question, ask: question })}`;

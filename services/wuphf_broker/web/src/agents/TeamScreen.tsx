@@ -1,10 +1,9 @@
 import { Plus, Users } from "lucide-react";
 import { Link, useParams } from "react-router";
-import { api, useRead } from "../api/client";
 import type { Member } from "../api/types";
-import { useAction } from "../api/useAction";
 import { Avatar } from "../office/Avatar";
 import { useWork } from "../office/activity";
+import { useOfficePause } from "../office/pause";
 import { useRoster } from "../office/roster";
 import { agentUrl, taskUrl } from "../routes";
 import { isOver, useTasks } from "../tasks/tasks";
@@ -21,15 +20,10 @@ import { MemberDialog } from "./MemberDialog";
 export function TeamScreen() {
   const { slug } = useParams();
   const roster = useRoster();
-  const isPaused = Object.hasOwn(useRead("get", "/api/controls").data?.paused ?? {}, "all");
-  const pausing = useAction(
-    (_: void, headers) =>
-      api.POST(isPaused ? "/api/resume" : "/api/pause", { body: { agent: "all" }, headers }),
-    ["/api/controls"],
-  );
+  const { isPaused, toggle, error } = useOfficePause();
   const actions = (
     <>
-      <Button onClick={() => pausing.run()}>{isPaused ? "Resume all" : "Pause all"}</Button>
+      <Button onClick={toggle}>{isPaused ? "Resume all" : "Pause all"}</Button>
       <MemberDialog
         trigger={
           <Button tone="primary">
@@ -48,7 +42,7 @@ export function TeamScreen() {
     <Split panel={panel}>
       <Screen title="Team" icon={Users} actions={actions}>
         <Column isWide>
-          <Problem error={pausing.error} />
+          <Problem error={error} />
           {!roster.data && <Awaiting query={roster} />}
           <Grid>
             {roster.data?.members.map((member) => (

@@ -16,7 +16,7 @@ import styles from "./ItemCard.module.css";
 import { INBOX_ROUTES, type Item } from "./items";
 import { Promotion } from "./Promotion";
 
-type ItemCardProps = { item: Item; isSelected: boolean; select: (isSelected: boolean) => void };
+type ItemCardProps = { item: Item; isSelected?: boolean; select?: (isSelected: boolean) => void };
 
 export function ItemCard({ item, isSelected, select }: ItemCardProps) {
   const isTrouble = "job" in item || "finding" in item || ("task" in item && item.task.status === "blocked");
@@ -30,7 +30,7 @@ export function ItemCard({ item, isSelected, select }: ItemCardProps) {
               <Muted>{item.by && <Actor actor={item.by} />}</Muted>
               <Muted>{item.since && <When at={item.since} />}</Muted>
             </Row>
-            {(item.accept || item.decline) && (
+            {select && (item.accept || item.decline) && (
               <input
                 type="checkbox"
                 aria-label="Select"

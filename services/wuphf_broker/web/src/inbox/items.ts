@@ -127,7 +127,7 @@ function ofContradiction(finding: Finding): Item {
   return { key, finding, label: "Contradiction", title: `Two facts about ${finding.entity_slug} disagree` };
 }
 
-function ofJob(job: Schemas["FailedJob"]): Item {
+export function ofJob(job: Schemas["FailedJob"]): Item {
   const body = { ids: [job.id] };
   return {
     key: `job ${job.id}`,

@@ -2,7 +2,7 @@ import type { Route } from "../api/cache";
 
 const CHANGES: Record<string, readonly Route[]> = {
   message: ["/api/unread"],
-  activity: ["/api/office-members", "/api/turns", "/api/usage"],
+  activity: ["/api/office-members", "/api/turns", "/api/usage", "/api/routines"],
   status: ["/api/office-members"],
   task: ["/api/tasks"],
   request: ["/api/requests", "/api/secrets"],

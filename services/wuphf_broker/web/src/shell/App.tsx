@@ -21,6 +21,9 @@ const SkillScreen = deferred(() => import("../skills/SkillScreen"), "SkillScreen
 const SearchScreen = deferred(() => import("../search/SearchScreen"), "SearchScreen");
 const WikiScreen = deferred(() => import("../wiki/WikiScreen"), "WikiScreen");
 const PageScreen = deferred(() => import("../wiki/PageScreen"), "PageScreen");
+const UsageScreen = deferred(() => import("../usage/UsageScreen"), "UsageScreen");
+const HealthScreen = deferred(() => import("../health/HealthScreen"), "HealthScreen");
+const SettingsScreen = deferred(() => import("../settings/SettingsScreen"), "SettingsScreen");
 
 export function App() {
   const token = useSession((session) => session.token);
@@ -45,6 +48,9 @@ function Office() {
             <Route path="skills/:name" element={<SkillScreen />} />
             <Route path="wiki" element={<WikiScreen />} />
             <Route path="wiki/*" element={<PageScreen />} />
+            <Route path="usage" element={<UsageScreen />} />
+            <Route path="health" element={<HealthScreen />} />
+            <Route path="settings/:section?" element={<SettingsScreen />} />
             <Route path="*" element={<FirstChannel />} />
           </Route>
         </Routes>

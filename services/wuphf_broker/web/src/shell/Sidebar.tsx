@@ -1,6 +1,6 @@
 import { Hash, Plus, Search } from "lucide-react";
 import type { ReactNode } from "react";
-import { NavLink } from "react-router";
+import { NavLink, useLocation } from "react-router";
 import type { Channel } from "../api/types";
 import { useUnreadCounts } from "../chat/unread";
 import { useInbox } from "../inbox/items";
@@ -10,10 +10,10 @@ import { ChannelDialog } from "../office/ChannelDialog";
 import { channelLabel, dmAgent, OWNER, useRoster } from "../office/roster";
 import { openPalette, PALETTE_KEYS } from "../palette/Palette";
 import { channelUrl, INBOX_URL } from "../routes";
-import { IconButton } from "../ui/Button";
+import { IconButton, IconLink } from "../ui/Button";
 import logo from "../ui/logo.svg";
 import styles from "./Sidebar.module.css";
-import { DAILY_SCREENS } from "./screens";
+import { DAILY_SCREENS, UPKEEP_SCREENS } from "./screens";
 import { ThemeSwitch } from "./ThemeSwitch";
 
 const MOST_COUNTED = 99;
@@ -21,6 +21,7 @@ const MOST_COUNTED = 99;
 export function Sidebar({ onNavigate, action }: { onNavigate?: () => void; action?: ReactNode }) {
   const channels = useRoster().data?.channels ?? [];
   const unread = new Map(Object.entries(useUnreadCounts()));
+  const { pathname } = useLocation();
   const waiting = useInbox().items.length;
   const entry = (to: string, content: ReactNode, count = 0) => (
     <li key={to}>
@@ -93,7 +94,17 @@ export function Sidebar({ onNavigate, action }: { onNavigate?: () => void; actio
       <div className={styles.bottom}>
         <Avatar actor={OWNER} size="small" />
         <span>You</span>
-        <ThemeSwitch />
+        <div>
+          {UPKEEP_SCREENS.map((screen) => (
+            <IconLink
+              key={screen.to}
+              {...screen}
+              aria-current={pathname.startsWith(screen.to) ? "page" : undefined}
+              onClick={onNavigate}
+            />
+          ))}
+          <ThemeSwitch />
+        </div>
       </div>
     </nav>
   );
