@@ -2,6 +2,7 @@
 
 import asyncio
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 from pydantic import SecretStr
@@ -20,7 +21,9 @@ def on_bus(office, action):
         async with connect(office.environment["WUPHF_NATS_URL"], "test") as bus:
             return await action(bus)
 
-    return asyncio.run(run())
+    # In a browser test, Playwright holds this thread's event loop.
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, run()).result()
 
 
 class Agent:
