@@ -22,6 +22,8 @@ SKILL_BYTES = 6_000_000
 SKILL_FILES = 300
 PDF_PAGES = 2_000
 REMEMBERED_MESSAGES = 500
+# The longest page for which edits are suggested.
+UPKEEP_BYTES = 256 * 1024
 # For one file sent to the API. `wuphf ingest` reads files itself, and has none of these three.
 UPLOAD_ARTIFACTS = 1_000
 UPLOAD_TEXT_BYTES = 32 * 1024 * 1024

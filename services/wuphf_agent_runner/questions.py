@@ -15,6 +15,7 @@ from wuphf_domain.office.roster import EVERYONE
 from wuphf_domain.office.spending import Share, Usage
 from wuphf_domain.office.stops import Stop
 from wuphf_domain.text import mend, one_line
+from wuphf_domain.upkeep.prose import ASKER as UPKEEP
 from wuphf_providers import choose
 from wuphf_providers.provider import NoModel, UsageLimit
 
@@ -28,8 +29,8 @@ async def answer_all(parts: Parts, batch: Sequence[Recorded[AskModel]]) -> list[
 async def _answer(parts: Parts, question: AskModel, origin: Origin) -> ModelAnswer:
     config, switches = await asyncio.gather(parts.config.current(), parts.aggregates.controls())
     runtime = config.background_runtime
-    # Someone waits for a lookup, so a large ingest must not use up its budget.
-    is_background = question.asker != LOOKUP
+    # Someone waits for these, so a large ingest must not use up their budget.
+    is_background = question.asker not in (LOOKUP, UPKEEP)
     if runtime.kind != "none":
         share: Share = "background" if is_background else "daily"
         if stop := await stop_for_spending(parts, config, switches, EVERYONE, runtime.kind, share):

@@ -9,16 +9,17 @@ from wuphf_domain.memory.brief_page import CITATION, DEFINITION, by_hand, digest
 from wuphf_domain.memory.editing import Memory, MemoryCommand
 from wuphf_domain.memory.entities import Entity
 from wuphf_domain.memory.facts import Fact, Source, contradictions
+from wuphf_domain.memory.footnotes import footnote
 from wuphf_domain.memory.names import Ref
 from wuphf_domain.memory.rows import FactId, Moment, as_line
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text
 from wuphf_domain.wiki.edits import Outcome
 from wuphf_domain.wiki.front_matter import read_text, with_keys
-from wuphf_domain.wiki.markdown import as_plain_text, keeping_wikilinks, link
+from wuphf_domain.wiki.markdown import keeping_wikilinks, link
 
 MOST_FACTS = 60
-_MOST_HISTORY, _MOST_CONTRADICTIONS, _MOST_RELATED, _MOST_SOURCES = 20, 10, 10, 3
+_MOST_HISTORY, _MOST_CONTRADICTIONS, _MOST_RELATED = 20, 10, 10
 # Those of earlier briefs are kept too, for a page that is taken back to one.
 _MOST_DIGESTS = 500
 
@@ -166,21 +167,8 @@ class _Layout:
         standing = {fact.id: fact for fact in self._facts}
         for fact_id in dict.fromkeys(cited):
             if (fact := facts.get(fact_id)) and fact_id not in own:
-                sources = standing.get(fact.id, fact).sources[-_MOST_SOURCES:]
-                ended = " Retired." if fact.state(self._memory.now) == "retired" else ""
-                yield f"[^{fact_id}]: {' '.join(self._source(fact, each) for each in sources)}{ended}"
-
-    def _source(self, fact: Fact, source: Source) -> str:
-        day = f"{source.stated_at:%Y-%m-%d}"
-        quote = f"“{as_plain_text(source.quote, 600)}” " if source.quote else ""
-        if source.stated_by == "document":
-            label = day
-        else:
-            speaker = "a person" if source.stated_by == "person" else "an agent"
-            label = f"Stated by {speaker}{'' if source.quote else f' ({source.created_by})'}, {day}"
-        if source.source_path and self._memory.has(source.source_path):
-            return f"{quote}{link(label, self._path, source.source_path, source.source_line)}."
-        return f"{quote}{link(label, self._path, fact.path, fact.line)}."
+                sourced = standing.get(fact.id, fact)
+                yield footnote(fact_id, sourced, self._path, self._memory.now, self._memory.has)
 
 
 def _section(title: str, items: list[str]) -> list[str]:

@@ -73,6 +73,12 @@ def prose_of(text: str) -> str:
     return _NOT_PROSE.sub(lambda code: "\n" * code[0].count("\n") or " ", _with_code_blocks_as("", text))
 
 
+def with_code_as(filler: str, text: str) -> str:
+    """With LF for line ends, and `filler` for every other character of code and of comments."""
+    prose = _with_code_blocks_as(filler, text)
+    return _NOT_PROSE.sub(lambda code: re.sub(".", filler, code[0]), prose)
+
+
 def rebased(text: str, old_path: str, new_path: str, neighbours: Iterable[str]) -> str:
     """A page's text for another place, with its relative links leading where they did.
 

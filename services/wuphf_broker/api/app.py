@@ -10,6 +10,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from wuphf_broker.api import (
     clients,
     dead_letters,
+    editing,
     entities,
     errors,
     events,
@@ -55,7 +56,7 @@ def create_app(hosts: Collection[str] = ()) -> FastAPI:
     office = (roster, messages, events, clients, operations, dead_letters)
     team = (tasks, requests, handbook, steering)
     brain = (wiki, search, history, sources, notebooks, facts, entities, lists, lint, skills, learning)
-    for feature in (*office, *team, *brain):
+    for feature in (*office, *team, *brain, editing):
         app.include_router(feature.router, prefix="/api", dependencies=bearer)
     app.include_router(operations.open_router, prefix="/api")
     serve_page(app)

@@ -2196,6 +2196,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/wiki/source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Page Source
+         * @description A page's exact text. One that a write could not give back byte for byte is refused, with the cause.
+         */
+        get: operations["page_source"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/mask": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mask Text
+         * @description A page is written as it is sent, so this is how to learn of a secret before git keeps it.
+         */
+        post: operations["mask_text"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entity/citations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Cite Facts
+         * @description An entity's current facts as a page cites them, oldest first.
+         */
+        get: operations["cite_facts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/wiki/suggest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Suggest Edits
+         * @description Each can be accepted alone: make its edits to the page's source, and write that.
+         */
+        post: operations["suggest_edits"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -2606,6 +2686,28 @@ export interface components {
             path: string;
             /** Line */
             line: number;
+        };
+        /**
+         * CitedFact
+         * @description A fact as it is written into a page.
+         */
+        CitedFact: {
+            /** Id */
+            id: string;
+            /** Text */
+            text: string;
+            /**
+             * Sentence
+             * @description In markdown, with its citation
+             */
+            sentence: string;
+            /** Footnote */
+            footnote: string;
+        };
+        /** CitedFacts */
+        CitedFacts: {
+            /** Facts */
+            facts: components["schemas"]["CitedFact"][];
         };
         /**
          * Client
@@ -3611,6 +3713,14 @@ export interface components {
             /** Calls */
             calls: components["schemas"]["LoggedCall"][];
         };
+        /** MaskedText */
+        MaskedText: {
+            /**
+             * Masked
+             * @description Null if nothing in it looks like a secret
+             */
+            masked: string | null;
+        };
         /** Member */
         Member: {
             /** Slug */
@@ -4203,6 +4313,19 @@ export interface components {
             /** Label */
             label: string;
         };
+        /** PageSource */
+        PageSource: {
+            /**
+             * Text
+             * @description With its byte-order mark and its own line ends
+             */
+            text: string;
+            /**
+             * Version
+             * @description Null if there is no such page
+             */
+            version: string | null;
+        };
         /** PageWrite */
         PageWrite: {
             /**
@@ -4377,6 +4500,16 @@ export interface components {
              * @default
              */
             actor_slug: string;
+        };
+        /** Replacement */
+        Replacement: {
+            /**
+             * Old
+             * @description It stands in the page exactly once, after the edits before this one
+             */
+            old: string;
+            /** New */
+            new: string;
         };
         /** Repo */
         Repo: {
@@ -5159,6 +5292,40 @@ export interface components {
             /** Human Only */
             human_only: boolean;
         };
+        /** Suggestion */
+        Suggestion: {
+            /**
+             * Id
+             * @description The same for as long as the same is suggested
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "update" | "link" | "tidy";
+            /** Reason */
+            reason: string;
+            /** Is By Model */
+            is_by_model: boolean;
+            /** Edits */
+            edits: components["schemas"]["Replacement"][];
+        };
+        /** Suggestions */
+        Suggestions: {
+            /**
+             * Version
+             * @description Of the page that was read
+             */
+            version: string;
+            /** Suggestions */
+            suggestions: components["schemas"]["Suggestion"][];
+            /**
+             * Notices
+             * @description What was left out, and why
+             */
+            notices: string[];
+        };
         /** Task */
         Task: {
             /** Id */
@@ -5324,6 +5491,11 @@ export interface components {
             /** Tasks */
             tasks: components["schemas"]["Task"][];
         };
+        /** TextToMask */
+        TextToMask: {
+            /** Content */
+            content: string;
+        };
         /** Thread */
         Thread: {
             first: components["schemas"]["Message"];
@@ -5421,6 +5593,25 @@ export interface components {
             unread: {
                 [key: string]: number;
             };
+        };
+        /** UpkeepWish */
+        UpkeepWish: {
+            /**
+             * Path
+             * @description Under team/, ending in .md
+             */
+            path: string;
+            /**
+             * Kind
+             * @description By default, all
+             */
+            kind?: ("update" | "link" | "tidy") | null;
+            /**
+             * Model
+             * @description Whether tidying may ask a model about the wording
+             * @default true
+             */
+            model: boolean;
         };
         /** Usage */
         Usage: {
@@ -9969,6 +10160,138 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RoundReport"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    page_source: {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageSource"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    mask_text: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TextToMask"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MaskedText"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    cite_facts: {
+        parameters: {
+            query: {
+                /** @description people, companies, customers, projects, teams, workspaces, topics */
+                kind: string;
+                slug: string;
+                /** @description The page that is to cite them */
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CitedFacts"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    suggest_edits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpkeepWish"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Suggestions"];
                 };
             };
             /** @description What went wrong, and what to do */

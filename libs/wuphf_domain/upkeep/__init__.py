@@ -1,0 +1,1 @@
+"""Editing a page, and the edits that are suggested for one."""
