@@ -1,4 +1,4 @@
-import { GitMerge, KeyRound, TriangleAlert } from "lucide-react";
+import { TriangleAlert } from "lucide-react";
 import { Callout, Problem } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -62,7 +62,7 @@ export function SaveBar({ editing, isDeleted }: { editing: Editing; isDeleted: b
 function Overtaken({ editing, isDeleted }: { editing: Editing; isDeleted: boolean }) {
   const keep = () => editing.change({ base: { ...editing.draft.base, version: null } });
   return (
-    <Callout tone="warning" icon={GitMerge}>
+    <Callout tone="warning">
       <Row>
         This page was {isDeleted ? "deleted or moved" : "changed"} after you began. Your draft is safe.
         {isDeleted ? (
@@ -78,7 +78,7 @@ function Overtaken({ editing, isDeleted }: { editing: Editing; isDeleted: boolea
 function Secrets({ editing, masked }: { editing: Editing; masked: string }) {
   return (
     <Stack gap="small">
-      <Callout tone="danger" icon={KeyRound}>
+      <Callout tone="danger">
         <Row>
           Not saved: this seems to hold a key or a token, which would stay in the wiki’s history.
           <Button onClick={() => editing.change({ text: masked })}>Mask it</Button>

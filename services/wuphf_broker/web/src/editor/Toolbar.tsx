@@ -50,14 +50,14 @@ export function Toolbar({ path, view }: { path: string; view: EditorView }) {
           <IconButton key={label} icon={icon} label={label} onClick={() => apply(edit)} />
         ))}
       </fieldset>
-      <fieldset className={styles.group} aria-label="Insert">
+      <fieldset className={styles.inserts} aria-label="Insert">
         {INSERTS.map(({ label, title, icon: Icon, Insert }) => (
           <Dialog
             key={label}
             title={title}
             trigger={
-              <Button tone="quiet">
-                <Icon size={16} /> {label}
+              <Button tone="quiet" title={title} aria-label={label}>
+                <Icon size={16} /> <span>{label}</span>
               </Button>
             }
           >

@@ -1,4 +1,6 @@
+import { useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
+import { refreshRoutes } from "../api/cache";
 import { api, bodyOf } from "../api/client";
 import { ApiError } from "../api/errors";
 import { useAction } from "../api/useAction";
@@ -12,6 +14,7 @@ export type Editing = ReturnType<typeof useEditing>;
 /** A draft on its way into the wiki. Until something is typed there is none, and the text follows `latest`. */
 export function useEditing(path: string, latest: Source, onSaved: () => void) {
   const { draft: kept, isKept, revise } = useDraft(path);
+  const cache = useQueryClient();
   const untouched = { base: latest, text: plainText(latest.text), message: "" };
   const draft = kept ?? untouched;
   const [isComparing, setComparing] = useState(false);
@@ -35,6 +38,8 @@ export function useEditing(path: string, latest: Source, onSaved: () => void) {
       const message = sent.message.trim() || `${sent.base.version ? "Edit" : "Create"} ${fileName(path)}`;
       try {
         const { version } = await writeSource(path, { ...sent.base, text }, message, headers);
+        // Without a draft the editor shows `latest`, which must not be the old text.
+        await refreshRoutes(cache, ["/api/wiki/source"]);
         // What was typed while the save was on its way becomes the next draft.
         return !revise((now) =>
           now && now.text !== sent.text ? { base: { text, version }, text: now.text, message: "" } : null,

@@ -83,7 +83,10 @@ function Suggestions({ path, source }: { path: string; source: Source }) {
           {counted(open.length, "suggestion")}
           {accepted.length > 0 && `, ${accepted.length} accepted`}
           {refusedCount > 0 && `, ${refusedCount} refused`}
-          {wording.isSuccess && !byModel.length && ". None is about the wording."}
+          {wording.isSuccess &&
+            !byModel.length &&
+            !wording.result?.notices.length &&
+            ". The wording needs no change."}
         </Muted>
         <Row>
           {refusedCount > 0 && (

@@ -11,7 +11,7 @@ import { SearchField } from "../../ui/SearchField";
 import { insertCited } from "../commands";
 import { Choices } from "./Choices";
 import { AT_ONCE, type InsertProps } from "./insert";
-import { freeLabel, passageSource, webSource } from "./markup";
+import { freeLabel, passageSource, sourceName, webSource } from "./markup";
 
 const QUERY_CHARACTERS = 500;
 const TYPING_PAUSE_MS = 150;
@@ -82,7 +82,7 @@ function Passages({ words, path, onChoose }: { words: string; path: string; onCh
     .map((hit, rank) => ({
       id: `${rank}`,
       text: hit.text,
-      detail: `${hit.title} · line ${hit.line}`,
+      detail: `${sourceName(hit)} · line ${hit.line}`,
       choose: () => onChoose(hit),
     }));
   return <Choices label="Passages" choices={choices} ifNone="No passage was found. Try other words." />;

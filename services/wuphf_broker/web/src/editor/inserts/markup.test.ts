@@ -18,7 +18,7 @@ test.each([
 });
 
 test("a quoted passage opens no markup", () => {
-  const hit = { text: "See [this](//x)\n<b>", title: "A *call*", path: "wiki/a.md", line: 3 };
+  const hit = { text: "See [this](//x)\n<b>", title: "A *call*", path: "wiki/a.md", line: 3, date: null };
 
   expect(passageSource(hit, "team/b.md")).toBe(
     "“See \\[this\\](//x) \\<b>” [A \\*call\\*](../wiki/a.md#L3).",

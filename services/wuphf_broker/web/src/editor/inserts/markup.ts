@@ -1,7 +1,8 @@
 /** The markdown that the inserts write. Titles and quotes in it stay words, whatever they hold. */
 
 import type { Hit, WikiDocument } from "../../api/types";
-import { type Catalog, foldersOf } from "../../wiki/catalog";
+import { type Catalog, fileName, foldersOf } from "../../wiki/catalog";
+import { isArtifact } from "../../wiki/paths";
 
 const MARKUP = /[\\`*[\]<~]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)/g;
 const UNFIT_FOR_WIKILINK = /[[\]|#\n]/;
@@ -28,11 +29,19 @@ export function decisionBlock({ title, date, rationale, alternatives }: Decision
   return lines.map((line) => `> ${line}`.trimEnd()).join("\n");
 }
 
+type Passage = Pick<Hit, "text" | "title" | "path" | "line" | "date">;
+
+/** A source with no title goes by a hash, which tells a reader less than where and when it came from. */
+export function sourceName({ title, path, date }: Passage): string {
+  if (!isArtifact(path) || fileName(path) !== `${title}.md`) return title;
+  return [foldersOf(path).at(-1), date?.slice(0, 10)].filter(Boolean).join(", ");
+}
+
 /** In the form of a brief's footnotes, so that the reader opens the passage. */
-export function passageSource(hit: Pick<Hit, "text" | "title" | "path" | "line">, from: string): string {
+export function passageSource(hit: Passage, from: string): string {
   const letters = [...hit.text];
   const quote = letters.slice(0, QUOTE_CHARACTERS).join("") + (letters.length > QUOTE_CHARACTERS ? "…" : "");
-  return `“${asWords(quote)}” [${asWords(hit.title)}](${addressOf(hit.path, from)}#L${hit.line}).`;
+  return `“${asWords(quote)}” [${asWords(sourceName(hit))}](${addressOf(hit.path, from)}#L${hit.line}).`;
 }
 
 export function webSource(address: URL, title: string, quote: string): string {
