@@ -1,10 +1,11 @@
 """The editor and the maintenance assistant."""
 
 import re
+from base64 import b64encode
 
-from playwright.sync_api import Locator, expect
+from playwright.sync_api import Locator, Route, expect
 
-from tests.browser.accessibility import assert_accessible
+from tests.browser.accessibility import serious_violations
 from tests.browser.office_page import OfficePage
 from tests.support.office import Office, unique
 from tests.support.secrets import GITHUB_TOKEN
@@ -75,7 +76,7 @@ def test_a_conflict_shows_both_versions_and_loses_neither(owner: OfficePage, off
     expect(owner.page.get_by_role("region", name="Their version")).to_contain_text("We launch in April.")
     expect(owner.page.get_by_role("region", name="Your version")).to_contain_text("On the 9th.")
     assert editor.saved() == theirs
-    assert_accessible(owner.page)
+    assert serious_violations(owner.page) == []
 
     owner.page.reload()
     editor.button("Compare and merge").click()
@@ -144,7 +145,7 @@ def test_a_new_page_is_written_with_links_and_a_decision(owner: OfficePage, offi
     keyboard.press("Control+Shift+ArrowLeft")
     editor.button("Link").click()
     editor.dialog.get_by_role("searchbox").fill(name)
-    assert_accessible(owner.page)
+    assert serious_violations(owner.page) == []
     editor.dialog.get_by_role("button", name=f"On {name}").click()
     editor.go_on(".")
 
@@ -154,7 +155,7 @@ def test_a_new_page_is_written_with_links_and_a_decision(owner: OfficePage, offi
     editor.dialog.get_by_label("Why").fill("Less churn.")
     editor.dialog.get_by_role("button", name="Insert").click()
     editor.go_on("Done.")
-    assert_accessible(owner.page)
+    assert serious_violations(owner.page) == []
 
     editor.button("Preview").click()
     expect(owner.article.get_by_role("link", name="prices")).to_have_attribute("data-broken", "false")
@@ -180,7 +181,7 @@ def test_known_and_new_facts_are_inserted_with_their_footnotes(owner: OfficePage
     editor.dialog.get_by_label("Name").fill(name)
     editor.dialog.get_by_label("Kind").select_option("companies")
     editor.dialog.get_by_label("Fact", exact=True).fill("It has an office in Oslo.")
-    assert_accessible(owner.page)
+    assert serious_violations(owner.page) == []
     editor.dialog.get_by_role("button", name="Record and insert").click()
     editor.go_on("")
 
@@ -204,12 +205,12 @@ def test_a_passage_and_a_web_page_are_cited(owner: OfficePage, office: Office) -
     editor.button("Citation").click()
     editor.dialog.get_by_text("Cite a web page instead").click()
     editor.dialog.get_by_label("Address").fill("https://example.org/a_(b)")
-    assert_accessible(owner.page)
+    assert serious_violations(owner.page) == []
     editor.dialog.get_by_role("button", name="Insert").click()
 
     text, _, passage, web = editor.save().splitlines()
     assert text == "It is late.[^1] So it goes.[^2]"
-    assert passage.startswith(f"[^1]: “Bo: The {word} is late.” [")
+    assert passage.startswith(f"[^1]: “Bo: The {word} is late.” [calls")
     assert passage.endswith(f"](../{source}#L2).")
     assert web == "[^2]: [example.org](https://example.org/a_%28b%29)."
 
@@ -225,10 +226,13 @@ def test_a_secret_is_not_saved_unasked(owner: OfficePage, office: Office) -> Non
     assert editor.save() == "Use [masked GitHub token]\n"
 
 
-def test_a_file_that_is_no_page_says_why_it_cannot_be_edited(owner: OfficePage) -> None:
-    owner.visit("wiki/team/prices.csv?view=edit")
+def test_a_page_that_is_not_utf8_says_why_it_cannot_be_edited(owner: OfficePage, office: Office) -> None:
+    path = f"team/{unique('latin')}.md"
+    office.post("/wiki/import", files=[{"path": path, "content": b64encode(b"caf\xe9\n").decode()}])
 
-    expect(owner.page.get_by_role("alert")).to_contain_text("does not end in .md")
+    owner.visit(f"wiki/{path}?view=edit")
+
+    expect(owner.page.get_by_role("alert")).to_contain_text("is not UTF-8 on line 1")
 
 
 def test_suggestions_are_accepted_and_refused_one_by_one(owner: OfficePage, office: Office) -> None:
@@ -243,7 +247,7 @@ def test_suggestions_are_accepted_and_refused_one_by_one(owner: OfficePage, offi
         page.get_by_role("group", name=reason) for reason in ("has a page", "A heading", "written twice")
     )
     expect(doubled.get_by_role("insertion")).to_have_text("Follow the rules.")
-    assert_accessible(page)
+    assert serious_violations(page) == []
 
     heading.get_by_role("button", name="Refuse").click()
     link.get_by_role("button", name="Accept").click()
@@ -257,3 +261,28 @@ def test_suggestions_are_accepted_and_refused_one_by_one(owner: OfficePage, offi
     expect(tally).to_have_text("0 suggestions, 1 refused")
     page.get_by_role("button", name="Bring back refused").click()
     expect(heading).to_be_visible()
+
+
+def test_a_models_suggestion_lasts_while_it_fits_and_is_taken_once(owner: OfficePage, office: Office) -> None:
+    path = f"team/{unique('rough')}.md"
+    version = office.write(path, "##Notes\n\nIt came late\n")["version"]
+    edits = [{"old": "It came late", "new": "It came late."}]
+    by_model = {"id": "1", "kind": "tidy", "reason": "A full stop", "is_by_model": True, "edits": edits}
+
+    def answer_for_the_model(route: Route) -> None:
+        if (route.request.post_data_json or {})["model"]:
+            route.fulfill(json={"version": version, "suggestions": [by_model], "notices": []})
+        else:
+            route.continue_()
+
+    page = owner.page
+    page.route("**/api/wiki/suggest", answer_for_the_model)
+    owner.visit(f"wiki/{path}?view=upkeep")
+
+    page.get_by_role("button", name="Check the wording").click()
+    expect(page.get_by_role("group", name="A full stop")).to_contain_text("By a model")
+    for reason in ("A heading", "A full stop"):
+        page.get_by_role("group", name=reason).get_by_role("button", name="Accept").click()
+
+    expect(page.get_by_role("heading", name="Nothing to suggest")).to_be_visible()
+    assert (office.wiki / path).read_text() == "## Notes\n\nIt came late.\n"
