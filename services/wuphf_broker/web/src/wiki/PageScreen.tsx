@@ -9,9 +9,12 @@ import { Screen } from "../ui/Screen";
 import { Tabs } from "../ui/Tabs";
 import { fileName, foldersOf } from "./catalog";
 import { History } from "./History";
+import { isEditable } from "./paths";
 import { useArticle } from "./queries";
 import { Reading } from "./Reading";
 
+const PageEditor = deferred(() => import("../editor/PageEditor"), "PageEditor");
+const Upkeep = deferred(() => import("../upkeep/Upkeep"), "Upkeep");
 const FactTimeline = deferred(() => import("../entities/FactTimeline"), "FactTimeline");
 const EntityGraph = deferred(() => import("../entities/EntityGraph"), "EntityGraph");
 
@@ -23,6 +26,8 @@ export function PageScreen() {
 
   const views: { view?: PageView; label: string; content: ReactNode }[] = [
     { label: "Read", content: <Reading path={path} entity={entity} /> },
+    { view: "edit", label: "Edit", content: isEditable(path) && <PageEditor path={path} /> },
+    { view: "upkeep", label: "Upkeep", content: isEditable(path) && <Upkeep path={path} /> },
     { view: "facts", label: "Facts", content: entity && <FactTimeline entity={entity} /> },
     { view: "graph", label: "Graph", content: entity && <EntityGraph entity={entity} /> },
     { view: "history", label: "History", content: <History path={path} /> },
