@@ -27,6 +27,7 @@ from wuphf_domain.memory import (
     synthesis,
 )
 from wuphf_domain.office import config, controls, desk, handbook, messages, reviews, roster, steps, turn_log
+from wuphf_domain.onboarding import providers, scans, welcome
 from wuphf_domain.payloads import Payload
 from wuphf_domain.wiki import history, readership, writes
 from wuphf_domain.work import coding, errands, requests, routines, tasks
@@ -34,6 +35,7 @@ from wuphf_domain.work import coding, errands, requests, routines, tasks
 _MODULES = (
     *(config, controls, desk, handbook, messages, operations, reviews, roster, steps, turn_log),
     *(coding, errands, requests, routines, tasks),
+    *(providers, scans, welcome),
     *(context, history, readership, writes),
     *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),
     *(adding, decisions, guidance, insights, learnings, lessons, noting, rounds, runs, scanning, skills),

@@ -86,6 +86,11 @@ async def speakers_in(connection: Connection, channel: str, thread: int) -> list
     return sorted(row["sender"] for row in await rows.fetchall())
 
 
+async def has_spoken(connection: Connection, sender: str) -> bool:
+    rows = await connection.execute("SELECT 1 FROM messages WHERE sender = %s LIMIT 1", [sender])
+    return await rows.fetchone() is not None
+
+
 async def read_threads(connection: Connection, channel: str, limit: int) -> list[Thread]:
     """The latest to have had a reply first."""
     rows = await connection.execute(

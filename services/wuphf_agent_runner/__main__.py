@@ -6,6 +6,7 @@ from wuphf_agent_runner.parts import Parts
 from wuphf_agent_runner.questions import answer_all
 from wuphf_agent_runner.repos import do_repo_job
 from wuphf_agent_runner.settings import RunnerSettings
+from wuphf_agent_runner.trials import detect_providers, try_provider
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
 from wuphf_bus.consumers import Durable, consume, singly
@@ -19,6 +20,7 @@ from wuphf_bus.vault import Vault
 from wuphf_domain.memory.models import AskModel
 from wuphf_domain.office.desk import TurnDue
 from wuphf_domain.office.staffing import MOST_MEMBERS
+from wuphf_domain.onboarding.providers import TRIAL_SUBJECT, DetectProviders, TryProvider
 from wuphf_domain.operations import CheckModel, ModelState
 from wuphf_domain.payloads import Payload
 from wuphf_domain.work.coding import REPOS_SUBJECT
@@ -57,6 +59,10 @@ async def serve(settings: RunnerSettings, bus: Bus) -> None:
             consume(bus, TURNS, singly(partial(clear_desk, parts))),
             consume(bus, questions, partial(answer_all, parts)),
             answer_questions(bus, CheckModel().subject, CheckModel, check_model),
+            answer_questions(
+                bus, DetectProviders().subject, DetectProviders, partial(detect_providers, parts)
+            ),
+            answer_questions(bus, TRIAL_SUBJECT, TryProvider, partial(try_provider, parts)),
             answer_questions(bus, REPOS_SUBJECT, Payload, partial(do_repo_job, parts)),
         )
 

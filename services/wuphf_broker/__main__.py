@@ -8,6 +8,7 @@ from wuphf_broker.health import HealthCheck
 from wuphf_broker.housekeeping import keep_house
 from wuphf_broker.mcp.endpoint import Endpoint
 from wuphf_broker.memory import OfficeMemory
+from wuphf_broker.onboarding.scanning import run_scans
 from wuphf_broker.opening import open_office
 from wuphf_broker.parts import Parts
 from wuphf_broker.searching import Search
@@ -84,6 +85,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
                 follow_work(parts),
                 keep_finished_tasks(parts),
                 announce_skills(parts),
+                run_scans(parts),
                 follow_config_file(parts),
                 answer_questions(bus, CONTEXT_SUBJECT, AskContext, parts.search.context_for_turn),
                 keep_house(parts),

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from wuphf_broker.durables import FINISHED_TASKS, SKILL_NOTICES, SLOW_COMMANDS, WAKES, WORK_EVENTS
+from wuphf_broker.durables import FINISHED_TASKS, SCANS, SKILL_NOTICES, SLOW_COMMANDS, WAKES, WORK_EVENTS
 from wuphf_broker.review_log import REVIEW_EVENTS
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
@@ -71,6 +71,7 @@ class HealthCheck:
             found.lag["tasks"] = await backlog(self._bus, WORK_EVENTS)
             found.lag["task_sources"] = await backlog(self._bus, FINISHED_TASKS)
             found.lag["skill_notices"] = await backlog(self._bus, SKILL_NOTICES)
+            found.lag["scan"] = await backlog(self._bus, SCANS)
             found.lag["wakes"] = await backlog(self._bus, WAKES)
             found.lag["commands"] = await backlog(self._bus, SLOW_COMMANDS)
             found.lag["work"] = await self._bus.count(WORK)

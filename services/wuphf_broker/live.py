@@ -11,6 +11,7 @@ from wuphf_domain.office.messages import MessagePosted, Reacted, StatusSet
 from wuphf_domain.office.reviews import ReviewAdvanced, ReviewOpened
 from wuphf_domain.office.roster import ChannelChanged, MemberChanged, OfficeOpened
 from wuphf_domain.office.steps import AgentSpoke, ToolCalled
+from wuphf_domain.onboarding.scans import ScanChanged
 from wuphf_domain.operations import DeadLetter, Done
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.wiki.history import WikiCommitted
@@ -70,6 +71,8 @@ def shown(event: Recorded[Payload]) -> tuple[str, Value] | None:
             return "task", task
         case RequestChanged(request=request):
             return "request", request
+        case ScanChanged():
+            return "scan", Done()
         case (
             OfficeOpened()
             | MemberChanged()

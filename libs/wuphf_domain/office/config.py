@@ -131,7 +131,7 @@ class Config(Value):
             return Runtime(kind=kind)
         if kind == "claude-code":
             return Runtime(kind=kind, model=model or self.claude_model, api_key=self.anthropic_api_key)
-        own = {part: getattr(self, _endpoint_key(kind, part)) for part in ("model", "base_url", "api_key")}
+        own = {part: getattr(self, endpoint_key(kind, part)) for part in ("model", "base_url", "api_key")}
         usual_key = {"codex": self.openai_api_key, "openclaw-http": self.openclaw_token}.get(kind)
         return Runtime(
             kind=kind,
@@ -148,6 +148,10 @@ class Config(Value):
     @property
     def background_runtime(self) -> Runtime:
         return self.runtime(self.background_provider or self.llm_provider, self.background_model)
+
+    @property
+    def allowed_hosts(self) -> list[str]:
+        return self.fetch_allowed_hosts.lower().replace(",", " ").split()
 
     def shown(self) -> dict[str, Any]:
         """With only the names of MCP servers, whose settings often hold keys."""
@@ -214,7 +218,7 @@ def values_in(document: Mapping[str, Any]) -> dict[str, Any]:
     if not isinstance(endpoints, dict) or not all(isinstance(each, dict) for each in endpoints.values()):
         raise Invalid("provider_endpoints must hold an object for each provider.")
     nested = [
-        (_endpoint_key(kind, part), value)
+        (endpoint_key(kind, part), value)
         for kind in PROVIDER_KINDS
         for part, value in endpoints.get(kind, {}).items()
     ]
@@ -233,17 +237,17 @@ def edited(document: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str,
     kept = {name: value for name, value in document.items() if _spelling(name) not in changes}
     if endpoints := kept.get("provider_endpoints"):
         kept["provider_endpoints"] = {
-            kind: {part: value for part, value in parts.items() if _endpoint_key(kind, part) not in changes}
+            kind: {part: value for part, value in parts.items() if endpoint_key(kind, part) not in changes}
             for kind, parts in endpoints.items()
         }
     return kept | given | typed
 
 
 def model_key(kind: ProviderKind) -> str:
-    return _endpoint_key(kind, "model")
+    return endpoint_key(kind, "model")
 
 
-def _endpoint_key(kind: str, part: str) -> str:
+def endpoint_key(kind: str, part: str) -> str:
     return f"{kind.removesuffix('-code').replace('-', '_')}_{part}"
 
 

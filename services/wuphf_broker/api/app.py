@@ -22,6 +22,7 @@ from wuphf_broker.api import (
     lists,
     messages,
     notebooks,
+    onboarding,
     operations,
     requests,
     roster,
@@ -54,7 +55,7 @@ def create_app(hosts: Collection[str] = ()) -> FastAPI:
     # This only describes the token. The door checks it.
     bearer = [Security(HTTPBearer(auto_error=False))]
     office = (roster, messages, events, clients, operations, dead_letters)
-    team = (tasks, requests, handbook, steering)
+    team = (tasks, requests, handbook, steering, onboarding)
     brain = (wiki, search, history, sources, notebooks, facts, entities, lists, lint, skills, learning)
     for feature in (*office, *team, *brain, editing):
         app.include_router(feature.router, prefix="/api", dependencies=bearer)

@@ -23,7 +23,7 @@ class Fetch(Tool):
     url: Text = Field(max_length=URL_CHARACTERS)
 
     async def run(self, call: Call) -> Result:
-        allowed = (await call.parts.config.current()).fetch_allowed_hosts.lower().replace(",", " ").split()
+        allowed = (await call.parts.config.current()).allowed_hosts
         source = await source_of(await fetch(self.url.strip(), allowed))
         kept = await keep(call.parts.wiki, call.origin, self.effect_id(call, source.text), source)
         read = await WikiRead(article_path=kept.path).run(call)

@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 from functools import cache
 from ssl import SSLContext
@@ -14,10 +14,11 @@ from wuphf_domain.limits import PAGE_BYTES
 from wuphf_domain.text import one_line
 from wuphf_domain.work.research import is_public
 
+USER_AGENT = "wuphf"
 _SECONDS, _REDIRECTS = 25, 5
 _PORTS = {"http": 80, "https": 443}
 # Uncompressed, so that the limit on what arrives is a limit on memory.
-_HEADERS = {"User-Agent": "wuphf", "Accept-Encoding": "identity"}
+_HEADERS = {"User-Agent": USER_AGENT, "Accept-Encoding": "identity"}
 
 
 @dataclass(frozen=True)
@@ -28,15 +29,30 @@ class Fetched:
     content: bytes
 
 
-async def fetch(url: str, allowed_hosts: Collection[str]) -> Fetched:
-    """`allowed_hosts` are the owner's exceptions, each as `host:port`."""
+class SiteRefused(Invalid):
+    def __init__(self, status: int) -> None:
+        super().__init__(f"The site answered {status}. Check the address, or try another source.")
+        self.status = status
+
+
+async def fetch(
+    url: str,
+    allowed_hosts: Collection[str],
+    *,
+    most_bytes: int = PAGE_BYTES,
+    check_redirect: Callable[[str], Awaitable[None]] | None = None,
+) -> Fetched:
+    """`allowed_hosts` are the owner's exceptions, as `host:port`. `check_redirect` refuses by raising."""
     try:
         async with asyncio.timeout(_SECONDS):
             address = httpx2.URL(url)
             for _ in range(_REDIRECTS + 1):
-                if isinstance(hop := await _get(address.copy_with(fragment=None), allowed_hosts), Fetched):
+                hop = await _get(address.copy_with(fragment=None), allowed_hosts, most_bytes)
+                if isinstance(hop, Fetched):
                     return hop
                 address = address.join(hop)
+                if check_redirect:
+                    await check_redirect(str(address))
     except TimeoutError:
         raise Invalid(f"The page did not arrive within {_SECONDS} seconds. Try another source.") from None
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
@@ -45,7 +61,7 @@ async def fetch(url: str, allowed_hosts: Collection[str]) -> Fetched:
     raise Invalid(f"The page redirects more than {_REDIRECTS} times. Try another source.")
 
 
-async def _get(url: httpx2.URL, allowed_hosts: Collection[str]) -> Fetched | str:
+async def _get(url: httpx2.URL, allowed_hosts: Collection[str], most_bytes: int) -> Fetched | str:
     """The page, or where it redirects to."""
     if url.scheme not in _PORTS or not url.host or url.userinfo or not 0 < (url.port or 1) < 2**16:
         raise Invalid("Give a full http or https address, with no user name or password.")
@@ -66,16 +82,14 @@ async def _get(url: httpx2.URL, allowed_hosts: Collection[str]) -> Fetched | str
         if response.has_redirect_location:
             return response.headers["Location"]
         if not response.is_success:
-            raise Invalid(
-                f"The site answered {response.status_code}. Check the address, or try another source."
-            )
+            raise SiteRefused(response.status_code)
         if response.headers.get("Content-Encoding", "identity").lower() != "identity":
             raise Invalid("The site sends the page only compressed. Try another source.")
         content = bytearray()
         async for chunk in response.aiter_raw():
             content += chunk
-            if len(content) > PAGE_BYTES:
-                raise TooLarge(f"The page is over {PAGE_BYTES:,} bytes. Try another source.")
+            if len(content) > most_bytes:
+                raise TooLarge(f"The page is over {most_bytes:,} bytes. Try another source.")
     media_type = response.headers.get("Content-Type", "text/html").partition(";")[0].strip().lower()
     return Fetched(str(url), media_type, response.charset_encoding, bytes(content))
 

@@ -2,13 +2,12 @@
 
 import json
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from tests.support.office import unique
 from tests.support.scripted_model import Say, Use
+from tests.support.sites import local_site
 
 SERVER = """
 import os
@@ -27,34 +26,11 @@ server.run()
 """
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        status, headers, body = self.server.pages.get(self.path.partition("?")[0], (404, {}, b""))
-        self.send_response(status)
-        for name, value in headers.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def sites(team):
     """Both are on loopback. The owner has made an exception of the first."""
-    with (
-        ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as one,
-        ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as other,
-    ):
-        for site in (one, other):
-            site.pages, site.asked, site.url = {}, [], f"http://127.0.0.1:{site.server_port}"
-            threading.Thread(target=site.serve_forever, args=(0.05,), daemon=True).start()
-        with team.configured(fetch_allowed_hosts=f"127.0.0.1:{one.server_port}"):
-            yield one, other
-        one.shutdown()
-        other.shutdown()
+    with local_site() as one, local_site() as other, team.configured(fetch_allowed_hosts=one.host):
+        yield one, other
 
 
 def fetched(team, room, *urls):

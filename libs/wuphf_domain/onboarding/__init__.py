@@ -1,0 +1,1 @@
+"""A new office: its team, its provider, and the first pages about the company."""
