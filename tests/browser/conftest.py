@@ -44,6 +44,7 @@ def page(browser: Browser, office: Office) -> Iterator[Page]:
 def owner(page: Page, office: Office) -> OfficePage:
     """The owner's tab, signed in."""
     tab = OfficePage(page, office)
+    office.post("/onboarding/finish")
     page.goto(office.link)
     expect(tab.composer).to_be_visible()
     return tab

@@ -13,6 +13,7 @@ def test_link_signs_in_for_good_and_leaves_no_token_in_the_address(owner: Office
 
 
 def test_stranger_is_told_how_to_sign_in_and_can_in_the_same_tab(page: Page, office: Office) -> None:
+    office.post("/onboarding/finish")
     page.goto(office.url)
     expect(page.get_by_text("wuphf link")).to_be_visible()
 

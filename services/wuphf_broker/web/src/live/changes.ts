@@ -19,6 +19,7 @@ const CHANGES: Record<string, readonly Route[]> = {
     "/api/repos",
     "/api/routines",
   ],
+  scan: ["/api/onboarding/scan"],
   "wiki:write": ["/api/wiki/", "/api/entity/", "/api/skills", "/api/learning/", "/api/insights"],
 };
 

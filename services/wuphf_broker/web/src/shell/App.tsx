@@ -1,15 +1,16 @@
 import { CSPProvider } from "@base-ui/react/csp-provider";
 import { QueryClientProvider } from "@tanstack/react-query";
-import { useState } from "react";
+import { Suspense, useState } from "react";
 import { BrowserRouter, Navigate, Route, Routes } from "react-router";
 import { createCache } from "../api/cache";
 import { ChannelScreen } from "../chat/ChannelScreen";
 import { useRoster } from "../office/roster";
-import { channelUrl } from "../routes";
+import { channelUrl, WELCOME_URL } from "../routes";
 import { SignedOut } from "../session/SignedOut";
 import { useSession } from "../session/session";
 import { deferred } from "../ui/deferred";
-import { Awaiting } from "../ui/Notice";
+import { Awaiting, Loading } from "../ui/Notice";
+import { useIsWelcomeDue } from "../welcome/due";
 import { Shell } from "./Shell";
 
 const InboxScreen = deferred(() => import("../inbox/InboxScreen"), "InboxScreen");
@@ -24,6 +25,7 @@ const PageScreen = deferred(() => import("../wiki/PageScreen"), "PageScreen");
 const UsageScreen = deferred(() => import("../usage/UsageScreen"), "UsageScreen");
 const HealthScreen = deferred(() => import("../health/HealthScreen"), "HealthScreen");
 const SettingsScreen = deferred(() => import("../settings/SettingsScreen"), "SettingsScreen");
+const WelcomeScreen = deferred(() => import("../welcome/WelcomeScreen"), "WelcomeScreen");
 
 export function App() {
   const token = useSession((session) => session.token);
@@ -37,7 +39,15 @@ function Office() {
       {/* Search boxes keep their text in the address, and a transition would drop their keystrokes. */}
       <BrowserRouter useTransitions={false}>
         <Routes>
-          <Route element={<Shell />}>
+          <Route
+            path={WELCOME_URL}
+            element={
+              <Suspense fallback={<Loading />}>
+                <WelcomeScreen />
+              </Suspense>
+            }
+          />
+          <Route element={<ShellOrWelcome />}>
             <Route path="channels/:slug" element={<ChannelScreen />} />
             <Route path="search" element={<SearchScreen />} />
             <Route path="inbox" element={<InboxScreen />} />
@@ -57,6 +67,12 @@ function Office() {
       </BrowserRouter>
     </QueryClientProvider>
   );
+}
+
+function ShellOrWelcome() {
+  const isDue = useIsWelcomeDue();
+  if (isDue === undefined) return <Loading />;
+  return isDue ? <Navigate to={WELCOME_URL} replace /> : <Shell />;
 }
 
 function FirstChannel() {
