@@ -17,6 +17,7 @@ _PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:[€£¥₹円]|USD|EUR|GBP)")
 _PRODUCT = re.compile(
     r"\b(products?|services?|features?|solutions?|platform|pricing|prices?|plans)\b", re.IGNORECASE
 )
+_POINTS_BACK = re.compile(r"(He|She|His|Her|They|Their|It|Its)\b")
 _SMALL_PRINT = re.compile(
     r"©|rights reserved|uses? cookies|enable javascript|privacy policy|[?？]$", re.IGNORECASE
 )
@@ -44,7 +45,9 @@ def _candidates(exhibit: Exhibit, owner: str) -> Iterator[Claim]:
         words = exhibit.words(span)
         says_enough = len(words.encode()) >= _SHORTEST or _PRICE.search(words)
         if says_enough and not exhibit.is_heading(span) and not _SMALL_PRINT.search(words):
-            yield exhibit.claim(_topic(exhibit, span, owner), span)
+            # Out of its place, a "he" would be taken for whoever the claim before it names.
+            heading = exhibit.heading_over(span).strip("# ") if _POINTS_BACK.match(words) else ""
+            yield exhibit.claim(_topic(exhibit, span, owner), span, heading and f"{heading}: {words}")
 
 
 def _topic(exhibit: Exhibit, span: Span, owner: str) -> Topic:

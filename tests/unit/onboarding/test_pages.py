@@ -50,6 +50,12 @@ def test_without_a_model_prose_is_quoted_by_topic_with_its_line():
     ]
 
 
+def test_a_sentence_that_points_back_keeps_its_heading():
+    [claim] = quoted_claims([exhibit("## Joe Ames\n\nHe runs the roastery and trains the baristas.")], "")
+
+    assert claim.text == f"Joe Ames: {claim.quote}"
+
+
 def test_a_long_source_crowds_out_no_other():
     sources = [
         exhibit("\n\n".join(f"Branch {n} has the shelf with the number {m}." for m in range(50)), str(n))
