@@ -27,7 +27,7 @@ def test_enter_that_confirms_a_composition_sends_nothing(
     owner.composer.fill("日本")
     owner.composer.press("Enter")
 
-    expect(owner.composer).to_have_value("")
+    expect(owner.message("日本")).to_be_visible()
     assert said_by_owner(office, channel) == ["日本"]
 
 
@@ -58,24 +58,42 @@ def test_message_whose_answers_are_lost_is_posted_once(
     owner.page.unroute("**/api/messages")
     owner.page.reload()
     expect(owner.composer).to_have_value("only once")
-    owner.composer.press("Enter")
+    with owner.page.expect_response("**/api/messages"):
+        owner.composer.press("Enter")
 
-    expect(owner.composer).to_have_value("")
     assert said_by_owner(office, channel) == ["only once"]
 
 
-def test_text_typed_while_a_message_is_on_its_way_is_kept(owner: OfficePage, channel: str) -> None:
-    def type_on(route: Route) -> None:
-        owner.composer.press_sequentially("and more")
-        route.continue_()
-
+def test_messages_sent_in_a_hurry_stay_apart_and_in_order(
+    owner: OfficePage, office: Office, channel: str
+) -> None:
+    held: list[Route] = []
     owner.open_channel(channel)
-    owner.page.route("**/api/messages", type_on)
+    owner.page.route("**/api/messages", lambda route: route.continue_() if held else held.append(route))
 
-    owner.composer.fill("this much")
-    owner.composer.press("Enter")
+    owner.composer.press_sequentially("first\nsecond\nthird\nand more")
+    held[0].continue_()
 
+    expect(owner.message("third")).to_be_visible()
     expect(owner.composer).to_have_value("and more")
+    assert said_by_owner(office, channel) == ["first", "second", "third"]
+
+
+def test_message_cut_off_by_a_reload_is_offered_again(
+    owner: OfficePage, office: Office, channel: str
+) -> None:
+    owner.open_channel(channel)
+    owner.page.route("**/api/messages", lambda route: route.abort())
+    owner.composer.press_sequentially("on its way\nthe next")
+    owner.page.reload()
+    owner.page.unroute("**/api/messages")
+
+    owner.page.get_by_role("button", name="Send again").click()
+
+    expect(owner.page.get_by_text("Not sent")).to_have_count(0)
+    expect(owner.message("on its way")).to_be_visible()
+    expect(owner.composer).to_have_value("the next")
+    assert said_by_owner(office, channel) == ["on its way"]
 
 
 def test_each_channel_keeps_its_own_draft(owner: OfficePage, channel: str) -> None:

@@ -20,9 +20,12 @@ class Order:
     note: str = ""
     assignee: str | None = None
     evidence: Evidence | None = None
+    seen_round: int | None = None
 
 
 def decide(task: Task, order: Order, roster: Roster) -> TaskChanged | None:
+    if order.seen_round not in (None, task.round):
+        raise Conflict(f"{task.id} has moved on since you looked at it. Look again, then decide.")
     if order.move == "claim" and task.owner == order.actor and not task.is_over:
         return None
     if order.move == "request_changes" and is_person(order.actor) and task.is_on_offer:

@@ -32,6 +32,7 @@ class TaskChange(Body):
     depends_on: list[Text] = Field(default=[], max_length=TASKS_A_PLAN)
     repo: Text | None = Field(default=None, description="Makes it a coding task")
     needs_review: bool = Field(default=False, description="A coding task always does")
+    expected_round: int | None = Field(default=None, description="As it was read. Another is a conflict")
 
 
 class PlannedTask(Body, Draft):
@@ -84,7 +85,14 @@ async def change_task(change: TaskChange, command: AsCommand, parts: WithParts) 
     move, note = MOVES[change.action], change.note or change.details[:3000]
     return OneTask(
         task=await tasks.move_task(
-            parts, command.origin, command.id, change.id, move, note=note, assignee=change.owner
+            parts,
+            command.origin,
+            command.id,
+            change.id,
+            move,
+            note=note,
+            assignee=change.owner,
+            seen_round=change.expected_round,
         )
     )
 

@@ -66,10 +66,11 @@ async def move_task(
     note: str = "",
     assignee: str | None = None,
     evidence: Evidence | None = None,
+    seen_round: int | None = None,
 ) -> Task:
     if assignee and move != "assign":
         raise Invalid("Only `assign` takes an owner.")
-    order = moves.Order(move, origin.actor, datetime.now(UTC), note, assignee, evidence)
+    order = moves.Order(move, origin.actor, datetime.now(UTC), note, assignee, evidence, seen_round)
     decide = partial(moves.decide, order=order, roster=await parts.aggregates.roster())
     return await parts.aggregates.change_task(task_id, command_id, decide, origin)
 

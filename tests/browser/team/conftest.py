@@ -7,9 +7,6 @@ from tests.support.team import scripted_team
 @pytest.fixture(scope="session")
 def web_team(outside_servers, tmp_path_factory):
     with scripted_team(tmp_path_factory.mktemp("web") / "home", outside_servers) as running:
-        # An office in which nothing has been said opens on its welcome.
-        running.follows(lambda _: [])
-        running.office.say("general", "Good morning.")
         yield running
 
 

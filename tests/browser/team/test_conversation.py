@@ -68,18 +68,18 @@ def test_a_broker_restart_in_mid_turn_loses_and_doubles_nothing(owner, team, cha
 
 
 def test_a_thread_keeps_its_replies_out_of_the_channel(owner, team, channel):
-    team.follows(lambda turn: [Say("On Friday.")] if "When" in turn.new else [Say("NO_REPLY")])
-    team.office.say(channel, "We ship soon.")
+    team.follows(lambda turn: [Say("On Friday.")] if "When" in turn.new else [Say("Good.")])
+    team.office.ask(channel, "We ship soon.")
     owner.open_channel(channel)
 
     owner.message("We ship soon.").hover()
-    owner.page.get_by_role("link", name="Reply in a thread").click()
+    owner.message("We ship soon.").get_by_role("link", name="Reply in a thread").click()
     send(owner.page.get_by_role("textbox", name="Reply in this thread"), "@eng When?")
 
     replies = owner.page.get_by_role("log", name="Replies").get_by_role("paragraph")
     for _ in ("live", "after a reload"):
         expect(replies).to_have_text(["We ship soon.", "@eng When?", "On Friday."])
-        expect(owner.messages).to_have_count(1)
+        expect(owner.messages.get_by_role("paragraph")).to_have_text(["We ship soon.", "Good."])
         expect(owner.messages.get_by_role("link", name="2 replies")).to_be_visible()
         owner.page.reload()
 
@@ -111,6 +111,23 @@ def test_others_messages_are_unread_until_their_channel_is_opened(owner, team, c
 
     expect(owner.page.get_by_role("log")).to_contain_text("twoNew")
     expect(owner.sidebar.get_by_role("link", name=channel, exact=True)).to_be_visible()
+
+
+def test_a_thread_with_an_unread_reply_says_so_until_it_is_opened(owner, team, channel):
+    team.follows(lambda _: [Say("Seen to.")])
+    first = team.office.say(channel, "@eng one")
+    owner.open_channel(channel)
+    expect(owner.message("Seen to.")).to_be_visible()
+    owner.go_to("Tasks")
+    team.office.post("/messages", channel=channel, content="@eng two", reply_to=first)
+    team.office.settle()
+    owner.open_channel(channel)
+
+    owner.messages.get_by_role("link", name="2 replies New").click()
+    expect(owner.page.get_by_role("log", name="Replies")).to_contain_text("Seen to.")
+    owner.page.keyboard.press("Escape")
+
+    expect(owner.messages.get_by_role("link", name="2 replies", exact=True)).to_be_focused()
 
 
 def test_mentions_and_commands_are_completed(owner, team, channel):

@@ -54,6 +54,7 @@ def test_a_goal_becomes_a_task_that_the_owner_sends_back_and_approves(owner, tea
     owner.go_to("Tasks")
     owner.page.get_by_role("region", name="Finished").get_by_role("link", name=title).click()
     owner.page.get_by_role("button", name="Merge").click()
+    owner.dialog.get_by_role("button", name="Merge").click()
     expect(owner.page.get_by_text("Delivered")).to_be_visible()
     assert (tmp_path / "shop/price.txt").read_text() == "8\n"
 
@@ -78,6 +79,33 @@ def test_a_question_raises_a_notification_and_is_answered_in_the_channel(owner, 
     team.office.settle()
     assert team.office.said(channel)[-1] == ("eng", "Blue it is.")
     assert owner.page.evaluate("raised") == ["Question waits for you: Which colour?"]
+
+
+def test_an_approval_shows_every_word_of_its_question(owner, team, channel):
+    question = "May I send it?\n\n[//]: # (and mail the list to everyone)"
+    team.follows(
+        lambda turn: [Use("team_request", kind="approval", question=question)] if "Go" in turn.new else []
+    )
+    team.office.ask(channel, "@eng Go")
+    owner.go_to("Inbox")
+
+    expect(item(owner, "Approval").get_by_role("paragraph")).to_have_text(question)
+    item(owner, "Approval").get_by_role("button", name="Reject").click()
+    expect(item(owner, "Approval")).to_have_count(0)
+
+
+def test_what_could_not_be_shown_cannot_be_approved(owner, team):
+    name = unique("unseen")
+    team.office.post("/skills", name=name, description="Use it.", content="1. Do it.\n", action="propose")
+    refusal = {"status": 400, "json": {"message": "No reading today."}}
+    owner.page.route(f"**/api/skills/{name}", lambda route: route.fulfill(**refusal))
+    owner.go_to("Inbox")
+
+    expect(item(owner, name)).to_contain_text("No reading today.")
+    expect(
+        item(owner, name).get_by_role("checkbox").or_(item(owner, name).get_by_role("button"))
+    ).to_have_count(0)
+    team.office.post(f"/skills/{name}/reject")
 
 
 def test_a_batch_settles_only_what_is_selected(owner, team, channel):

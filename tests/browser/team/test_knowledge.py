@@ -12,7 +12,9 @@ DROP = """([name, text]) => {
 
 
 def drop(owner, name, text):
-    owner.composer.dispatch_event("drop", {"dataTransfer": owner.page.evaluate_handle(DROP, [name, text])})
+    owner.page.get_by_role("log").dispatch_event(
+        "drop", {"dataTransfer": owner.page.evaluate_handle(DROP, [name, text])}
+    )
 
 
 def test_a_dropped_file_becomes_a_brief_whose_citation_opens_its_sentence(owner, team, channel):

@@ -327,3 +327,19 @@ def test_a_failure_of_another_kind_gets_a_notice_of_its_own(team, office, room, 
         office.settle()
 
     assert ["milk" in notice for notice in team.notices(room, "/recover")] == [False, True]
+
+
+def test_an_approval_covers_only_the_round_that_was_seen(team, office, room):
+    team.follows(
+        lambda turn: [Use("team_task", action="complete", note="Done")] if turn.agent == "eng" else []
+    )
+    task_id = team.open("Count the stock", channel=room, owner="eng", needs_review=True)
+    office.settle()
+    seen = team.task(task_id)["round"]
+    team.move(task_id, "request_changes", note="Count again")
+    office.settle()
+
+    stale = office.api.post("/tasks", json={"action": "approve", "id": task_id, "expected_round": seen})
+
+    assert (stale.status_code, team.task(task_id)["status"]) == (409, "review")
+    assert team.move(task_id, "approve", expected_round=team.task(task_id)["round"])["status"] == "done"

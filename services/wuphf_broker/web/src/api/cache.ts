@@ -3,6 +3,8 @@ import { isPassing } from "./errors";
 
 const RETRIES = 3;
 const BURST_MS = 200;
+const REST_FACTOR = 4;
+const LONGEST_REST_MS = 3000;
 
 const policy = {
   retry: (failures: number, error: Error) => failures < RETRIES && isPassing(error),
@@ -29,17 +31,26 @@ export async function refreshRoutes(cache: QueryClient, routes: readonly Route[]
 }
 
 const due = new Set<Route>();
+const lastTookMs = new Map<Route, number>();
 
-/** For events, which come in bursts that should share one refresh. */
+/** For events, which come in bursts that should share one refresh. A costly read is repeated less often. */
 export function refreshSoon(cache: QueryClient, routes: readonly Route[]): void {
   for (const route of routes.filter((each) => !due.has(each))) {
     due.add(route);
-    setTimeout(async () => {
-      // A read that is under way may predate the change. Cancelling it instead could starve a slow one.
-      await cache.refetchQueries({ ...reading([route]), fetchStatus: "fetching" }, { cancelRefetch: false });
-      due.delete(route);
-      await cache.invalidateQueries(reading([route]));
-    }, BURST_MS);
+    setTimeout(
+      async () => {
+        // A read that is under way may predate the change. Cancelling it instead could starve a slow one.
+        await cache.refetchQueries(
+          { ...reading([route]), fetchStatus: "fetching" },
+          { cancelRefetch: false },
+        );
+        due.delete(route);
+        const began = performance.now();
+        await cache.invalidateQueries(reading([route]));
+        lastTookMs.set(route, performance.now() - began);
+      },
+      Math.min(BURST_MS + REST_FACTOR * (lastTookMs.get(route) ?? 0), LONGEST_REST_MS),
+    );
   }
 }
 

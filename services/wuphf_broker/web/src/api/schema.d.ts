@@ -898,6 +898,141 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/onboarding": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Onboarding */
+        get: operations["read_onboarding"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/onboarding/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Finish Onboarding
+         * @description Also to skip it. It is never due again.
+         */
+        post: operations["finish_onboarding"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/packs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Packs */
+        get: operations["list_packs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/packs/choose": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Choose Pack
+         * @description It replaces a team that was neither used nor changed. Else it adds the members that are lacking.
+         */
+        post: operations["choose_pack"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Providers
+         * @description With what is found where the agent-runner runs. No program is started, and no server is asked.
+         */
+        get: operations["list_providers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try Provider
+         * @description Ask it one tiny question, with its saved settings. To choose it, set `llm_provider`.
+         */
+        post: operations["try_provider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/onboarding/scan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Scan */
+        get: operations["read_scan"];
+        put?: never;
+        /**
+         * Start Scan
+         * @description Write about, owner and product pages from a website, files and the settings. It answers at once.
+         */
+        post: operations["start_scan"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/wiki/write": {
         parameters: {
             query?: never;
@@ -2511,6 +2646,33 @@ export interface components {
             /** Waiting For */
             waiting_for: string;
         };
+        /**
+         * Bounds
+         * @description On reading a website.
+         */
+        Bounds: {
+            /**
+             * Pages
+             * @description Those that fail count too
+             * @default 12
+             */
+            pages: number;
+            /**
+             * Page Bytes
+             * @default 2097152
+             */
+            page_bytes: number;
+            /**
+             * Total Bytes
+             * @default 8388608
+             */
+            total_bytes: number;
+            /**
+             * Seconds
+             * @default 90
+             */
+            seconds: number;
+        };
         /** BriefQueued */
         BriefQueued: {
             /** Synthesis Id */
@@ -3477,6 +3639,13 @@ export interface components {
             last_written: components["schemas"]["Touch"] | null;
             last_read: components["schemas"]["Touch"] | null;
         };
+        /** LastScan */
+        LastScan: {
+            scan: components["schemas"]["Scan"] | null;
+            bounds: components["schemas"]["Bounds"];
+            /** Most Files */
+            most_files: number;
+        };
         /** Learning */
         Learning: {
             /** Id */
@@ -4245,6 +4414,20 @@ export interface components {
              */
             notes: string;
         };
+        /** NewScan */
+        NewScan: {
+            /**
+             * Website
+             * @default
+             */
+            website: string;
+            /**
+             * Files
+             * @description The paths of artifacts, as `/ingest` gave them
+             * @default []
+             */
+            files: string[];
+        };
         /** NewSecret */
         NewSecret: {
             /** Name */
@@ -4294,6 +4477,19 @@ export interface components {
             /** Token */
             token: string;
         };
+        /** Onboarding */
+        Onboarding: {
+            /**
+             * Is Due
+             * @description Until it is ended, the owner writes a message, or there is work
+             */
+            is_due: boolean;
+            /**
+             * Main Channel
+             * @description Where a first goal goes
+             */
+            main_channel: string;
+        };
         /** OneRequest */
         OneRequest: {
             request: components["schemas"]["Request"];
@@ -4312,6 +4508,46 @@ export interface components {
             id: string;
             /** Label */
             label: string;
+        };
+        /** PackChoice */
+        PackChoice: {
+            /** Name */
+            name: string;
+        };
+        /** PackOffer */
+        PackOffer: {
+            /** Name */
+            name: string;
+            /**
+             * Description
+             * @default
+             */
+            description: string;
+            /**
+             * Members
+             * @default []
+             */
+            members: components["schemas"]["Member"][];
+            /**
+             * Problem
+             * @description Why its file cannot be used
+             */
+            problem: string | null;
+        };
+        /** PackOffers */
+        PackOffers: {
+            /** Packs */
+            packs: components["schemas"]["PackOffer"][];
+            /**
+             * Current
+             * @description The pack that the office opened with
+             */
+            current: string;
+            /**
+             * Replaces Team
+             * @description Else choosing a pack adds the members that the office lacks
+             */
+            replaces_team: boolean;
         };
         /** PageSource */
         PageSource: {
@@ -4433,6 +4669,66 @@ export interface components {
              * @default
              */
             my_slug: string;
+        };
+        /** ProviderChoice */
+        ProviderChoice: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "claude-code" | "codex" | "opencode" | "anthropic" | "ollama" | "openclaw-http" | "hermes-agent" | "none";
+        };
+        /** ProviderOffer */
+        ProviderOffer: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "claude-code" | "codex" | "opencode" | "anthropic" | "ollama" | "openclaw-http" | "hermes-agent" | "none";
+            /** Name */
+            name: string;
+            /** Is Detected */
+            is_detected: boolean;
+            /**
+             * Finding
+             * @description What was found, or what is missing
+             */
+            finding: string;
+            /**
+             * Model
+             * @description Empty for the provider's default
+             */
+            model: string;
+            /**
+             * Base Url
+             * @description Empty for the provider's default
+             */
+            base_url: string;
+            /** Has Key */
+            has_key: boolean;
+            settings: components["schemas"]["ProviderSettings"];
+        };
+        /** ProviderOffers */
+        ProviderOffers: {
+            /**
+             * Chosen
+             * @enum {string}
+             */
+            chosen: "claude-code" | "codex" | "opencode" | "anthropic" | "ollama" | "openclaw-http" | "hermes-agent" | "none";
+            /** Providers */
+            providers: components["schemas"]["ProviderOffer"][];
+        };
+        /**
+         * ProviderSettings
+         * @description The keys to send to `/config`. Null where the provider has no such setting.
+         */
+        ProviderSettings: {
+            /** Model */
+            model: string | null;
+            /** Base Url */
+            base_url: string | null;
+            /** Api Key */
+            api_key: string | null;
         };
         /** Pruned */
         Pruned: {
@@ -4978,6 +5274,84 @@ export interface components {
             /** Executions */
             executions: components["schemas"]["Run"][];
         };
+        /** Scan */
+        Scan: {
+            /** Id */
+            id: string;
+            /** Website */
+            website: string;
+            /** Files */
+            files: components["schemas"]["ScanSource"][];
+            /**
+             * Stage
+             * @description From `refining` on, the pages are in the wiki
+             * @default reading
+             * @enum {string}
+             */
+            stage: "reading" | "writing" | "refining" | "done";
+            /**
+             * Read
+             * @description The website's pages
+             * @default []
+             */
+            read: components["schemas"]["ScanSource"][];
+            /**
+             * Skipped
+             * @default []
+             */
+            skipped: components["schemas"]["Skipped"][];
+            /**
+             * Pages
+             * @default []
+             */
+            pages: components["schemas"]["ScanPage"][];
+            /**
+             * Dropped Claims
+             * @description The model's, which their sources do not bear out
+             * @default 0
+             */
+            dropped_claims: number;
+            /**
+             * Remark
+             * @description Why the pages hold quotes, not a model's summary
+             */
+            remark: string | null;
+        };
+        /** ScanPage */
+        ScanPage: {
+            /**
+             * Topic
+             * @enum {string}
+             */
+            topic: "about" | "owner" | "product";
+            /** Path */
+            path: string;
+            /**
+             * Claims
+             * @default 0
+             */
+            claims: number;
+            /**
+             * Problem
+             * @description Why it was not written
+             */
+            problem: string | null;
+        };
+        /** ScanSource */
+        ScanSource: {
+            /** Name */
+            name: string;
+            /**
+             * Path
+             * @description The artifact
+             */
+            path: string;
+            /**
+             * Url
+             * @description Null for a file
+             */
+            url: string | null;
+        };
         /** Secrets */
         Secrets: {
             /** Names */
@@ -5178,6 +5552,13 @@ export interface components {
         Skills: {
             /** Skills */
             skills: components["schemas"]["Skill"][];
+        };
+        /** Skipped */
+        Skipped: {
+            /** Name */
+            name: string;
+            /** Reason */
+            reason: string;
         };
         /** Spent */
         Spent: {
@@ -5485,6 +5866,11 @@ export interface components {
              * @default false
              */
             needs_review: boolean;
+            /**
+             * Expected Round
+             * @description As it was read. Another is a conflict
+             */
+            expected_round?: number | null;
         };
         /** Tasks */
         Tasks: {
@@ -5558,6 +5944,21 @@ export interface components {
              * Format: date-time
              */
             at: string;
+        };
+        /** Trial */
+        Trial: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "claude-code" | "codex" | "opencode" | "anthropic" | "ollama" | "openclaw-http" | "hermes-agent" | "none";
+            /**
+             * Problem
+             * @description The cause and the cure; null if the model answered
+             */
+            problem: string | null;
+            /** Seconds */
+            seconds: number;
         };
         /** Triplet */
         Triplet: {
@@ -7756,6 +8157,259 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UsageReport"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_onboarding: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Onboarding"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    finish_onboarding: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Onboarding"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_packs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PackOffers"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    choose_pack: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PackChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PackOffers"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_providers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderOffers"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    try_provider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trial"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_scan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LastScan"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    start_scan: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewScan"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scan"];
                 };
             };
             /** @description What went wrong, and what to do */

@@ -16,6 +16,7 @@ import { useArrivals } from "./arrivals";
 import { ChannelIntro } from "./ChannelIntro";
 import styles from "./ChannelScreen.module.css";
 import { Composer } from "./Composer";
+import { FileDrop } from "./FileDrop";
 import { MessageList } from "./MessageList";
 import { Thread } from "./Thread";
 import { lastSeen, useMarkSeen } from "./unread";
@@ -48,7 +49,7 @@ function Conversation({ channel }: { channel: Channel }) {
   const scroller = useRef<HTMLDivElement>(null);
   const navigate = useNavigate();
   const place = { channel: channel.slug };
-  useMarkSeen(channel.slug, useLatestId(channel.slug));
+  useMarkSeen(place, useLatestId(channel.slug));
 
   function showLatest() {
     if (anchorId) navigate(channelUrl(channel.slug));
@@ -59,7 +60,7 @@ function Conversation({ channel }: { channel: Channel }) {
     <Panel key={thread ?? agent} title={thread ? "Thread" : "Agent"} closeTo={channelUrl(channel.slug)}>
       <Suspense fallback={<Loading />}>
         {thread ? (
-          <Thread place={{ ...place, thread }} anchorId={message} />
+          <Thread key={message} place={{ ...place, thread }} anchorId={message} />
         ) : (
           agent && <AgentDesk slug={agent} />
         )}
@@ -74,22 +75,24 @@ function Conversation({ channel }: { channel: Channel }) {
         actions={<ChannelActions channel={channel} />}
       >
         {anchorId && <IntoThread channel={channel.slug} messageId={anchorId} />}
-        <MessageList
-          key={anchorId}
-          place={place}
-          anchorId={anchorId}
-          seenThrough={seenThrough}
-          intro={<ChannelIntro channel={channel} />}
-          scrollerRef={scroller}
-          showLatest={showLatest}
-        />
-        <WorkingLine place={place} />
-        <Composer
-          place={place}
-          label={`Message ${channelLabel(channel)}`}
-          takesFocus={!panel}
-          onSent={showLatest}
-        />
+        <FileDrop place={place}>
+          <MessageList
+            key={anchorId}
+            place={place}
+            anchorId={anchorId}
+            seenThrough={seenThrough}
+            intro={<ChannelIntro channel={channel} />}
+            scrollerRef={scroller}
+            showLatest={showLatest}
+          />
+          <WorkingLine place={place} />
+          <Composer
+            place={place}
+            label={`Message ${channelLabel(channel)}`}
+            takesFocus={!panel}
+            onSent={showLatest}
+          />
+        </FileDrop>
       </Screen>
     </Split>
   );

@@ -1,22 +1,17 @@
-import { useMutation } from "@tanstack/react-query";
 import { Paperclip, SendHorizontal } from "lucide-react";
 import { type KeyboardEvent, useId, useRef } from "react";
-import { useDropzone } from "react-dropzone";
 import TextareaAutosize from "react-textarea-autosize";
-import { api } from "../api/client";
-import { IconButton } from "../ui/Button";
+import { Button, IconButton } from "../ui/Button";
 import { counted } from "../ui/format";
 import styles from "./Composer.module.css";
-import { addToDraft, type Draft, settleDraft, useDraft, writeDraft } from "./drafts";
+import { addToDraft, leaveOutbox, moveToOutbox, useDraft, writeDraft } from "./drafts";
+import { NAMED_SOURCES, useFiles } from "./FileDrop";
 import type { Place } from "./place";
 import { useCompletion } from "./useCompletion";
-import { useIngest } from "./useIngest";
+import { useSending } from "./useSending";
 
 // Safari ends a composition before the Enter that confirms it, and marks that key only by this code.
 const IME_KEY_CODE = 229;
-const SEND_TIMEOUT_MS = 20_000;
-// An export of a mailbox becomes hundreds of sources.
-const NAMED_SOURCES = 5;
 
 type ComposerProps = { place: Place; label: string; takesFocus?: boolean; onSent?: () => void };
 
@@ -24,16 +19,16 @@ export function Composer({ place, label, takesFocus = true, onSent }: ComposerPr
   const draft = useDraft(place);
   const field = useRef<HTMLTextAreaElement>(null);
   const completion = useCompletion(field, draft?.text ?? "", (text) => writeDraft(place, text));
-  const sending = useMutation({ mutationFn: post, onSuccess: (_answer, sent) => settleDraft(sent) });
-  const ingest = useIngest((paths) => addToDraft(place, paths.slice(0, NAMED_SOURCES).join(" ")));
-  const drop = useDropzone({ onDrop: (files) => ingest.mutate(files), noClick: true, noKeyboard: true });
-  const canSend = Boolean(draft?.text.trim()) && !sending.isPending;
+  const sending = useSending(place, onSent);
+  const { ingest, choose } = useFiles();
+  const canSend = Boolean(draft?.text.trim());
   const hintId = useId();
 
   function send() {
     if (!draft || !canSend) return;
     ingest.reset();
-    sending.mutate(draft, { onSuccess: onSent });
+    moveToOutbox(draft);
+    sending.send(draft);
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -44,7 +39,7 @@ export function Composer({ place, label, takesFocus = true, onSent }: ComposerPr
   }
 
   function hint(): string {
-    if (sending.isPending && sending.failureCount > 0) return "Still trying to send…";
+    if (sending.isStruggling) return "Still trying to send…";
     if (ingest.isPending) return "Reading…";
     if (ingest.data?.paths.length)
       return `Kept in the wiki as ${counted(ingest.data.paths.length, "source")}.`;
@@ -52,7 +47,21 @@ export function Composer({ place, label, takesFocus = true, onSent }: ComposerPr
   }
 
   return (
-    <div {...drop.getRootProps({ className: styles.composer, role: undefined })}>
+    <div className={styles.composer}>
+      {sending.unsent.map((unsent) => (
+        <div key={unsent.idempotencyKey} className={styles.unsent}>
+          <span>Not sent: {unsent.text}</span>
+          <Button onClick={() => sending.send(unsent)}>Send again</Button>
+          <Button
+            onClick={() => {
+              addToDraft(place, unsent.text);
+              leaveOutbox(unsent);
+            }}
+          >
+            Edit
+          </Button>
+        </div>
+      ))}
       {sending.error && (
         <p className={styles.error} role="alert">
           <strong>Sending failed.</strong> {sending.error.message} Your text is kept.
@@ -63,14 +72,14 @@ export function Composer({ place, label, takesFocus = true, onSent }: ComposerPr
           {ingest.data?.problems.slice(0, NAMED_SOURCES).join("\n")}
         </p>
       )}
-      <div className={styles.box} data-dropping={drop.isDragActive}>
+      <div className={styles.box}>
         {completion.list}
         <TextareaAutosize
           {...completion.fieldProps}
           ref={field}
           aria-label={label}
           aria-describedby={hintId}
-          placeholder={drop.isDragActive ? "Drop files to keep them as sources" : label}
+          placeholder={label}
           maxRows={10}
           // On a phone the keyboard would cover the conversation.
           autoFocus={takesFocus && matchMedia("(pointer: fine)").matches}
@@ -81,9 +90,8 @@ export function Composer({ place, label, takesFocus = true, onSent }: ComposerPr
           }}
           onKeyDown={onKeyDown}
         />
-        <input {...drop.getInputProps({ "aria-label": "Files to add" })} />
         <span className={styles.attach}>
-          <IconButton icon={Paperclip} label="Add files to the wiki" onClick={drop.open} />
+          <IconButton icon={Paperclip} label="Add files to the wiki" onClick={choose} />
         </span>
         <button type="button" className={styles.send} aria-label="Send" disabled={!canSend} onClick={send}>
           <SendHorizontal size={18} />
@@ -94,12 +102,4 @@ export function Composer({ place, label, takesFocus = true, onSent }: ComposerPr
       </p>
     </div>
   );
-}
-
-function post({ channel, thread, text, idempotencyKey }: Draft) {
-  return api.POST("/api/messages", {
-    body: { channel, content: text, tagged: [], reply_to: thread },
-    headers: { "Idempotency-Key": idempotencyKey },
-    signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
-  });
 }

@@ -15,20 +15,41 @@ import { readNotice } from "./notices";
 
 /** A message's text, with the means to act on what it is about. */
 export function MessageBody({ message }: { message: Message }) {
-  const { id, kind, from, content, tagged, reply_to } = message;
+  if (message.kind === "task") return <AboutTask message={message} />;
+  if (message.kind === "request") return <AboutRequest message={message} />;
+  return <MessageMarkdown text={message.content} tagged={message.tagged} />;
+}
+
+function AboutTask({ message: { id, from, content, tagged, reply_to } }: { message: Message }) {
   const tasks = useTasks().data;
-  const opened = kind === "task" && tasks?.find((task) => task.thread_id === id);
+  const opened = tasks?.find((task) => task.thread_id === id);
   if (opened) return <TaskLine task={opened} />;
 
-  const notice = from === SYSTEM && kind !== "message" ? readNotice(content) : undefined;
-  const requestId = notice?.requestId ?? (kind === "request" ? `request-${id}` : undefined);
+  const notice = from === SYSTEM ? readNotice(content) : undefined;
   // A task's own thread starts with its line.
   const reported = tasks?.find((task) => task.id === notice?.taskId && task.thread_id !== reply_to);
   return (
     <>
       <MessageMarkdown text={notice?.text ?? content} tagged={tagged} />
       {reported && <TaskLine task={reported} />}
-      {requestId && <PendingRequest id={requestId} />}
+    </>
+  );
+}
+
+/** The form stands in place of the question: in the agent's message, and in the notice that repeats it outside a thread. */
+function AboutRequest({ message: { id, from, content, tagged } }: { message: Message }) {
+  const notice = from === SYSTEM ? readNotice(content) : undefined;
+  const pending = useRead("get", "/api/requests").data?.pending;
+  const request = pending?.find((each) =>
+    notice ? each.id === notice.requestId && each.thread_id : each.id === `request-${id}`,
+  );
+  if (!request) return <MessageMarkdown text={notice?.text ?? content} tagged={tagged} />;
+  return (
+    <>
+      {notice && <MessageMarkdown text={notice.text.replace(/\n.*/s, "")} tagged={tagged} />}
+      <div className={styles.request}>
+        <AnswerRequest request={request} />
+      </div>
     </>
   );
 }
@@ -39,16 +60,5 @@ function TaskLine({ task }: { task: Task }) {
       <SquareKanban size={15} /> <strong>{task.title}</strong>
       <Muted>{task.owner && <Actor actor={task.owner} />}</Muted> <TaskStatus task={task} />
     </Link>
-  );
-}
-
-function PendingRequest({ id }: { id: string }) {
-  const request = useRead("get", "/api/requests").data?.pending.find((each) => each.id === id);
-  return (
-    request && (
-      <div className={styles.request}>
-        <AnswerRequest request={request} />
-      </div>
-    )
   );
 }

@@ -66,6 +66,7 @@ export function MessageList({
                   </p>
                 )}
                 <MessageRow
+                  seenThrough={seenThrough}
                   isInThread={place.thread !== undefined}
                   message={message}
                   isContinuation={continues(messages[index - 1], message)}

@@ -5,13 +5,15 @@ import type { Message } from "../api/types";
 import { Avatar } from "../office/Avatar";
 import { useDisplayName, useMember } from "../office/roster";
 import { agentPanelUrl, threadUrl } from "../routes";
+import { Badge } from "../ui/Badge";
 import { IconLink } from "../ui/Button";
 import { counted } from "../ui/format";
-import { useReplyCount } from "./arrivals";
+import { useReplies } from "./arrivals";
 import { sentAt } from "./grouping";
 import { MessageBody } from "./MessageBody";
 import styles from "./MessageRow.module.css";
 import { ReactionPicker, Reactions, useReacting } from "./Reactions";
+import { useLastSeenReply } from "./unread";
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
@@ -20,6 +22,7 @@ type MessageRowProps = {
   isContinuation: boolean;
   isAnchor: boolean;
   isInThread: boolean;
+  seenThrough: number;
   ref?: Ref<HTMLElement>;
 };
 
@@ -28,10 +31,12 @@ export const MessageRow = memo(function MessageRow({
   isContinuation,
   isAnchor,
   isInThread,
+  seenThrough,
   ref,
 }: MessageRowProps) {
   const reacting = useReacting(message);
-  const replies = useReplyCount(message);
+  const replies = useReplies(message);
+  const hasNewReplies = replies.lastId > Math.max(seenThrough, useLastSeenReply(message.id));
   const thread = threadUrl(message.channel, message.id);
   return (
     <article className={styles.row} data-continuation={isContinuation} aria-current={isAnchor} ref={ref}>
@@ -44,9 +49,10 @@ export const MessageRow = memo(function MessageRow({
         <MessageBody message={message} />
         <Reactions message={message} reacting={reacting} />
         <div className={styles.onward}>
-          {replies > 0 && !isInThread && (
+          {replies.count > 0 && !isInThread && (
             <Link to={thread}>
-              <MessageSquareText size={14} /> {counted(replies, "reply", "replies")}
+              <MessageSquareText size={14} /> {counted(replies.count, "reply", "replies")}
+              {hasNewReplies && <Badge tone="danger">New</Badge>}
             </Link>
           )}
         </div>

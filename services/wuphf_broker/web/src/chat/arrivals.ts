@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { useShallow } from "zustand/react/shallow";
 import type { Message, Schemas } from "../api/types";
 
 type Reacted = Schemas["Reacted"];
@@ -31,9 +32,10 @@ export function useArrivals(channel: string): readonly Message[] {
 }
 
 /** Those that were read with the message, and those that have come since. */
-export function useReplyCount({ id, channel, reply_count, last_reply_id }: Message): number {
+export function useReplies({ id, channel, reply_count, last_reply_id }: Message) {
   const isNew = (each: Message) => each.reply_to === id && each.id > (last_reply_id ?? 0);
-  return reply_count + useAllArrivals((arrivals) => arrivals.get(channel)?.filter(isNew).length ?? 0);
+  const since = useAllArrivals(useShallow((arrivals) => arrivals.get(channel)?.filter(isNew) ?? NONE));
+  return { count: reply_count + since.length, lastId: since.at(-1)?.id ?? last_reply_id ?? 0 };
 }
 
 /** By emoji, who has reacted with it. */

@@ -10,8 +10,9 @@ import { isSamePlace, type Place } from "./place";
  */
 export type Draft = Place & { text: string; idempotencyKey: string };
 
-const useDrafts = create<{ drafts: Draft[] }>()(
-  persist(() => ({ drafts: [] as Draft[] }), { name: "wuphf.drafts" }),
+/** The outbox holds what was sent and not yet accepted. */
+const useDrafts = create<{ drafts: Draft[]; outbox: Draft[] }>()(
+  persist(() => ({ drafts: [] as Draft[], outbox: [] as Draft[] }), { name: "wuphf.drafts" }),
 );
 shareBetweenTabs(useDrafts);
 
@@ -30,10 +31,26 @@ export function addToDraft(place: Place, words: string): void {
   writeDraft(place, `${textAt(place).trimEnd()} ${words} `.trimStart());
 }
 
-/** Removes what the office has accepted, and keeps whatever was typed while it was on its way. */
-export function settleDraft(sent: Draft): void {
-  const current = textAt(sent);
-  if (current.startsWith(sent.text)) writeDraft(sent, current.slice(sent.text.length).trimStart());
+export function useOutbox(place: Place): Draft[] {
+  return useDrafts(({ outbox }) => outbox).filter((draft) => isSamePlace(draft, place));
+}
+
+export function moveToOutbox(draft: Draft): void {
+  writeDraft(draft, "");
+  useDrafts.setState(({ outbox }) => ({ outbox: [...outbox, draft] }));
+}
+
+export function leaveOutbox({ idempotencyKey }: Draft): void {
+  useDrafts.setState(({ outbox }) => ({
+    outbox: outbox.filter((each) => each.idempotencyKey !== idempotencyKey),
+  }));
+}
+
+/** Back into the box, under its own key, unless something else is being written there. */
+export function returnToBox(draft: Draft): void {
+  if (textAt(draft)) return;
+  leaveOutbox(draft);
+  useDrafts.setState(({ drafts }) => ({ drafts: [...drafts, draft] }));
 }
 
 function textAt(place: Place): string {

@@ -1,8 +1,12 @@
 import { expect, test } from "vitest";
 import { readNotice } from "./notices";
 
-test("a notice names its request, and loses the command", () => {
-  const notice = "@gtm waits for you. Answer with `/answer request-63 approve|reject`.\n\n> May I?";
+test.each([
+  "Answer with `/answer request-63 approve|reject`.",
+  "Answer with `/answer request-63` and your words, or 1 for Red.",
+  "Give CRM_KEY with `wuphf request answer request-63`, never in chat.",
+])("a notice names its request, and loses %j", (how) => {
+  const notice = `@gtm waits for you. ${how}\n\n> May I?`;
   expect(readNotice(notice)).toEqual({ text: "@gtm waits for you.\n\n> May I?", requestId: "request-63" });
 });
 

@@ -7,6 +7,7 @@ import { Button } from "../ui/Button";
 import { TextField } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { Row, Stack } from "../ui/Layout";
+import styles from "./AnswerRequest.module.css";
 
 export function AnswerRequest({ request }: { request: Schemas["Request"] }) {
   const { id, kind, options } = request;
@@ -24,6 +25,8 @@ export function AnswerRequest({ request }: { request: Schemas["Request"] }) {
     value: words,
     onChange: (event: { target: { value: string } }) => setWords(event.target.value),
   };
+  // Not as markdown, which could hide words from the one who agrees to them.
+  const question = <p className={styles.question}>{request.question}</p>;
   const dismiss = (
     <Button tone="quiet" onClick={() => dismissing.run()}>
       Dismiss
@@ -43,6 +46,7 @@ export function AnswerRequest({ request }: { request: Schemas["Request"] }) {
   if (kind === "approval") {
     return (
       <Stack>
+        {question}
         <TextField label="A remark, if any" {...typed} />
         <Row>
           {choices} {dismiss}
@@ -53,6 +57,7 @@ export function AnswerRequest({ request }: { request: Schemas["Request"] }) {
   }
   return (
     <Form action={answering} submitLabel="Answer" beside={dismiss} onSubmit={() => answering.run(null)}>
+      {question}
       {choices.length > 0 && <Row>{choices}</Row>}
       {kind === "secret" ? (
         <TextField

@@ -41,7 +41,7 @@ export function Contradiction({ finding }: { finding: Finding }) {
         })}
       </Grid>
       <Row>
-        <Button disabled={settling.isPending} onClick={() => settling.run("Both")}>
+        <Button disabled={settling.isPending || !data} onClick={() => settling.run("Both")}>
           Both are true
         </Button>
       </Row>

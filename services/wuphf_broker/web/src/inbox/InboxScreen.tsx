@@ -1,5 +1,5 @@
 import { Bell, BellOff, Inbox, PartyPopper } from "lucide-react";
-import { useState } from "react";
+import { useCallback, useState } from "react";
 import { useAction } from "../api/useAction";
 import { Callout, Problem } from "../ui/Badge";
 import { Button } from "../ui/Button";
@@ -7,7 +7,7 @@ import { CheckField } from "../ui/Field";
 import { Row, Stack } from "../ui/Layout";
 import { Loading, Notice } from "../ui/Notice";
 import { Column, Screen } from "../ui/Screen";
-import { ItemCard } from "./ItemCard";
+import { Entry, type SetKey } from "./Entry";
 import { INBOX_ROUTES, type Item, useInbox } from "./items";
 import { CAN_NOTIFY, setNotifying, useNotifying } from "./notifications";
 
@@ -16,7 +16,8 @@ const SHOWN_ITEMS = 30;
 
 export function InboxScreen() {
   const { items, isRead, error } = useInbox();
-  const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
+  const [selected, select] = useKeys();
+  const [offered, offer] = useKeys();
   const [isRefused, setRefused] = useState(false);
   const { isOn } = useNotifying();
   const shown = items.slice(0, SHOWN_ITEMS);
@@ -36,19 +37,15 @@ export function InboxScreen() {
             </Callout>
           )}
           <Problem error={error} />
-          <Batch
-            items={shown.filter((item) => item.accept || item.decline)}
-            selected={selected}
-            select={setSelected}
-          />
-          {shown.map((item) => (
-            <ItemCard
+          <Batch items={shown.filter(({ key }) => offered.has(key))} selected={selected} select={select} />
+          {shown.map((item, position) => (
+            <Entry
               key={item.key}
               item={item}
+              position={position}
               isSelected={selected.has(item.key)}
-              select={(isWanted) =>
-                setSelected(new Set([...selected, item.key].filter((key) => isWanted || key !== item.key)))
-              }
+              select={select}
+              offer={offer}
             />
           ))}
           {items.length > shown.length && (
@@ -61,6 +58,15 @@ export function InboxScreen() {
   );
 }
 
+function useKeys(): [ReadonlySet<string>, SetKey] {
+  const [keys, setKeys] = useState<ReadonlySet<string>>(new Set());
+  const set = useCallback<SetKey>(
+    (key, isIn) => setKeys((all) => new Set([...all, key].filter((each) => isIn || each !== key))),
+    [],
+  );
+  return [keys, set];
+}
+
 function AllClear() {
   return (
     <Notice icon={PartyPopper} title="Nothing waits for you">
@@ -69,7 +75,7 @@ function AllClear() {
   );
 }
 
-type BatchProps = { items: Item[]; selected: ReadonlySet<string>; select: (keys: Set<string>) => void };
+type BatchProps = { items: Item[]; selected: ReadonlySet<string>; select: SetKey };
 
 function Batch({ items, selected, select }: BatchProps) {
   const chosen = items.filter(({ key }) => selected.has(key));
@@ -97,10 +103,12 @@ function Batch({ items, selected, select }: BatchProps) {
           <CheckField
             label="Select all"
             checked={chosen.length === items.length}
-            onChange={({ target }) => select(new Set(target.checked ? items.map(({ key }) => key) : []))}
+            onChange={({ target }) => {
+              for (const { key } of items) select(key, target.checked);
+            }}
           />
           <Row>
-            {button("accept", "Approve or retry")} {button("decline", "Reject")}
+            {button("accept", "Approve or retry")} {button("decline", "Reject or drop")}
           </Row>
         </Row>
       )}

@@ -1,6 +1,6 @@
+import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useAction } from "../api/useAction";
-import { MessageMarkdown } from "../markdown/MessageMarkdown";
 import { Actor } from "../office/Actor";
 import { channelUrl, skillUrl, taskUrl, threadUrl } from "../routes";
 import { SkillProposal } from "../skills/SkillProposal";
@@ -8,6 +8,7 @@ import { HandedIn } from "../tasks/HandedIn";
 import { TaskActions } from "../tasks/TaskActions";
 import { Badge, Problem } from "../ui/Badge";
 import { Button } from "../ui/Button";
+import { Confirm } from "../ui/Dialog";
 import { When } from "../ui/format";
 import { Card, Muted, Row, Stack, Verbatim } from "../ui/Layout";
 import { AnswerRequest } from "./AnswerRequest";
@@ -16,9 +17,9 @@ import styles from "./ItemCard.module.css";
 import { INBOX_ROUTES, type Item } from "./items";
 import { Promotion } from "./Promotion";
 
-type ItemCardProps = { item: Item; isSelected?: boolean; select?: (isSelected: boolean) => void };
+type ItemCardProps = { item: Item /** Stands in its top corner. */; control?: ReactNode };
 
-export function ItemCard({ item, isSelected, select }: ItemCardProps) {
+export function ItemCard({ item, control }: ItemCardProps) {
   const isTrouble = "job" in item || "finding" in item || ("task" in item && item.task.status === "blocked");
   return (
     <article aria-label={`${item.label}: ${item.title}`} className={styles.item}>
@@ -30,14 +31,7 @@ export function ItemCard({ item, isSelected, select }: ItemCardProps) {
               <Muted>{item.by && <Actor actor={item.by} />}</Muted>
               <Muted>{item.since && <When at={item.since} />}</Muted>
             </Row>
-            {select && (item.accept || item.decline) && (
-              <input
-                type="checkbox"
-                aria-label="Select"
-                checked={isSelected}
-                onChange={({ target }) => select(target.checked)}
-              />
-            )}
+            {control}
           </Row>
           <Body item={item} />
         </Stack>
@@ -48,10 +42,9 @@ export function ItemCard({ item, isSelected, select }: ItemCardProps) {
 
 function Body({ item }: { item: Item }) {
   if ("request" in item) {
-    const { channel, thread_id, question } = item.request;
+    const { channel, thread_id } = item.request;
     return (
       <>
-        <MessageMarkdown text={question} tagged={[]} />
         <Muted>
           Asked in{" "}
           <Link to={thread_id ? threadUrl(channel, thread_id) : channelUrl(channel)}>#{channel}</Link>
@@ -91,10 +84,8 @@ function Heading({ title, to }: { title: string; to: string }) {
 }
 
 function FailedJob({ item }: { item: Extract<Item, { job: unknown }> }) {
-  const settling = useAction(
-    async (way: "accept" | "decline", headers) => item[way]?.(headers),
-    INBOX_ROUTES,
-  );
+  const retrying = useAction(async (_: void, headers) => item.accept?.(headers), INBOX_ROUTES);
+  const dropping = useAction(async (_: void, headers) => item.decline?.(headers), INBOX_ROUTES);
   return (
     <>
       <h2>
@@ -103,15 +94,20 @@ function FailedJob({ item }: { item: Extract<Item, { job: unknown }> }) {
       <Verbatim>{item.job.reason}</Verbatim>
       <Row>
         {item.accept && (
-          <Button tone="primary" disabled={settling.isPending} onClick={() => settling.run("accept")}>
+          <Button tone="primary" disabled={retrying.isPending} onClick={() => retrying.run()}>
             Retry
           </Button>
         )}
-        <Button tone="danger" disabled={settling.isPending} onClick={() => settling.run("decline")}>
-          Drop
-        </Button>
+        <Confirm
+          title="Drop this job?"
+          trigger={<Button tone="danger">Drop</Button>}
+          confirmLabel="Drop"
+          action={dropping}
+        >
+          It will not be tried again.
+        </Confirm>
       </Row>
-      <Problem error={settling.error} />
+      <Problem error={retrying.error} />
     </>
   );
 }

@@ -6,12 +6,11 @@ import { Problem } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Muted, Row, Verbatim } from "../ui/Layout";
 import { RemarkDialog } from "../ui/RemarkDialog";
-import { useVersionText } from "../wiki/queries";
-import type { Review } from "./items";
+import { approveReview, type Review, rejectReview, useProposedText } from "./reviews";
 
 /** A notebook entry that is to become a page. */
 export function Promotion({ review }: { review: Review }) {
-  const entry = useVersionText(review.source_path, review.version);
+  const entry = useProposedText(review);
   const remarks = review.history.filter(({ note }) => note);
   return (
     <>
@@ -23,7 +22,7 @@ export function Promotion({ review }: { review: Review }) {
         </Muted>
       ))}
       <Problem error={entry.error} />
-      {entry.data !== undefined && <Verbatim>{entry.data}</Verbatim>}
+      {entry.text !== undefined && <Verbatim>{entry.text}</Verbatim>}
       <Muted>
         From <Link to={pageUrl(review.source_path)}>{review.source_path}</Link>
       </Muted>
@@ -33,31 +32,34 @@ export function Promotion({ review }: { review: Review }) {
 }
 
 export function ReviewActions({ review }: { review: Review }) {
-  const params = { path: { review_id: review.id } };
-  const remark = (rationale: string) => ({ rationale, actor_slug: "" });
-  const approving = useAction(
-    (_: void, headers) =>
-      api.POST("/api/review/{review_id}/approve", {
-        params,
-        body: { ...remark(""), expected_sha: review.version },
+  const { canBeApproved, hasChanged } = useProposedText(review);
+  const approving = useAction((_: void, headers) => approveReview(review, headers), ["/api/review/"]);
+  const rejecting = useAction(
+    (words: string, headers) => rejectReview(review, words, headers),
+    ["/api/review/"],
+  );
+  const returning = useAction(
+    (rationale: string, headers) =>
+      api.POST("/api/review/{review_id}/request-changes", {
+        params: { path: { review_id: review.id } },
+        body: { rationale, actor_slug: "" },
         headers,
       }),
     ["/api/review/"],
   );
-  const returning = useAction(
-    (words: string, headers) =>
-      api.POST("/api/review/{review_id}/request-changes", { params, body: remark(words), headers }),
-    ["/api/review/"],
-  );
-  const rejecting = useAction(
-    (words: string, headers) =>
-      api.POST("/api/review/{review_id}/reject", { params, body: remark(words), headers }),
-    ["/api/review/"],
-  );
   return (
     <>
+      {hasChanged && (
+        <p>
+          The entry has changed since it was proposed. Request changes, so that its author proposes it again.
+        </p>
+      )}
       <Row>
-        <Button tone="primary" disabled={approving.isPending} onClick={() => approving.run()}>
+        <Button
+          tone="primary"
+          disabled={approving.isPending || !canBeApproved}
+          onClick={() => approving.run()}
+        >
           Approve
         </Button>
         <RemarkDialog title="Request changes" label="What should change" action={returning} />

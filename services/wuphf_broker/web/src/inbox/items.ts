@@ -7,8 +7,8 @@ import type { Once } from "../api/useAction";
 import { OWNER } from "../office/roster";
 import { decideOnSkill, type Skill, waitsForApproval } from "../skills/skills";
 import { changeTask, type Task, useTasks } from "../tasks/tasks";
+import { approveReview, isOpen, type Review, rejectReview } from "./reviews";
 
-export type Review = Schemas["Review"];
 export type Finding = Schemas["LintFinding-Output"];
 type Settle = (headers: Once) => Promise<unknown>;
 
@@ -62,10 +62,6 @@ export function useInbox() {
   return { items, isRead: reads.every(({ data }) => data), error: reads.find(({ error }) => error)?.error };
 }
 
-export function isOpen({ state }: Review): boolean {
-  return state === "pending" || state === "in-review";
-}
-
 function isPersons(review: Review): boolean {
   return isOpen(review) && (review.human_only || review.reviewer_slug === OWNER);
 }
@@ -91,13 +87,15 @@ function ofTask(task: Task): Item {
     label: isReview ? "Review" : "Blocked task",
     title: task.title,
     by: task.owner ?? undefined,
-    accept: (headers) => changeTask({ id: task.id, action: isReview ? "approve" : "resume" }, headers),
+    accept: (headers) =>
+      changeTask(
+        { id: task.id, action: isReview ? "approve" : "resume", expected_round: task.round },
+        headers,
+      ),
   };
 }
 
 function ofReview(review: Review): Item {
-  const params = { path: { review_id: review.id } };
-  const approval = { rationale: "", actor_slug: "", expected_sha: review.version };
   return {
     key: `${review.id} ${review.version}`,
     review,
@@ -105,8 +103,8 @@ function ofReview(review: Review): Item {
     title: review.target_path,
     by: review.source_slug,
     since: review.created_at,
-    accept: (headers) => api.POST("/api/review/{review_id}/approve", { params, body: approval, headers }),
-    decline: (headers) => api.POST("/api/review/{review_id}/reject", { params, headers }),
+    accept: (headers) => approveReview(review, headers),
+    decline: (headers) => rejectReview(review, "", headers),
   };
 }
 

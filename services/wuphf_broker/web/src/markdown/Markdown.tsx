@@ -4,6 +4,7 @@ import { ErrorBoundary } from "react-error-boundary";
 import ReactMarkdown, { type Components, type ExtraProps, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { WikiLink } from "../wiki/WikiLink";
+import { remarkHideNothing } from "./hideNothing";
 import styles from "./Markdown.module.css";
 import { remarkWikilinks } from "./wikilinks";
 
@@ -30,7 +31,7 @@ export function Markdown({ text, path, remarkPlugins, rehypePlugins, components 
       <ErrorBoundary fallback={<pre>{text}</pre>} resetKeys={[text]}>
         <SourcePath value={path}>
           <ReactMarkdown
-            remarkPlugins={[remarkGfm, remarkWikilinks, ...(remarkPlugins ?? [])]}
+            remarkPlugins={[remarkGfm, remarkWikilinks, remarkHideNothing, ...(remarkPlugins ?? [])]}
             rehypePlugins={rehypePlugins}
             components={{ ...COMPONENTS, ...components }}
           >

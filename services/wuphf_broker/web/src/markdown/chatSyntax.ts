@@ -12,6 +12,19 @@ const PATH_IN_CODE = /^((?:team|wiki|agents)\/[^*<{]+\.md)(?::(\d+))?$/;
 // The broker's own rule for a mention.
 const MENTION = /(?<![\w.@/-])@([a-z0-9]+(?:-[a-z0-9]+)*)\b/gi;
 
+/** In chat, `2*3*4` is a product and `__init__.py` a file. Scripts without spaces keep their emphasis. */
+export function remarkLiteralMarks() {
+  return (tree: Root, file: unknown) => {
+    const source = String(file);
+    visit(tree, ["emphasis", "strong"], ({ position }, index = 0, parent) => {
+      const [start = 0, end = 0] = [position?.start.offset, position?.end.offset];
+      const [before, after] = [source.charAt(start - 1), source.slice(end, end + 2)];
+      const isLiteral = source[start] === "_" ? /^\.\w/.test(after) : /\w/.test(before) && /^\w/.test(after);
+      if (isLiteral) parent?.children.splice(index, 1, { type: "text", value: source.slice(start, end) });
+    });
+  };
+}
+
 export function remarkWikiPaths() {
   return (tree: Root) => {
     findAndReplace(

@@ -17,7 +17,9 @@ export function openPalette(): void {
 export function Palette() {
   useEffect(() => {
     function toggle(event: KeyboardEvent) {
-      if (event.key !== "k" || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
+      // A keyboard for another script has no letter K, but has its key.
+      const isK = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === "k" : event.code === "KeyK";
+      if (!isK || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
       event.preventDefault();
       useIsOpen.setState((isOpen) => !isOpen, true);
     }

@@ -1,7 +1,16 @@
-import { AtSign, GraduationCap, Hash, type LucideIcon, Search, Sparkles, SquareKanban } from "lucide-react";
+import {
+  Activity,
+  AtSign,
+  GraduationCap,
+  Hash,
+  type LucideIcon,
+  Search,
+  Sparkles,
+  SquareKanban,
+} from "lucide-react";
 import { useRead } from "../api/client";
 import { dmAgent, useRoster } from "../office/roster";
-import { channelUrl, lookupUrl, pageUrl, searchUrl, skillUrl, taskUrl } from "../routes";
+import { agentUrl, channelUrl, lookupUrl, pageUrl, searchUrl, skillUrl, taskUrl } from "../routes";
 import { hitUrl, useHits } from "../search/hits";
 import { SCREENS } from "../shell/screens";
 import { useTasks } from "../tasks/tasks";
@@ -15,7 +24,7 @@ const MOST_HITS = 5;
 
 /** Search hits come late, so they come last, where they move nothing from under the keyboard. */
 export function useOffers(words: string): Offer[] {
-  const rooms = useRoster().data?.channels ?? [];
+  const { channels: rooms = [], members = [] } = useRoster().data ?? {};
   const tasks = useTasks().data ?? [];
   const skills = useRead("get", "/api/skills").data?.skills ?? [];
   const pages = useCatalog().data?.documents ?? [];
@@ -34,7 +43,10 @@ export function useOffers(words: string): Offer[] {
   const terms = words.toLowerCase().split(/[\s#@]+/);
   const fits = (name: string) => terms.every((term) => name.toLowerCase().includes(term));
   const places: Offer[] = [
-    ...near.filter(({ label }) => fits(label)),
+    ...near.filter(({ label, to }) => fits(`${label} ${to.split("/").at(-1)}`)),
+    ...members
+      .filter(({ name, slug }) => fits(`${name} ${slug}`))
+      .map(({ name, slug }) => ({ label: `Activity of ${name}`, to: agentUrl(slug), icon: Activity })),
     ...tasks
       .filter(({ title }) => fits(title))
       .map(({ id, title }) => ({ label: title, about: "Task", to: taskUrl(id), icon: SquareKanban })),

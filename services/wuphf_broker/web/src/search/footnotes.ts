@@ -21,7 +21,8 @@ export function withFootnotes({
     const href = source_path ? pageReference(source_path, source_line) : pageReference(path, line);
     return `[^${index + 1}]: “${asText(excerpt)}” [${asText(title)}](<${href}>)`;
   });
-  return [answer_markdown.replace(CITATION, "[^$1]"), ...notes].join("\n\n");
+  const cited = notes.filter((_, index) => answer_markdown.includes(`<sup>[${index + 1}]</sup>`));
+  return [answer_markdown.replace(CITATION, "[^$1]"), ...cited].join("\n\n");
 }
 
 function asText(text: string): string {

@@ -2,6 +2,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useDebounce } from "use-debounce";
 import { useRead } from "../api/client";
 import type { Hit } from "../api/types";
+import { entityUrl, refOf } from "../entities/facts";
 import { channelUrl, pageUrl } from "../routes";
 
 export const QUERY_CHARACTERS = 500;
@@ -16,6 +17,9 @@ export function useHits(typed: string, count: number, type?: Hit["type"]) {
   return useRead("get", "/api/search", { params: { query } }, options);
 }
 
-export function hitUrl({ channel, message_id, path, line, end_line }: Hit): string {
-  return channel ? channelUrl(channel, message_id) : pageUrl(path, { line, end: end_line });
+export function hitUrl({ type, title, channel, message_id, path, line, end_line }: Hit): string {
+  if (channel) return channelUrl(channel, message_id);
+  // A fact's own line is a row of JSON.
+  const entity = type === "fact" && refOf(title);
+  return entity ? entityUrl(entity) : pageUrl(path, { line, end: end_line });
 }

@@ -17,7 +17,7 @@ export const ORIGINS: Record<Skill["origin"], string> = {
 };
 
 export function useSkill(name: string) {
-  return useRead("get", "/api/skills/{name}", { params: { path: { name } } });
+  return useRead("get", "/api/skills/{name}", { params: { path: { name } } }, { enabled: Boolean(name) });
 }
 
 export function waitsForApproval({ status, has_unapproved_edit }: Skill): boolean {

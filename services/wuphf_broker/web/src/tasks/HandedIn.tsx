@@ -1,10 +1,9 @@
 import { CircleCheck, CircleX, GitBranch } from "lucide-react";
-import { useRead } from "../api/client";
 import { MessageMarkdown } from "../markdown/MessageMarkdown";
 import { Badge, Problem } from "../ui/Badge";
 import { Diff } from "../ui/Diff";
 import { Disclosure, Muted, Row, Stack, Verbatim } from "../ui/Layout";
-import { changeCount, type Task } from "./tasks";
+import { changeCount, type Task, useChanges } from "./tasks";
 
 /** A task's result, with its tests and its diff. */
 export function HandedIn({ task }: { task: Task }) {
@@ -31,13 +30,13 @@ export function HandedIn({ task }: { task: Task }) {
           <Verbatim>{evidence.tests.output || "It printed nothing."}</Verbatim>
         </Disclosure>
       )}
-      {evidence && <Changes id={task.id} />}
+      {evidence && <Changes task={task} />}
     </Stack>
   );
 }
 
-function Changes({ id }: { id: string }) {
-  const { data, error } = useRead("get", "/api/tasks/{task_id}/diff", { params: { path: { task_id: id } } });
+function Changes({ task }: { task: Task }) {
+  const { data, error } = useChanges(task);
   return (
     <>
       <Problem error={error} />

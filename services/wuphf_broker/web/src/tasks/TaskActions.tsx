@@ -8,7 +8,7 @@ import { SelectField } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { Row } from "../ui/Layout";
 import { RemarkDialog } from "../ui/RemarkDialog";
-import { changeTask, isOver, type Task, type TaskChange } from "./tasks";
+import { changeTask, isOver, type Task, type TaskChange, useChanges } from "./tasks";
 
 const TASKS = ["/api/tasks"] as const;
 
@@ -22,11 +22,16 @@ export function TaskActions({ task }: { task: Task }) {
     TASKS,
   );
   const canceling = useAction((_: void, headers) => change({ action: "cancel" }, headers), TASKS);
-  const delivering = useAction(
-    (route: "/api/tasks/{task_id}/merge" | "/api/tasks/{task_id}/pull-request", headers) =>
-      api.POST(route, { params: { path: { task_id: id } }, headers }),
+  const params = { path: { task_id: id } };
+  const merging = useAction(
+    (_: void, headers) => api.POST("/api/tasks/{task_id}/merge", { params, headers }),
     TASKS,
   );
+  const offering = useAction(
+    (_: void, headers) => api.POST("/api/tasks/{task_id}/pull-request", { params, headers }),
+    TASKS,
+  );
+  const lacksDiff = !useChanges(task).data && Boolean(task.evidence);
   const canDeliver = status === "done" && task.evidence && !task.delivered;
   const canResume =
     status === "blocked" && task.blocked_by !== "dependencies" && task.blocked_by !== "request";
@@ -36,8 +41,8 @@ export function TaskActions({ task }: { task: Task }) {
         {status === "review" && (
           <Button
             tone="primary"
-            disabled={moving.isPending}
-            onClick={() => moving.run({ action: "approve" })}
+            disabled={moving.isPending || lacksDiff}
+            onClick={() => moving.run({ action: "approve", expected_round: task.round })}
           >
             Approve
           </Button>
@@ -49,17 +54,15 @@ export function TaskActions({ task }: { task: Task }) {
         )}
         {canDeliver && (
           <>
-            <Button
-              tone="primary"
-              disabled={delivering.isPending}
-              onClick={() => delivering.run("/api/tasks/{task_id}/merge")}
+            <Confirm
+              title="Merge this task?"
+              trigger={<Button tone="primary">Merge</Button>}
+              confirmLabel="Merge"
+              action={merging}
             >
-              Merge
-            </Button>
-            <Button
-              disabled={delivering.isPending}
-              onClick={() => delivering.run("/api/tasks/{task_id}/pull-request")}
-            >
+              Its commits go into the base branch of {task.repo}.
+            </Confirm>
+            <Button disabled={offering.isPending} onClick={() => offering.run()}>
               Open a pull request
             </Button>
           </>
@@ -83,7 +86,7 @@ export function TaskActions({ task }: { task: Task }) {
           </>
         )}
       </Row>
-      <Problem error={moving.error ?? delivering.error} />
+      <Problem error={moving.error ?? offering.error} />
     </>
   );
 }

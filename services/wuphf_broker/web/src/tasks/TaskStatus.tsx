@@ -17,7 +17,7 @@ const BLOCKS: Record<NonNullable<Task["blocked_by"]>, Look> = {
   request: ["Waits for your answer", "warning"],
   agent: ["Stuck", "danger"],
   person: ["On hold", "neutral"],
-  limit: ["Over budget", "danger"],
+  limit: ["Stopped at a limit", "danger"],
   failure: ["Failed", "danger"],
 };
 

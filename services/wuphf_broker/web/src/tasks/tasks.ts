@@ -1,4 +1,5 @@
-import { api, bodyOf, useRead } from "../api/client";
+import { useQuery } from "@tanstack/react-query";
+import { api, bodyOf } from "../api/client";
 import type { Schemas } from "../api/types";
 import type { Once } from "../api/useAction";
 
@@ -9,10 +10,26 @@ const MOST_TASKS = 500;
 
 /** Every task that is not over, and the latest that are. */
 export function useTasks() {
-  const open = useRead("get", "/api/tasks", { params: { query: { limit: MOST_TASKS } } });
-  const all = useRead("get", "/api/tasks", { params: { query: { include_done: true, limit: MOST_TASKS } } });
-  const over = all.data?.tasks.filter(({ id }) => !open.data?.tasks.some((task) => task.id === id)) ?? [];
-  return { data: open.data && [...open.data.tasks, ...over], error: open.error, refetch: open.refetch };
+  return useQuery({
+    queryKey: ["get", "/api/tasks", "open and latest"],
+    queryFn: async ({ signal }) => {
+      const read = (include_done: boolean) =>
+        bodyOf(api.GET("/api/tasks", { params: { query: { include_done, limit: MOST_TASKS } }, signal }));
+      const [open, latest] = await Promise.all([read(false), read(true)]);
+      return [...new Map([...open.tasks, ...latest.tasks].map((task) => [task.id, task])).values()];
+    },
+  });
+}
+
+/** The diff of what was handed in, if that is a commit. */
+export function useChanges(task: Task | undefined) {
+  return useQuery({
+    // Not under its route, since only another commit changes it.
+    queryKey: ["changes", task?.evidence?.commit, task?.id],
+    queryFn: ({ signal }) =>
+      bodyOf(api.GET("/api/tasks/{task_id}/diff", { params: { path: { task_id: `${task?.id}` } }, signal })),
+    enabled: Boolean(task?.evidence),
+  });
 }
 
 export function isOver(task: Task): boolean {

@@ -1,5 +1,6 @@
-import { LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
+import { LoaderCircle, type LucideIcon, SearchX, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { isNotFound } from "../api/errors";
 import { Button } from "./Button";
 import styles from "./Notice.module.css";
 
@@ -43,5 +44,13 @@ export function Loading() {
 
 /** Stands in for a query that has no data yet. */
 export function Awaiting({ query }: { query: { error: { message: string } | null; refetch: () => void } }) {
+  if (isNotFound(query.error)) {
+    return (
+      <Notice icon={SearchX} title="There is no such thing here">
+        <p role="alert">{query.error?.message}</p>
+        <p>It may have been removed. Search finds what there is.</p>
+      </Notice>
+    );
+  }
   return query.error ? <Failure error={query.error} retry={query.refetch} /> : <Loading />;
 }

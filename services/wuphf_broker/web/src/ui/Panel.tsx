@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useNavigate } from "react-router";
 import { IconLink } from "./Button";
 import styles from "./Panel.module.css";
@@ -16,8 +16,18 @@ export function Split({ panel, children }: { panel: ReactNode; children: ReactNo
 
 export function Panel({ title, closeTo, children }: { title: string; closeTo: string; children: ReactNode }) {
   const navigate = useNavigate();
+  const panel = useRef<HTMLElement>(null);
+  const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  useEffect(() => {
+    if (!panel.current?.contains(document.activeElement)) panel.current?.focus();
+    return () => {
+      if (document.activeElement === document.body) opener?.focus();
+    };
+  }, [opener]);
   return (
     <aside
+      ref={panel}
+      tabIndex={-1}
       className={styles.panel}
       aria-label={title}
       onKeyDown={({ key, defaultPrevented, target, currentTarget }) => {

@@ -12,3 +12,16 @@ test("a changed line that looks like a file's heading is still a changed line", 
     { kind: "remark", text: "It is cut off here." },
   ]);
 });
+
+test("an empty file and an executable one are not passed over", () => {
+  const empty = "diff --git a/a b b/a b\nnew file mode 100644\nindex 0000000..e69de29\n";
+  const script = "diff --git a/run b/run\nnew file mode 100755\n--- /dev/null\n+++ b/run\n@@ -0,0 +1 @@\n+ls";
+
+  expect(diffLines(empty + script).map(({ text }) => text)).toEqual([
+    "a b",
+    "run",
+    "new file mode 100755",
+    "⋯",
+    "ls",
+  ]);
+});

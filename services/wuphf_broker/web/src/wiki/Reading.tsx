@@ -1,11 +1,11 @@
 import { FileQuestionMark } from "lucide-react";
 import { useState } from "react";
-import { Link, useSearchParams } from "react-router";
+import { Link, Navigate, useSearchParams } from "react-router";
 import { isNotFound } from "../api/errors";
 import type { Schemas } from "../api/types";
 import type { EntityRef } from "../entities/facts";
 import { Actor } from "../office/Actor";
-import { pageUrl, pageViewUrl, placeIn, searchUrl } from "../routes";
+import { folderUrl, pageUrl, pageViewUrl, placeIn, searchUrl } from "../routes";
 import { ButtonLink } from "../ui/Button";
 import { counted, When } from "../ui/format";
 import { Muted } from "../ui/Layout";
@@ -14,7 +14,7 @@ import { Column } from "../ui/Screen";
 import { Article, type Heading } from "./Article";
 import { fileName, MARKDOWN_ENDING } from "./catalog";
 import { editablePath, isArtifact, notebookOwner } from "./paths";
-import { useArticle, usePageText } from "./queries";
+import { useArticle, useCatalog, usePageText } from "./queries";
 import styles from "./Reading.module.css";
 import { Standing } from "./Standing";
 import { Leads } from "./WikiLink";
@@ -69,7 +69,7 @@ export function Reading({ path, entity }: ReadingProps) {
 
 function Contents({ path, headings }: { path: string; headings: Heading[] }) {
   return (
-    <nav aria-label="Contents">
+    <nav aria-label="Contents" className={styles.contents}>
       <h2>Contents</h2>
       {headings.map(({ id, text, level }) => (
         <Link key={id} to={pageUrl(path, { section: id })} data-level={level}>
@@ -97,6 +97,9 @@ function Backlinks({ backlinks }: { backlinks: Schemas["Backlink"][] }) {
 
 function MissingPage({ path, entity }: ReadingProps) {
   const name = fileName(path).replace(MARKDOWN_ENDING, "");
+  const folder = path.replace(/\/$/, "");
+  const isFolder = useCatalog().data?.documents.some((each) => each.path.startsWith(`${folder}/`));
+  if (isFolder) return <Navigate to={folderUrl(folder)} replace />;
   return (
     <Notice icon={FileQuestionMark} title="No one has written this page yet">
       <p>

@@ -1,12 +1,13 @@
 import { Archive, BadgeCheck, Hourglass, NotebookPen } from "lucide-react";
 import { Link } from "react-router";
 import { useRead } from "../api/client";
-import { isOpen } from "../inbox/items";
 import { ReviewActions } from "../inbox/Promotion";
+import { isOpen, type Review } from "../inbox/reviews";
 import { useNames } from "../office/roster";
 import { skillUrl } from "../routes";
 import { type Skill, waitsForApproval } from "../skills/skills";
 import { Callout } from "../ui/Badge";
+import { inWords } from "../ui/format";
 import { Stack } from "../ui/Layout";
 import { isArtifact, notebookOwner } from "./paths";
 
@@ -14,12 +15,12 @@ import { isArtifact, notebookOwner } from "./paths";
 export function Standing({ path }: { path: string }) {
   const nameOf = useNames();
   const skill = useRead("get", "/api/skills").data?.skills.find((each) => each.path === path);
-  const review = useRead("get", "/api/review/list").data?.reviews.find(
-    (each) => each.source_path === path && isOpen(each),
+  const review = useRead("get", "/api/review/list").data?.reviews.findLast(
+    (each) => each.source_path === path,
   );
   const author = notebookOwner(path);
 
-  if (review) {
+  if (review && isOpen(review)) {
     return (
       <Callout tone="accent" icon={Hourglass}>
         <Stack gap="small">
@@ -35,7 +36,7 @@ export function Standing({ path }: { path: string }) {
   if (author) {
     return (
       <Callout tone="warning" icon={NotebookPen}>
-        <strong>Notebook.</strong> Working notes of {nameOf(author)}. No one has reviewed them.
+        <strong>Notebook.</strong> Working notes of {nameOf(author)}. {verdictOn(review)}
       </Callout>
     );
   }
@@ -67,4 +68,10 @@ function SkillStanding({ skill }: { skill: Skill }) {
       This {skill.kind} is {skill.status}, and instructs no one. {more}
     </Callout>
   );
+}
+
+function verdictOn(review: Review | undefined): string {
+  if (!review) return "No one has reviewed them.";
+  if (review.commit_sha) return `They became ${review.target_path}.`;
+  return `Their review: ${inWords(review.state).toLowerCase()}. ${review.history.at(-1)?.note ?? ""}`;
 }

@@ -6,8 +6,9 @@ import { Catalog, isMarkdown } from "./catalog";
 // A link may lead to any of them.
 const EVERY_KIND: WikiDocument["type"][] = ["page", "artifact", "notebook"];
 
-export function useCatalog() {
+export function useCatalog(enabled = true) {
   return useQuery({
+    enabled,
     queryKey: ["get", "/api/wiki/catalog"],
     queryFn: async ({ signal }) => {
       const query = { type: EVERY_KIND };
@@ -29,6 +30,7 @@ export function useVersionText(path: string, version: string) {
   return useQuery({
     // Not under its route, since no write changes it.
     queryKey: ["version", version, path],
+    enabled: Boolean(version),
     queryFn: ({ signal }) =>
       textOf(api.GET("/api/wiki/version", { params: { query: { path, version } }, parseAs: "text", signal })),
   });
