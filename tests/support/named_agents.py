@@ -9,7 +9,7 @@ from pydantic import SecretStr
 
 from wuphf_bus.bus import connect
 from wuphf_bus.clients import ClientTokens
-from wuphf_bus.settings import Settings
+from wuphf_bus.settings import BusSettings, Settings
 
 
 class _Keyed(Settings):
@@ -18,7 +18,7 @@ class _Keyed(Settings):
 
 def on_bus(office, action):
     async def run():
-        async with connect(office.environment["WUPHF_NATS_URL"], "test") as bus:
+        async with connect(BusSettings.load(office.home).nats_url, "test") as bus:
             return await action(bus)
 
     # In a browser test, Playwright holds this thread's event loop.
