@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from psycopg.types.json import Jsonb
+
 from wuphf_domain.office.messages import Message, Reacted, Thread
 from wuphf_store.database import Connection
 
@@ -13,21 +15,27 @@ _REACTIONS = """(
     SELECT coalesce(jsonb_agg(jsonb_build_object('emoji', emoji, 'from', sender) ORDER BY sequence), '[]')
     FROM reactions WHERE message_id = messages.id
 ) AS reactions"""
-_REPLIES = """LATERAL (
-    SELECT count(*) AS reply_count, max(id) AS last_reply_id FROM messages AS replies
-    WHERE replies.channel = messages.channel AND coalesce(replies.reply_to, 0) = messages.id
-) AS replies"""
+# With its limit, this stays one look-up for each message, whatever the statistics say.
+_THREAD = "LATERAL (SELECT * FROM threads WHERE (channel, id) = (messages.channel, messages.id) LIMIT 1)"
+_ADD = """
+    WITH added AS (
+        INSERT INTO messages SELECT * FROM jsonb_populate_recordset(NULL::messages, %s)
+        ON CONFLICT DO NOTHING RETURNING channel, id, timestamp, reply_to
+    )
+    INSERT INTO threads SELECT channel, reply_to, count(*), max(id), max(timestamp)
+    FROM added WHERE reply_to IS NOT NULL GROUP BY channel, reply_to
+    ON CONFLICT (channel, id) DO UPDATE SET
+        reply_count = threads.reply_count + excluded.reply_count,
+        last_reply_id = excluded.last_reply_id,
+        last_reply_at = greatest(threads.last_reply_at, excluded.last_reply_at)"""
 _MOST_UNREAD = 100
 
 
 async def add_messages(connection: Connection, messages: Sequence[Message]) -> None:
-    await connection.cursor().executemany(
-        "INSERT INTO messages VALUES (%s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT DO NOTHING",
-        [
-            (m.channel, m.id, m.sender, m.content, list(m.tagged), m.timestamp, m.kind, m.reply_to)
-            for m in messages
-        ],
-    )
+    if messages:
+        await connection.execute(
+            _ADD, [Jsonb([each.model_dump(mode="json", by_alias=False) for each in messages])]
+        )
 
 
 async def save_reaction(connection: Connection, reacted: Reacted, sequence: int) -> None:
@@ -59,7 +67,8 @@ async def read_messages(
     conditions = [""] if thread is None else ["AND coalesce(reply_to, 0) = %(thread)s", "AND id = %(thread)s"]
     found = " UNION ALL ".join(f"({chosen.format(condition)})" for condition in conditions)
     rows = await connection.execute(
-        f"SELECT *, {_REACTIONS} FROM ({found}) AS messages, {_REPLIES} ORDER BY id",
+        f"SELECT messages.*, coalesce(reply_count, 0) AS reply_count, last_reply_id, {_REACTIONS} "
+        f"FROM ({found}) AS messages LEFT JOIN {_THREAD} AS thread ON true ORDER BY messages.id",
         {"channel": channel, "since": since_id or 0, "before": before_id or LAST_ID}
         | {"thread": thread, "limit": limit},
     )
@@ -94,11 +103,9 @@ async def has_spoken(connection: Connection, sender: str) -> bool:
 async def read_threads(connection: Connection, channel: str, limit: int) -> list[Thread]:
     """The latest to have had a reply first."""
     rows = await connection.execute(
-        "SELECT * FROM ("
-        " SELECT reply_to AS id, count(*) AS replies, max(timestamp) AS last_reply_at FROM messages"
-        " WHERE channel = %(channel)s AND coalesce(reply_to, 0) > 0 GROUP BY 1 ORDER BY 3 DESC "
-        " LIMIT %(limit)s) AS threads JOIN messages USING (id)"
-        " WHERE channel = %(channel)s ORDER BY last_reply_at DESC",
+        "SELECT *, reply_count AS replies FROM ("
+        " SELECT * FROM threads WHERE channel = %(channel)s ORDER BY last_reply_id DESC LIMIT %(limit)s"
+        ") AS latest JOIN messages USING (channel, id) ORDER BY last_reply_id DESC",
         {"channel": channel, "limit": limit},
     )
     return [Thread.model_validate(row | {"first": row}) for row in await rows.fetchall()]
