@@ -56,7 +56,10 @@ def test_a_failed_run_becomes_a_lesson_that_a_later_turn_receives(team, office, 
     office.ask(room, "@gtm can you ship a release today?")
     assert json.dumps({"from": "runs of ship-a-release", "text": LESSON}) in team.turns[0].packet
     assert f"{json.dumps(LESSON)} (runs {runs[1]['id']})" in team.results[0]
-    assert "offered: skill ship-a-release, lessons of ship-a-release" in office.cli("log", "gtm").stdout
+    assert (
+        "offered: skill ship-a-release, lessons of ship-a-release"
+        in office.cli("log", "--agent", "gtm").stdout
+    )
     assert office.git("status", "--porcelain") == ""
     office.cli("wiki", "check")
 
@@ -67,6 +70,7 @@ def test_a_playbook_is_compiled_on_every_change_however_it_is_made(office):
     assert "source_path: team/playbooks/Close the Books.md" in wait_for(compiled.read_text, "compiled file")
     assert office.skill("close-the-books")["status"] == "active"
 
+    office.settle()
     commit_by_hand(office.wiki, {"team/playbooks/Close the Books.md": "# Close the books\n\nEach week.\n"})
     wait_for(lambda: "Each week." in compiled.read_text(), "new description")
     assert "Each week." in office.served("close-the-books")
