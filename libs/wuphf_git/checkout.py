@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from git import GitCommandError
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.hand_edits import describe_changes
+from wuphf_domain.wiki.writes import version_of
 from wuphf_git.commits import STAGING_REF, Author, Commit, stage
 from wuphf_git.index_lock import index_locked, is_abandoned
 from wuphf_git.repository import Difference, Repository
@@ -43,6 +44,7 @@ class Checkout:
         self.status = Status(repository, self._own)
         # Holds the old and the new commit from before the branch moves until the files have followed.
         self._unfinished = self._own / "unfinished"
+        self._has_graph = False
 
     @property
     def is_in_place(self) -> bool:
@@ -76,7 +78,8 @@ class Checkout:
         sync_folder(self.repository.shared_folder / "objects" / "pack")
         self._mark_unfinished(parent or _NO_COMMIT, ids[-1])
         self._move_branch(parent, ids[-1])
-        self._finish(parent, ids[-1])
+        contents = (file.content for commit in commits for file in commit.files.values() if file)
+        self._finish(parent, ids[-1], {version_of(content): content for content in contents})
         return ids
 
     def staged(self, head: str) -> set[str]:
@@ -107,8 +110,20 @@ class Checkout:
         """Each landing adds a pack, and each edit by hand some loose objects. This needs no lock."""
         objects = self.repository.shared_folder / "objects"
         packs, loose = (len(list(objects.glob(pattern))) for pattern in ("pack/*.pack", "17/*"))
-        if packs > _MOST_PACKS or loose > _MOST_LOOSE_IN_A_FOLDER:
+        is_untidy = packs > _MOST_PACKS or loose > _MOST_LOOSE_IN_A_FOLDER
+        if is_untidy:
             self.repository.run("-c", "pack.threads=1", "repack", "-d", "-n", "--quiet", "--geometric=2")
+        if is_untidy or not self._has_graph:
+            self._has_graph = True
+            self._extend_graph()
+
+    def _extend_graph(self) -> None:
+        """With it, a page's history skips the commits that left the page alone without opening them."""
+        lock = self.repository.shared_folder / "objects/info/commit-graphs/commit-graph-chain.lock"
+        with suppress(FileNotFoundError):
+            if is_abandoned(lock, self.repository):
+                lock.unlink()
+        self.repository.run("commit-graph", "write", "--reachable", "--split", "--changed-paths")
 
     def _tree_with(self, parent: str, paths: Collection[str]) -> str:
         index = self._own / "index"
@@ -150,9 +165,9 @@ class Checkout:
                 self._finish(None if old == _NO_COMMIT else old, new)
         self._unfinished.unlink(missing_ok=True)
 
-    def _finish(self, old: str | None, new: str) -> None:
+    def _finish(self, old: str | None, new: str, known: Mapping[str, bytes] = {}) -> None:
         differences = self.repository.differences(old, new)
-        self.work_tree.advance(differences)
+        self.work_tree.advance(differences, known)
         self._finish_index(differences)
 
     def _finish_index(self, differences: Iterable[Difference]) -> None:

@@ -4,7 +4,8 @@ import os
 import stat
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from wuphf_domain.wiki.writes import version_of
 from wuphf_git.repository import EXECUTABLE_MODE, Difference, Repository
 
 Stamp = tuple[int, ...]
+
+_FILES_AT_ONCE = 128
 
 
 def stamp_of(file: Path) -> Stamp | None:
@@ -47,6 +50,8 @@ class WorkTree:
         self._repository = repository
         self._root = repository.root
         self._scratch = scratch
+        self._replacements = [scratch / f"file-{number}" for number in range(_FILES_AT_ONCE)]
+        self._syncers = ThreadPoolExecutor(8)
         # How the office left what it changed, to tell its own changes from a person's without reading them.
         self._stamps: dict[str, Stamp | None] = {}
         self._stamping = threading.Lock()
@@ -64,7 +69,7 @@ class WorkTree:
         return file.parent.resolve() == file.parent and (file.is_symlink() or file.is_file())
 
     def check_writable(self, path: str) -> None:
-        nearest_folder = self._root
+        nearest_folder = str(self._root)
         for name in (*folders_of(path), path):
             try:
                 mode = os.lstat(f"{self._root}/{name}").st_mode
@@ -73,7 +78,7 @@ class WorkTree:
             if stat.S_ISLNK(mode):
                 raise crosses_link(name)
             if name != path and stat.S_ISDIR(mode):
-                nearest_folder = self._root / name
+                nearest_folder = f"{self._root}/{name}"
             elif name != path:
                 raise Conflict(f"'{name}' is a file, so it cannot hold '{path}'.")
             elif not stat.S_ISREG(mode):
@@ -106,22 +111,44 @@ class WorkTree:
         as_stored = ("hash-object", "--stdin", f"--path={path}")
         return b"\r\n" in on_disk and self._repository.run(*as_stored, stdin=on_disk).decode().strip() == blob
 
-    def advance(self, differences: Iterable[Difference]) -> None:
-        """Bring files from their old versions to their new. Safe to repeat after a crash at any point."""
-        changed_folders: set[Path] = set()
-        for difference in differences:
-            try:
-                self.check_writable(difference.path)
-            except (Conflict, Invalid):
-                # A person has since put something else there, and git will show that as their change.
-                continue
-            if self._advance(difference):
-                changed_folders.add((self._root / difference.path).parent)
-        for folder in changed_folders:
-            sync_folder(next(each for each in (folder, *folder.parents) if each.exists()))
+    def advance(self, differences: Sequence[Difference], known: Mapping[str, bytes] = {}) -> None:
+        """Bring files from their old versions to their new. Safe to repeat after a crash at any point.
 
-    def _advance(self, difference: Difference) -> bool:
+        `known` holds, by blob, contents that need not be read from git.
+        """
+        changed_folders: set[str] = set()
+        for start in range(0, len(differences), _FILES_AT_ONCE):
+            some = differences[start : start + _FILES_AT_ONCE]
+            for difference, replacement in zip(some, self._prepare(some, known), strict=True):
+                if self._advance(difference, replacement):
+                    changed_folders.add(difference.path.rpartition("/")[0])
+                else:
+                    replacement.unlink(missing_ok=True)
+        folders = (self._root / name for name in changed_folders)
+        self._sync({next(each for each in (folder, *folder.parents) if each.exists()) for folder in folders})
+
+    def _prepare(self, differences: Sequence[Difference], known: Mapping[str, bytes]) -> list[Path]:
+        """Each new version is on disk before it takes its name, or a power cut would leave an empty page."""
+        written = []
+        for (_, _, new), replacement in zip(differences, self._replacements, strict=False):
+            if new:
+                replacement.unlink(missing_ok=True)
+                replacement.write_bytes(known.get(new.blob) or self._repository.content(new.blob))
+                written.append(replacement)
+        self._sync(written)
+        return self._replacements[: len(differences)]
+
+    def _sync(self, paths: Collection[Path]) -> None:
+        """Side by side, they share the disk's flushes."""
+        list((self._syncers.map if len(paths) > 1 else map)(sync_folder, paths))
+
+    def _advance(self, difference: Difference, replacement: Path) -> bool:
         path, old, new = difference
+        try:
+            self.check_writable(path)
+        except (Conflict, Invalid):
+            # A person has since put something else there, and git will show that as their change.
+            return False
         file, on_disk = self._root / path, self.read(path)
         is_untouched = self._is_version(path, on_disk, old.blob if old else None)
         if not is_untouched and (new is None or self._is_version(path, on_disk, new.blob)):
@@ -129,20 +156,15 @@ class WorkTree:
         if new is None:
             self._remove(path)
             return True
-        content = self._repository.content(new.blob)
         if on_disk is not None and not is_untouched:
-            content = (
-                self._merge(on_disk, self._repository.content(old.blob) if old else b"", content) or on_disk
-            )
-        replacement = self._scratch / "file"
-        replacement.unlink(missing_ok=True)
-        write_durably(replacement, content)
+            base = self._repository.content(old.blob) if old else b""
+            write_durably(replacement, self._merge(on_disk, base, replacement.read_bytes()) or on_disk)
         if on_disk is not None:
             replacement.chmod(stat.S_IMODE(file.stat().st_mode))
         elif new.mode == EXECUTABLE_MODE:
             replacement.chmod(0o755)
         for folder in folders_of(path):
-            if not (self._root / folder).exists():
+            if not os.access(f"{self._root}/{folder}", os.F_OK):
                 with self._as_own(folder):
                     (self._root / folder).mkdir(exist_ok=True)
         # A merged file holds a person's edit, which has yet to be committed.

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Literal
 
 from wuphf_domain.errors import Conflict, Invalid
@@ -25,6 +26,7 @@ def fold(name: str) -> str:
     return folded if folded.isascii() else "".join(c for c in folded if unicodedata.category(c) != "Cf")
 
 
+@lru_cache(maxsize=1024)
 def check_path(path: str) -> str:
     """A path that stays inside the wiki and out of its `.git`."""
     shown = f"The path '{one_line(path, 80)}'"
