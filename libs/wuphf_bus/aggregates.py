@@ -8,6 +8,7 @@ from typing import TypeVar
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Origin
 from wuphf_bus.faults import Raced
+from wuphf_bus.sharing import SharedRead
 from wuphf_domain.errors import Invalid, NotFound
 from wuphf_domain.office.controls import CONTROLS_SUBJECT, Controls, ControlsChanged
 from wuphf_domain.office.desk import Desk, DeskEvent, Turn, desk_subject
@@ -30,6 +31,8 @@ class Aggregates:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
         self._folded = (Roster(), 0)
+        # Every message asks for it.
+        self._fold_roster = SharedRead(self._fold_new_events)
 
     async def latest(self, subject: str, kind: type[E]) -> tuple[E | None, int]:
         """With the subject's last sequence."""
@@ -136,7 +139,7 @@ class Aggregates:
             raise NotFound(f"There is no request '{one_line(typed, 64)}'. `/requests` lists them.")
         return last.request
 
-    async def _fold_roster(self) -> tuple[Roster, int]:
+    async def _fold_new_events(self) -> tuple[Roster, int]:
         roster, sequence = self._folded
         if (last := await self._bus.last_sequence(ROSTER_SUBJECT)) > sequence:
             history = await self._bus.history(ROSTER_SUBJECT, Payload, after=sequence)

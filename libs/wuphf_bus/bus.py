@@ -1,21 +1,27 @@
 """A connection to the office's streams: append to them, and read back what they hold."""
 
 import logging
+import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 
 import nats.errors
 from nats.aio.client import Client
 from nats.js import JetStreamContext
-from nats.js.api import Header, RawStreamMsg
+from nats.js.api import Header, PubAck, RawStreamMsg
 from nats.js.errors import NotFoundError
+from nats.js.kv import KeyValue
 
-from wuphf_bus.bodies import BUCKET, Bodies
-from wuphf_bus.envelope import Origin, P, Recorded, seal, unseal
+from wuphf_bus.bodies import Bodies
+from wuphf_bus.draining import Drain
+from wuphf_bus.envelope import Envelope, Origin, P, Recorded, enclose, unseal
 from wuphf_bus.faults import nats_faults, patiently
 from wuphf_bus.replies import Replies
-from wuphf_bus.streams import STREAMS, stream_of
-from wuphf_domain.errors import Invalid, Unavailable
+from wuphf_bus.streams import provide_bodies, provide_streams, replicate, stream_of
+from wuphf_bus.telemetry.metrics import PUBLISHED
+from wuphf_bus.telemetry.tracing import Tracer
+from wuphf_domain.errors import Invalid, KeyReused, Unavailable
 from wuphf_domain.payloads import Payload
 
 log = logging.getLogger(__name__)
@@ -24,8 +30,13 @@ _NO_SUCH_MESSAGE = 10037
 
 
 class Bus:
-    def __init__(self, client: Client, name: str, bodies: Bodies, replies: Replies) -> None:
+    def __init__(
+        self, client: Client, name: str, bodies: Bodies, replies: Replies, replicas: int = 1
+    ) -> None:
         self.name = name
+        self.drain = Drain()
+        self.tracer = Tracer()
+        self._replicas = replicas
         self.bodies = bodies
         self.replies = replies
         self._client = client
@@ -63,9 +74,37 @@ class Bus:
             headers[Header.MSG_ID.value] = once
         if expect is not None:
             headers[Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value] = str(expect)
-        body = seal(payload, origin, self.name, once)
+        envelope = enclose(payload, origin, self.name, once)
+        return (await self.store(envelope, envelope.sealed(), headers)).seq
+
+    async def append_once(self, payload: Payload, origin: Origin, once: str) -> int:
+        """For an id that a caller chose. The server says yes to one that is reused, and stores nothing."""
+        envelope = enclose(payload, origin, self.name, once)
+        stored = await self.store(envelope, envelope.sealed(), {Header.MSG_ID.value: once})
+        if stored.duplicate:
+            first = await self.at(payload.subject, Payload, stored.seq)
+            if first is None or first.payload != payload:
+                raise KeyReused
+        return stored.seq
+
+    async def store(self, envelope: Envelope, body: bytes, headers: dict[str, str]) -> PubAck:
         with nats_faults():
-            return (await self.jetstream.publish(payload.subject, body, headers=headers or None)).seq
+            stored = await self.jetstream.publish(envelope.data.subject, body, headers=headers or None)
+        if not stored.seq:
+            raise Unavailable("The cluster is still storing the first copy of this message.")
+        if not stored.duplicate:
+            PUBLISHED.labels(envelope.type).inc()
+            self.tracer.published(envelope)
+        return stored
+
+    async def bucket(self, name: str, ttl: float | None = None) -> KeyValue:
+        with nats_faults():
+            try:
+                found = await self.jetstream.key_value(name)
+            except NotFoundError:
+                return await self.jetstream.create_key_value(bucket=name, ttl=ttl, replicas=self._replicas)
+            await replicate(self.jetstream, f"KV_{name}", self._replicas)
+            return found
 
     async def last(self, subject: str, kind: type[P]) -> Recorded[P] | None:
         stored = await self._stored(subject)
@@ -111,8 +150,8 @@ class Bus:
 
 
 @asynccontextmanager
-async def connect(url: str, name: str) -> AsyncIterator[Bus]:
-    """Wait for the server, and stay connected through its restarts."""
+async def connect(url: str, name: str, replicas: int = 1, ca_file: Path | None = None) -> AsyncIterator[Bus]:
+    """Wait for the server, and stay connected through its restarts. A cluster's URLs are joined by commas."""
     client, replies, reported = Client(), Replies(), {""}
 
     async def report(error: Exception) -> None:
@@ -124,28 +163,24 @@ async def connect(url: str, name: str) -> AsyncIterator[Bus]:
         reported.clear()
 
     async def prepare() -> Bodies:
-        jetstream = client.jetstream()
         with nats_faults():
-            for stream in STREAMS:
-                try:
-                    await jetstream.stream_info(str(stream.name))
-                except NotFoundError:
-                    await jetstream.add_stream(stream)
-            return Bodies(await jetstream.create_object_store(str(BUCKET.bucket), BUCKET))
+            await provide_streams(client.jetstream(), replicas)
+            return Bodies(await provide_bodies(client.jetstream(), replicas))
 
     await client.connect(
-        url,
+        [each.strip() for each in url.split(",")],
+        tls=ssl.create_default_context(cafile=ca_file) if ca_file else None,
         name=f"wuphf-{name}",
         max_reconnect_attempts=-1,
         reconnect_time_wait=0.2,  # type: ignore[arg-type]  # Declared an int, used as seconds to sleep.
-        ping_interval=10,
+        ping_interval=5,
         error_cb=report,
         disconnected_cb=replies.abandon,
         reconnected_cb=on_reconnect,
     )
     try:
         await replies.listen(client)
-        yield Bus(client, name, await patiently(prepare), replies)
+        yield Bus(client, name, await patiently(prepare), replies, replicas)
     finally:
         with suppress(nats.errors.Error, OSError):
             await client.close()

@@ -12,6 +12,7 @@ from functools import partial
 from typing import Protocol
 
 from wuphf_bus.bus import Bus
+from wuphf_bus.claims import Claims
 from wuphf_bus.consumers import Durable, consume, singly
 from wuphf_bus.dead_letters import bury_chore, is_buried
 from wuphf_bus.envelope import Origin, Recorded
@@ -66,6 +67,7 @@ class Worker:
         self._name = name or bus.name
         self._chores = chores
         self._concurrency = concurrency
+        self._claims = Claims(bus, self._name)
         self._bell = asyncio.Event()
         # Done or buried, and still listed as owed.
         self._passed: set[str] = set()
@@ -120,13 +122,21 @@ class Worker:
             # The others finish what they have begun, which may have been paid for.
             while not advice and (chore := next(remaining, None)):
                 try:
-                    await patiently(partial(self._do, chore))
+                    await patiently(partial(self._do_unless_claimed, chore))
                 except NoModelYet as no_model:
                     advice.append(no_model)
 
         await together(*(take_turns() for _ in range(1 if self._waiting_for else self._concurrency)))
         if advice:
             raise advice[0]
+
+    async def _do_unless_claimed(self, chore: str) -> None:
+        async with self._claims.claiming(chore) as is_ours:
+            if is_ours:
+                await self._do(chore)
+            else:
+                # Whoever has it may die.
+                asyncio.get_running_loop().call_later(_FIRST_WAIT, self.ring)
 
     async def _do(self, chore: str) -> None:
         due = ChoreDue(worker=self._name, chore=chore)

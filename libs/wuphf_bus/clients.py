@@ -38,8 +38,7 @@ class ClientTokens:
 
     @classmethod
     async def open(cls, bus: Bus, key: SecretStr) -> Self:
-        with nats_faults():
-            return cls(await bus.jetstream.create_key_value(bucket="client-tokens"), key)
+        return cls(await bus.bucket("client-tokens"), key)
 
     async def make(self, name: str, request_id: str, now: datetime) -> NewToken:
         """The token follows from the request and the office's key, so a repeat can be given it again."""
@@ -95,10 +94,7 @@ class Sessions:
 
     @classmethod
     async def open(cls, bus: Bus) -> Self:
-        with nats_faults():
-            return cls(
-                await bus.jetstream.create_key_value(bucket="client-sessions", ttl=_SESSION_KEPT_SECONDS)
-            )
+        return cls(await bus.bucket("client-sessions", ttl=_SESSION_KEPT_SECONDS))
 
     async def find(self, session_id: str) -> Session:
         return (await self._latest(session_id))[0]

@@ -10,7 +10,7 @@ Delivery is at least once, so a handler's effects must be idempotent. What it ra
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic
@@ -28,6 +28,8 @@ from wuphf_bus.replies import REPLY_HEADER, Answer
 from wuphf_bus.requests import respond
 from wuphf_bus.stranded import Rescue
 from wuphf_bus.streams import WORK, stream_of
+from wuphf_bus.telemetry.logs import correlation_id
+from wuphf_bus.telemetry.metrics import HANDLED, HANDLING
 from wuphf_domain.errors import OfficeError, Refusal, Unavailable
 from wuphf_domain.operations import Done
 
@@ -37,7 +39,8 @@ TRIES = 3
 # How long a dead process's messages wait before they are handed to another.
 _ACK_SECONDS = 8
 _HEARTBEAT_SECONDS = 2
-_IDLE_SECONDS = 2
+# Work is pushed to a waiting fetch. One ends only to check on the consumer: ever more seldom, if idle.
+_FIRST_IDLE_SECONDS, _LONGEST_IDLE_SECONDS = 2, 12
 _NOT_YET_SECONDS = 1
 
 # Returns, for each message, what its sender is told.
@@ -103,9 +106,7 @@ class _Consumer(Generic[P]):
                 tasks.create_task(self._send_heartbeats())
                 await patiently(lambda: self._fetch(tasks))
         finally:
-            for message in self._held.values():
-                with suppress(nats.errors.Error):
-                    await message.nak()
+            await _hand_back(self._held.values())
 
     async def _fetch(self, tasks: asyncio.TaskGroup) -> None:
         durable = self._durable
@@ -121,10 +122,14 @@ class _Consumer(Generic[P]):
             await self._bus.jetstream.add_consumer(durable.stream, config)
             subscription = await self._bus.jetstream.pull_subscribe_bind(durable.name, durable.stream)
         try:
-            while True:
+            seconds, is_draining = _FIRST_IDLE_SECONDS, self._bus.drain.begun.is_set
+            while not is_draining():
                 async with self._free_slots:
-                    messages = await pull(subscription, durable.batch, _IDLE_SECONDS)
-                if not messages:
+                    messages = [] if is_draining() else await pull(subscription, durable.batch, seconds)
+                seconds = _FIRST_IDLE_SECONDS if messages else min(seconds + 1, _LONGEST_IDLE_SECONDS)
+                if is_draining():
+                    await _hand_back(m for m in messages if _sequence(m) not in self._held)
+                elif not messages:
                     await self._check_in()
                 elif batch := self._hold(messages):
                     await self._free_slots.acquire()
@@ -148,7 +153,8 @@ class _Consumer(Generic[P]):
                     await message.in_progress()
 
     async def _work_on(self, batch: list[Msg]) -> None:
-        await self._settle(batch)
+        with self._bus.drain.busy():
+            await self._settle(batch)
         self._free_slots.release()
 
     async def _settle(self, batch: list[Msg], tries_left: int = TRIES) -> None:
@@ -159,27 +165,38 @@ class _Consumer(Generic[P]):
                 for message in batch:
                     await self._settle([message])
             elif isinstance(error, NotYet):
+                HANDLED.labels(self._durable.name, "put_off").inc()
                 with suppress(nats.errors.Error):
                     await self._held.pop(_sequence(batch[0])).nak(delay=_NOT_YET_SECONDS)
             elif isinstance(error, Refusal) or tries_left == 1:
                 await self._give_up(batch[0], error)
             else:
+                HANDLED.labels(self._durable.name, "failed").inc()
                 log.exception("%s failed on %s", self._durable.name, batch[0].subject)
                 await asyncio.sleep(0.5 / tries_left)
                 await self._settle(batch, tries_left - 1)
             return
+        HANDLED.labels(self._durable.name, "done").inc(len(batch))
         for message, answer in zip(batch, answers, strict=True):
             await self._finish(message, answer)
             await self._release_body(message)
 
     async def _handle(self, batch: list[Msg]) -> Sequence[Answer]:
-        kind, bodies = self._durable.kind, self._bus.bodies
-        return await self._handler([unseal(await bodies.unpack(m.data), kind, _sequence(m)) for m in batch])
+        name, kind, bus = self._durable.name, self._durable.kind, self._bus
+        opened = [unseal(await bus.bodies.unpack(m.data), kind, _sequence(m)) for m in batch]
+        # A batch that fails is tried again singly, so each failure is logged under its own id.
+        correlation_id.set(opened[0].envelope.correlationid if len(opened) == 1 else None)
+        with HANDLING.labels(name).time(), bus.tracer.handling(name, [each.envelope for each in opened]):
+            answers = await self._handler(opened)
+        log.info("%s handled %s", name, batch[0].subject if len(batch) == 1 else f"{len(batch)} messages")
+        return answers
 
     async def _give_up(self, message: Msg, error: Exception) -> None:
         if not isinstance(error, OfficeError):
             error = OfficeError(f"The {self._durable.name} failed: {type(error).__name__}: {error}")
         await patiently(lambda: bury(self._bus, self._durable.name, message, error.message))
+        HANDLED.labels(self._durable.name, "dead").inc()
+        log.warning("%s gave up on %s; `wuphf dlq list` says why", self._durable.name, message.subject)
         await self._finish(message, error)
 
     async def _finish(self, message: Msg, answer: Answer) -> None:
@@ -199,6 +216,12 @@ class _Consumer(Generic[P]):
         info = await _info(self._bus, self._durable)
         if self._durable.stream == WORK:
             await self._rescue.after_empty_fetch(info)
+
+
+async def _hand_back(messages: Iterable[Msg]) -> None:
+    for message in list(messages):
+        with suppress(nats.errors.Error):
+            await message.nak()
 
 
 def _sequence(message: Msg) -> int:

@@ -44,6 +44,9 @@ class Envelope(_Attributes):
     def effect_by(self, actor: str) -> Origin:
         return Origin(actor, self.correlationid, self.id)
 
+    def sealed(self) -> bytes:
+        return self.model_dump_json().encode()
+
 
 P = TypeVar("P", bound=Payload, covariant=True)
 
@@ -58,8 +61,12 @@ class Recorded(Generic[P]):
 
 
 def seal(payload: Payload, origin: Origin, source: str, event_id: str | None = None) -> bytes:
+    return enclose(payload, origin, source, event_id).sealed()
+
+
+def enclose(payload: Payload, origin: Origin, source: str, event_id: str | None = None) -> Envelope:
     event_id = event_id or uuid.uuid4().hex
-    envelope = Envelope(
+    return Envelope(
         id=event_id,
         source=f"/wuphf/{source}",
         type=payload.TYPE,
@@ -69,7 +76,6 @@ def seal(payload: Payload, origin: Origin, source: str, event_id: str | None = N
         causationid=origin.causation_id,
         data=payload,
     )
-    return envelope.model_dump_json().encode()
 
 
 def unseal(body: bytes, kind: type[P], sequence: int = 0) -> Recorded[P]:

@@ -11,13 +11,14 @@ from typing import TypeVar
 import nats.errors
 from nats.js.errors import APIError
 
-from wuphf_domain.errors import Overloaded, Unavailable
+from wuphf_domain.errors import Invalid, Overloaded, Unavailable
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
 _WRONG_LAST_SEQUENCE = (10071, 10164)
+_NOT_A_CLUSTER = 10074
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
 
 
@@ -35,6 +36,10 @@ def nats_faults() -> Iterator[None]:
                 raise Raced from None
             if error.description in ("maximum messages exceeded", "maximum bytes exceeded"):
                 raise Overloaded("The office has too much work queued. Try again shortly.") from None
+            if error.err_code == _NOT_A_CLUSTER:
+                raise Invalid(
+                    "WUPHF_NATS_REPLICAS is over 1, and this NATS server is in no cluster."
+                ) from None
         raise Unavailable(f"NATS is not answering ({str(error) or 'timeout'}).") from error
 
 

@@ -23,7 +23,7 @@ from wuphf_domain.payloads import Payload
 
 _BATCH = 500
 _FORGOTTEN_AFTER_SECONDS = 30
-_CHECK_AFTER_EMPTY_READS = 5
+_CHECK_AFTER_QUIET_SECONDS = 5
 
 
 @dataclass
@@ -33,6 +33,8 @@ class Stretch:
     through: int
     events: list[Recorded[Payload]] = field(default_factory=list)
     unreadable: list[tuple[Msg, str]] = field(default_factory=list)
+    # Events after these that are already there.
+    left: int = 0
 
 
 class Follower:
@@ -42,18 +44,19 @@ class Follower:
         self.position = after
         self._subscription = subscription
         self._delivered = 0
-        self._empty_reads = 0
+        self._quiet_seconds = 0.0
 
     async def read(self, seconds: float = 1) -> Stretch:
         messages = await pull(self._subscription, _BATCH, seconds)
         if not messages:
-            await self._check_alive()
+            await self._check_alive(seconds)
         stretch = Stretch(self.position)
         for message in messages:
             self._delivered += 1
             if message.metadata.sequence.consumer != self._delivered:
                 raise Unavailable("A delivery from NATS went missing.")
             stretch.through = message.metadata.sequence.stream
+            stretch.left = message.metadata.num_pending
             try:
                 stretch.events.append(unseal(message.data, Payload, stretch.through))
             except Invalid as error:
@@ -61,10 +64,11 @@ class Follower:
         self.position = stretch.through
         return stretch
 
-    async def _check_alive(self) -> None:
+    async def _check_alive(self, waited: float) -> None:
         """A consumer that the server has dropped looks just like a quiet stream."""
-        self._empty_reads += 1
-        if self._empty_reads % _CHECK_AFTER_EMPTY_READS == 0:
+        self._quiet_seconds += waited
+        if self._quiet_seconds >= _CHECK_AFTER_QUIET_SECONDS:
+            self._quiet_seconds = 0
             with nats_faults():
                 await self._subscription.consumer_info()
 
@@ -101,7 +105,7 @@ async def watch(
     async def relay(stream: str) -> None:
         async with follow(bus, stream, positions[stream], subject) as follower:
             while True:
-                for event in (await follower.read()).events:
+                for event in (await follower.read(_CHECK_AFTER_QUIET_SECONDS)).events:
                     await events.put((stream, event))
                 positions[stream] = follower.position
 

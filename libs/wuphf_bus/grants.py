@@ -27,8 +27,7 @@ class Grants:
 
     @classmethod
     async def open(cls, bus: Bus, key: SecretStr) -> Self:
-        with nats_faults():
-            return cls(await bus.jetstream.create_key_value(bucket="turn-tokens", ttl=_KEPT_SECONDS), key)
+        return cls(await bus.bucket("turn-tokens", ttl=_KEPT_SECONDS), key)
 
     @asynccontextmanager
     async def token_for(self, grant: TurnGrant) -> AsyncIterator[str]:

@@ -9,7 +9,7 @@ import nats.errors
 from nats.aio.msg import Msg
 
 from wuphf_bus.bus import Bus
-from wuphf_bus.envelope import Origin, P, seal, unseal
+from wuphf_bus.envelope import Origin, P, enclose, seal, unseal
 from wuphf_bus.faults import nats_faults, patiently
 from wuphf_bus.replies import REPLY_HEADER, Answer, V, decode_answer, encode_answer
 from wuphf_domain.errors import OfficeError, Unavailable
@@ -33,10 +33,10 @@ async def submit(
     bus: Bus, work: Payload, origin: Origin, work_id: str | None, kind: type[V], seconds: float = 20
 ) -> V:
     """Queue work and wait for its result. It has no `Nats-Msg-Id`, since a repeat needs an answer too."""
-    body = await bus.bodies.pack(seal(work, origin, bus.name, work_id))
+    envelope = enclose(work, origin, bus.name, work_id)
+    body = await bus.bodies.pack(envelope.sealed())
     with bus.replies.expecting() as (reply_subject, answer):
-        with nats_faults():
-            await bus.jetstream.publish(work.subject, body, headers={REPLY_HEADER: reply_subject})
+        await bus.store(envelope, body, {REPLY_HEADER: reply_subject})
         await asyncio.wait([answer], timeout=seconds)
     if not answer.done() or (reply := answer.result()) is None:
         raise Unavailable(
@@ -60,7 +60,8 @@ async def answer_questions(
     async def answer(message: Msg) -> None:
         result: Answer
         try:
-            result = await handler(unseal(message.data, kind).payload)
+            with bus.drain.busy():
+                result = await handler(unseal(message.data, kind).payload)
         except OfficeError as error:
             result = error
         except Exception as error:

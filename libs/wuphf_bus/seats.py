@@ -24,8 +24,7 @@ class Seats:
 
     @classmethod
     async def open(cls, bus: Bus) -> Self:
-        with nats_faults():
-            return cls(await bus.jetstream.create_key_value(bucket="turn-seats", ttl=_KEPT_SECONDS))
+        return cls(await bus.bucket("turn-seats", ttl=_KEPT_SECONDS))
 
     @asynccontextmanager
     async def taken(self, holder: str, cap: Callable[[], Awaitable[int]]) -> AsyncIterator[None]:

@@ -16,10 +16,17 @@ from typing import Any, TypeVar
 import uvloop
 
 from wuphf_bus.bus import Bus, connect
+from wuphf_bus.draining import Drain
+from wuphf_bus.faults import patiently
 from wuphf_bus.requests import answer_questions
 from wuphf_bus.settings import BusSettings
+from wuphf_bus.telemetry.logs import start_logging
+from wuphf_bus.telemetry.metrics import offer_metrics
+from wuphf_bus.telemetry.tracing import Tracer, tracing
 from wuphf_domain.errors import OfficeError
 from wuphf_domain.operations import Done, Ping
+
+log = logging.getLogger(__name__)
 
 S = TypeVar("S", bound=BusSettings)
 T = TypeVar("T")
@@ -33,7 +40,6 @@ def notify(sentence: str) -> None:
 
 
 def run_service(name: str, settings_type: type[S], serve: Callable[[S, Bus], Work]) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     if sys.version_info < (3, 12):
         asyncio.wait_for = _wait_for  # type: ignore[assignment]
     try:
@@ -41,6 +47,9 @@ def run_service(name: str, settings_type: type[S], serve: Callable[[S, Bus], Wor
             uvloop.run(_run(name, settings_type.load(), serve))
     except OfficeError as error:
         notify(error.message)
+        sys.exit(1)
+    except Exception:
+        log.exception("The %s has crashed", name)
         sys.exit(1)
 
 
@@ -60,15 +69,26 @@ async def together(*parts: Work) -> None:
 
 
 async def _run(name: str, settings: S, serve: Callable[[S, Bus], Work]) -> None:
-    if task := asyncio.current_task():
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(stop, task.cancel)
-    async with connect(settings.nats_url, name) as bus:
-        await together(
-            serve(settings, bus),
-            answer_questions(bus, Ping(service=name).subject, Ping, _pong),
-            _touch_while_connected(bus, settings.heartbeat_file),
-        )
+    start_logging(name, settings.log_level, settings.secrets())
+    drain, task = Drain(), asyncio.current_task()
+    assert task
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(stop, drain.begun.set)
+
+    async def stop_once_drained() -> None:
+        await drain.over(settings.drain_seconds)
+        task.cancel()
+
+    async def on_the_bus(tracer: Tracer) -> None:
+        async with connect(settings.nats_url, name, settings.nats_replicas, settings.ca_file) as bus:
+            bus.drain, bus.tracer = drain, tracer
+            await patiently(lambda: offer_metrics(bus.core, name))
+            await together(
+                serve(settings, bus), answer_questions(bus, Ping(service=name).subject, Ping, _pong)
+            )
+
+    with tracing(name) as tracer:
+        await together(on_the_bus(tracer), stop_once_drained(), _beat(settings.heartbeat_file))
 
 
 async def _wait_for(fut: Awaitable[T], timeout: float | None) -> T:  # noqa: ASYNC109
@@ -84,8 +104,8 @@ async def _pong(_: Ping) -> Done:
     return Done()
 
 
-async def _touch_while_connected(bus: Bus, file: Path | None) -> None:
+async def _beat(file: Path | None) -> None:
     while file:
-        if bus.is_connected:
-            await asyncio.to_thread(file.touch)
+        with suppress(OSError):
+            file.touch()  # noqa: ASYNC240
         await asyncio.sleep(_HEARTBEAT_SECONDS)

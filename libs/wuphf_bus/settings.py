@@ -6,9 +6,17 @@ the home. The supervisor writes those files, and under compose a one-shot servic
 
 import os
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Literal, Self
 
-from pydantic import PositiveInt, SecretStr, ValidationError
+from pydantic import (
+    BeforeValidator,
+    Field,
+    FilePath,
+    NonNegativeFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from wuphf_domain.errors import Invalid
@@ -38,8 +46,17 @@ class Settings(BaseSettings):
 
 class BusSettings(Settings):
     nats_url: str
-    # Touched every few seconds while the service is on the bus, for a container's health check.
+    nats_replicas: Annotated[int, Field(ge=1, le=5)] = 1
+    # Trusted in place of the system's authorities, for NATS and OpenSearch.
+    ca_file: FilePath | None = None
+    # Touched every few seconds for as long as the process is alive, whatever its servers do.
     heartbeat_file: Path | None = None
+    # After SIGTERM, for the work in hand. What is then unfinished goes back to its queue.
+    drain_seconds: NonNegativeFloat = 3
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "warning"
+
+    def secrets(self) -> dict[str, str]:
+        return {name: value.get_secret_value() for name, value in self if isinstance(value, SecretStr)}
 
 
 class KeyedSettings(BusSettings):

@@ -1,6 +1,11 @@
 """The streams, and how long each keeps what it is given."""
 
+from nats.js import JetStreamContext
 from nats.js.api import DiscardPolicy, RetentionPolicy, StreamConfig
+from nats.js.errors import NotFoundError
+from nats.js.object_store import ObjectStore
+
+from wuphf_bus.bodies import BUCKET
 
 OFFICE, WIKI, WORK, LIVE, DEAD = "OFFICE", "WIKI", "WORK", "LIVE", "DEAD"
 
@@ -31,3 +36,26 @@ _BY_PREFIX = {
 
 def stream_of(subject: str) -> str:
     return next(stream for prefix, stream in _BY_PREFIX.items() if subject.startswith(prefix))
+
+
+async def provide_streams(jetstream: JetStreamContext, replicas: int) -> None:
+    for stream in STREAMS:
+        try:
+            await replicate(jetstream, str(stream.name), replicas)
+        except NotFoundError:
+            await jetstream.add_stream(stream.evolve(num_replicas=replicas))
+
+
+async def provide_bodies(jetstream: JetStreamContext, replicas: int) -> ObjectStore:
+    try:
+        await replicate(jetstream, f"OBJ_{BUCKET.bucket}", replicas)
+    except NotFoundError:
+        return await jetstream.create_object_store(str(BUCKET.bucket), BUCKET.evolve(replicas=replicas))
+    return await jetstream.object_store(str(BUCKET.bucket))
+
+
+async def replicate(jetstream: JetStreamContext, stream: str, replicas: int) -> None:
+    """Never fewer than there are: a process that lacks the setting must not undo it."""
+    config = (await jetstream.stream_info(stream)).config
+    if (config.num_replicas or 1) < replicas:
+        await jetstream.update_stream(config.evolve(num_replicas=replicas))

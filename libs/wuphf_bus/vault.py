@@ -19,8 +19,7 @@ class Vault:
 
     @classmethod
     async def open(cls, bus: Bus, key: SecretStr, bucket: str = "secrets") -> Self:
-        with nats_faults():
-            return cls(await bus.jetstream.create_key_value(bucket=bucket), key)
+        return cls(await bus.bucket(bucket), key)
 
     async def put(self, name: str, secret: str) -> None:
         with nats_faults():

@@ -13,7 +13,7 @@ from wuphf_domain.memory.lists import EntityList, ListQuery, Selection
 from wuphf_domain.memory.recording import Claim, FactRecorded
 from wuphf_domain.office.messages import Message
 from wuphf_domain.office.remembering import RECENT_MESSAGES
-from wuphf_domain.operations import FailedJob, Health, ModelState
+from wuphf_domain.operations import FailedJob, Health, ModelState, RebuildProgress
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.artifacts import Kept, Source
 from wuphf_domain.wiki.history import FileVersions
@@ -33,8 +33,11 @@ class OfficeClient(TeamCalls, LearningCalls):
         return ModelState.model_validate(self._get("/model").json())
 
     def rebuild(self) -> None:
-        """Drop the projections. `status` tells when they are full again."""
+        """Begin to fill new projections. The old ones answer until `rebuild_progress` has ended."""
         self._post("/rebuild", {})
+
+    def rebuild_progress(self) -> RebuildProgress:
+        return RebuildProgress.model_validate(self._get("/rebuild").json())
 
     def post_message(
         self, channel: str, content: str, *, reply_to: int | None = None, key: str | None = None

@@ -1,6 +1,8 @@
 """What the office says about itself, and what an operator can ask of it."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from typing import Self
 
 from pydantic import Field
 
@@ -8,8 +10,15 @@ from wuphf_domain.ids import derive_id
 from wuphf_domain.payloads import Binary, Payload, Value
 from wuphf_domain.wiki.history import WikiPosition
 
-VECTORS = "vectors"
-PROJECTION_PARTS = ("postgres.office", "postgres.wiki", "opensearch.office", "opensearch.wiki", VECTORS)
+VECTORS, REBUILD = "vectors", "rebuild"
+PROJECTION_PARTS = (
+    REBUILD,
+    "postgres.office",
+    "postgres.wiki",
+    "opensearch.office",
+    "opensearch.wiki",
+    VECTORS,
+)
 
 
 class Done(Value):
@@ -27,13 +36,34 @@ class Ping(Payload):
 
 
 class Rebuild(Payload):
-    """Drop the projections. The projector then fills them again."""
+    """Fill new projections, to take the place of the old."""
 
     TYPE = "wuphf.projector.rebuild.v1"
 
     @property
     def subject(self) -> str:
         return "projector.rebuild"
+
+
+class AskRebuild(Payload):
+    TYPE = "wuphf.projector.ask-rebuild.v1"
+
+    @property
+    def subject(self) -> str:
+        return "projector.rebuild-progress"
+
+
+class RebuildProgress(Value):
+    """Counted in events and files."""
+
+    running: bool = False
+    done: int = 0
+    total: int = 0
+
+    @classmethod
+    def of_all(cls, stores: Sequence[Self]) -> Self:
+        """That of the slowest."""
+        return min((store for store in stores if store.running), key=lambda s: s.done, default=cls())
 
 
 class CheckModel(Payload):

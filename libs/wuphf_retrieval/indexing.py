@@ -14,12 +14,45 @@ from wuphf_retrieval.server import OFFICE_POSITION, WIKI_POSITION, Index, opense
 
 log = logging.getLogger(__name__)
 
+_DRAFT, _WRITES = ".draft", ".writes"
 _BULK_BYTES = 4 * 1024 * 1024
 
 
+def draft_of(index: Index) -> Index:
+    return Index(index.client, index.name + _DRAFT)
+
+
+async def exists(index: Index) -> bool:
+    return bool(await _behind(index))
+
+
 async def drop(index: Index) -> None:
+    for name in await _behind(index):
+        with opensearch_faults():
+            await index.client.indices.delete(index=name, params={"ignore_unavailable": "true"})
+
+
+async def replace_with_draft(index: Index) -> None:
+    """In one step, so that every search meets one or the other. Safe to repeat."""
+    draft = draft_of(index)
+    for new in await _behind(draft):
+        actions = [
+            *({"remove_index": {"index": old}} for old in await _behind(index)),
+            {"remove": {"index": new, "alias": draft.name}},
+            {"add": {"index": new, "alias": index.name}},
+        ]
+        with opensearch_faults():
+            await index.client.indices.refresh(index=new)
+            await index.client.indices.update_aliases(body={"actions": actions})
+
+
+async def _behind(index: Index) -> dict[str, Any]:
+    """Its name is an alias. This is the index that it stands for, if any, by its real name."""
     with opensearch_faults():
-        await index.client.indices.delete(index=index.name, params={"ignore_unavailable": "true"})
+        found: dict[str, Any] = await index.client.indices.get(
+            index=index.name, params={"ignore_unavailable": "true"}
+        )
+    return found
 
 
 class IndexWriter:
@@ -35,16 +68,15 @@ class IndexWriter:
 
     @classmethod
     async def prepare(cls, index: Index) -> Self:
-        indices = index.client.indices
+        for existing in (await _behind(index)).values():
+            if existing["mappings"].get("_meta", {}).get("layout") == LAYOUT_VERSION:
+                return cls(index, next(name for name in existing["aliases"] if name.endswith(_WRITES)))
+        await drop(index)
+        name = f"{index.name.removesuffix(_DRAFT)}.{uuid.uuid4().hex[:12]}"
+        aliases: dict[str, Any] = {index.name: {}, (alias := name + _WRITES): {}}
         with opensearch_faults():
-            found = await indices.get(index=index.name, params={"ignore_unavailable": "true"})
-            existing = found.get(index.name, {})
-            if existing.get("mappings", {}).get("_meta", {}).get("layout") == LAYOUT_VERSION:
-                return cls(index, next(name for name in existing["aliases"] if "-writes-" in name))
-            await drop(index)
-            alias = f"{index.name}-writes-{uuid.uuid4().hex[:12]}"
-            await indices.create(
-                index=index.name, body={"settings": SETTINGS, "mappings": MAPPINGS, "aliases": {alias: {}}}
+            await index.client.indices.create(
+                index=name, body={"settings": SETTINGS, "mappings": MAPPINGS, "aliases": aliases}
             )
         return cls(index, alias)
 
@@ -52,9 +84,9 @@ class IndexWriter:
         await self.change({OFFICE_POSITION: {"office": sequence}})
 
     async def save_wiki_position(self, position: WikiPosition) -> None:
-        await self.change({WIKI_POSITION: {"wiki": position.model_dump()}})
+        await self.change({WIKI_POSITION: {"wiki": position.model_dump()}}, show_now=position.toward is None)
 
-    async def change(self, added: Documents, removed: Iterable[str] = ()) -> None:
+    async def change(self, added: Documents, removed: Iterable[str] = (), *, show_now: bool = False) -> None:
         results = async_streaming_bulk(
             self._index.client,
             _actions(added, removed),
@@ -63,7 +95,7 @@ class IndexWriter:
             raise_on_error=False,
             yield_ok=False,
             index=self._alias,
-            params={"require_alias": "true"},
+            params={"require_alias": "true", "refresh": "true" if show_now else "false"},
         )
         with opensearch_faults():
             async for _, result in results:

@@ -46,11 +46,8 @@ async def match_each_file(index: Index, question: Question, scope: Scope) -> dic
 
 
 async def read_entries(index: Index, ids: Collection[int]) -> list[Entry]:
-    with opensearch_faults():
-        found = await index.client.mget(
-            index=index.name, body={"ids": list(map(str, ids))}, params={"request_timeout": _SECONDS}
-        )
-    return [entry_in(document["_source"]) for document in found["docs"] if document.get("found")]
+    found = await index.documents(list(map(str, ids)), request_timeout=_SECONDS)
+    return [entry_in(document["_source"]) for document in found if document.get("found")]
 
 
 async def _search(index: Index, request: Clause) -> dict[int, float]:

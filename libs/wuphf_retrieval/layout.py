@@ -9,7 +9,7 @@ from wuphf_domain.wiki.words import comparable, words_of
 
 # Raise it with any change to this file, to entries, passages or words: the index is then rebuilt. Entries are
 # deleted by ids that are worked out again from the old text, so the old and the new code must agree on them.
-LAYOUT_VERSION = 4
+LAYOUT_VERSION = 5
 
 Documents = dict[str, dict[str, Any]]
 
@@ -26,6 +26,8 @@ SETTINGS = {
     "number_of_shards": 1,
     "auto_expand_replicas": "0-1",
     "refresh_interval": "200ms",
+    # What a crash loses takes its position with it.
+    "translog.durability": "async",
     "analysis": {
         "filter": {
             "cjk_pairs": {"type": "cjk_bigram", "output_unigrams": True},

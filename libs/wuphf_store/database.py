@@ -29,7 +29,8 @@ def postgres_faults() -> Iterator[None]:
 
 
 class Database:
-    def __init__(self, pool: AsyncConnectionPool[Connection]) -> None:
+    def __init__(self, pool: AsyncConnectionPool[Connection], schema: str = SCHEMA) -> None:
+        self.schema = schema
         self._pool = pool
 
     @asynccontextmanager
@@ -59,6 +60,11 @@ def open_database(url: str) -> AbstractAsyncContextManager[Database]:
     return _open(url, (), check=AsyncConnectionPool.check_connection)
 
 
+def open_for_projecting(url: str, schema: str = SCHEMA) -> AbstractAsyncContextManager[Database]:
+    """A commit does not wait for the disk: rows that a crash loses take their position with them."""
+    return _open(url, ["synchronous_commit=off"], schema=schema, check=AsyncConnectionPool.check_connection)
+
+
 def open_for_search(url: str) -> AbstractAsyncContextManager[Database]:
     """Connections on which each statement stands alone and costs one round trip.
 
@@ -77,13 +83,14 @@ async def _open(
     url: str,
     settings: Iterable[str],
     *,
+    schema: str = SCHEMA,
     check: Callable[[Connection], Awaitable[None]] | None = None,
     autocommit: bool = False,
 ) -> AsyncIterator[Database]:
     # It would report every attempt to reconnect; whoever waits says so once.
     logging.getLogger("psycopg.pool").setLevel(logging.ERROR)
     # pgvector's types are in `public`.
-    options = " ".join(f"-c {each}" for each in (f"search_path={SCHEMA},public", "timezone=UTC", *settings))
+    options = " ".join(f"-c {each}" for each in (f"search_path={schema},public", "timezone=UTC", *settings))
     pool = AsyncConnectionPool(
         url,
         connection_class=Connection,
@@ -97,4 +104,4 @@ async def _open(
         open=False,
     )
     async with pool:
-        yield Database(pool)
+        yield Database(pool, schema)

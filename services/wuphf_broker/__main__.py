@@ -1,7 +1,9 @@
 from wuphf_broker.api.app import create_app
+from wuphf_broker.api.meter import Meter
 from wuphf_broker.api.server import listen, serve_http
 from wuphf_broker.api.use import NoteUse
 from wuphf_broker.authority import Authority
+from wuphf_broker.back_pressure import ChatBacklog
 from wuphf_broker.chat import Chat
 from wuphf_broker.commands.running import obey_slow_commands
 from wuphf_broker.health import HealthCheck
@@ -30,6 +32,7 @@ from wuphf_bus.service import notify, run_service, settle_in, together
 from wuphf_bus.vault import Vault
 from wuphf_domain.answers.context import CONTEXT_SUBJECT, AskContext
 from wuphf_domain.office.steps import MCP_PATH
+from wuphf_domain.throttle import Throttle
 from wuphf_retrieval.embedding import Embedding
 from wuphf_retrieval.retriever import Retriever
 from wuphf_retrieval.server import open_index
@@ -47,9 +50,11 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
     async with (
         open_database(settings.postgres_url) as database,
         open_for_search(settings.postgres_url) as passages,
-        open_index(settings.opensearch_url, settings.search_index) as index,
+        open_index(settings.opensearch_url, settings.search_index, settings.ca_file) as index,
     ):
-        app, wiki = create_app(settings.hosts), Wiki(bus, database)
+        throttle = Throttle(settings.requests_per_second, settings.requests_at_once)
+        app, wiki = create_app(settings.hosts, throttle), Wiki(bus, database)
+        app.add_middleware(Meter, drain=bus.drain)
         embedding = Embedding(settings)
         if settings.use_file:
             app.add_middleware(NoteUse, file=settings.use_file)
@@ -57,8 +62,8 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             bus=bus,
             database=database,
             aggregates=aggregates,
-            authority=Authority(token, grants, clients, aggregates),
-            chat=Chat(bus, aggregates, database),
+            authority=Authority(token, grants, clients, aggregates, settings.metrics_token),
+            chat=Chat(bus, aggregates, database, ChatBacklog(bus, settings.chat_backlog)),
             wiki=wiki,
             library=RemoteLibrary(bus),
             search=Search(wiki, database, index, Retriever(index, passages, embedding)),
@@ -78,7 +83,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
         settle_in()
         async with mcp.run():
             await together(
-                serve_http(app, listener),
+                serve_http(app, listener, bus.drain),
                 embedding.load(),
                 wake_agents(parts),
                 obey_slow_commands(parts),

@@ -2,6 +2,8 @@
 
 import secrets
 
+from pydantic import SecretStr
+
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.clients import TOKEN_PREFIX, ClientTokens
 from wuphf_bus.grants import Grants
@@ -13,8 +15,14 @@ from wuphf_domain.office.steps import MCP_PATH, TurnGrant
 
 class Authority:
     def __init__(
-        self, owner_token: str, grants: Grants, clients: ClientTokens, aggregates: Aggregates
+        self,
+        owner_token: str,
+        grants: Grants,
+        clients: ClientTokens,
+        aggregates: Aggregates,
+        metrics_token: SecretStr | None = None,
     ) -> None:
+        self._metrics_token = metrics_token.get_secret_value().encode() if metrics_token else b""
         self.clients = clients
         self._owner_token = owner_token.encode()
         self._grants = grants
@@ -28,6 +36,10 @@ class Authority:
                 "The token is wrong. The owner's is in the file `token` in the office's home."
             )
         return OWNER
+
+    def reader_of_metrics(self, authorization: str) -> str:
+        is_scraper = secrets.compare_digest(_token_in(authorization).encode(), self._metrics_token)
+        return "metrics" if is_scraper else self.person(authorization)
 
     async def agent(self, authorization: str) -> TurnGrant | Client:
         token = _token_in(authorization)

@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 
+from wuphf_broker.back_pressure import ChatBacklog
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Origin
-from wuphf_domain.errors import Invalid, KeyReused, NotFound, Unavailable
+from wuphf_domain.errors import Invalid, NotFound, Unavailable
 from wuphf_domain.office.commands import command_in, holds_secret
 from wuphf_domain.office.messages import (
     Message,
@@ -28,7 +29,8 @@ from wuphf_store.work import read_requests, work_rows
 
 
 class Chat:
-    def __init__(self, bus: Bus, aggregates: Aggregates, database: Database) -> None:
+    def __init__(self, bus: Bus, aggregates: Aggregates, database: Database, backlog: ChatBacklog) -> None:
+        self.backlog = backlog
         self._bus = bus
         self._aggregates = aggregates
         self._database = database
@@ -58,12 +60,7 @@ class Chat:
         return message
 
     async def append(self, origin: Origin, request_id: str, message: MessagePosted | Reacted) -> int:
-        sequence = await self._bus.append(message, origin, once=request_id)
-        # For a reused id the server stores nothing and still says yes, which would lose the message.
-        stored = await self._bus.at(message.subject, type(message), sequence)
-        if stored is None or stored.payload != message:
-            raise KeyReused
-        return sequence
+        return await self._bus.append_once(message, origin, request_id)
 
     async def react(
         self,

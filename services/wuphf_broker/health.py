@@ -20,14 +20,25 @@ from wuphf_domain.learning.scanning import SCANNER
 from wuphf_domain.memory.extraction import EXTRACTOR
 from wuphf_domain.memory.lint import LINTER
 from wuphf_domain.memory.synthesis import SYNTHESIZER
-from wuphf_domain.operations import VECTORS, AskBacklog, Backlog, Done, Health, Ping, Positions
+from wuphf_domain.operations import (
+    REBUILD,
+    VECTORS,
+    AskBacklog,
+    AskRebuild,
+    Backlog,
+    Done,
+    Health,
+    Ping,
+    Positions,
+    RebuildProgress,
+)
 from wuphf_domain.wiki.history import Head, ReadHead
 from wuphf_retrieval.embedding import Embedding
 from wuphf_retrieval.server import Index
 from wuphf_store.database import Database
 from wuphf_store.positions import read_positions
 
-_PINGED = ("projector", "agent-runner", LINTER)
+_PINGED = ("agent-runner", LINTER)
 _WITH_CHORES = (EXTRACTOR, SYNTHESIZER, LESSONS, CONSOLIDATION, WEEDING, SCANNER, VECTORS)
 _ANSWER_SECONDS = 3
 
@@ -61,6 +72,7 @@ class HealthCheck:
     async def run(self) -> Health:
         found = _Findings(lag={"embedding_model": int(self._embedding.is_loading)})
         await asyncio.gather(
+            self._note_rebuild(found),
             self._note_positions(found, "postgres", self._rows()),
             self._note_positions(found, "opensearch", self._index.positions(searchable=True)),
             *(self._ping(found, service) for service in _PINGED),
@@ -108,6 +120,11 @@ class HealthCheck:
     async def _ping(self, found: _Findings, service: str) -> None:
         with found.asking(service):
             await ask(self._bus, service, Ping(service=service), Done, _ANSWER_SECONDS)
+
+    async def _note_rebuild(self, found: _Findings) -> None:
+        with found.asking("projector"):
+            rebuild = await ask(self._bus, "projector", AskRebuild(), RebuildProgress, _ANSWER_SECONDS)
+            found.lag[REBUILD] = max(rebuild.total - rebuild.done, int(rebuild.running))
 
     async def _note_backlog(self, found: _Findings, worker: str) -> None:
         with found.asking(worker):

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from pydantic import PositiveFloat
+from pydantic import PositiveFloat, PositiveInt, SecretStr
 
 from wuphf_bus.settings import BriefSettings, KeyedSettings, ProjectionSettings
 from wuphf_domain.errors import Invalid
@@ -17,6 +17,13 @@ class BrokerSettings(ProjectionSettings, BriefSettings, KeyedSettings):
     announce_url: str | None = None
     # For all the model calls of one lookup.
     lookup_seconds: PositiveFloat = 120
+    # For each caller, at each broker.
+    requests_per_second: PositiveInt = 5_000
+    requests_at_once: PositiveInt = 512
+    # Messages that may wait to be acted on.
+    chat_backlog: PositiveInt = 100_000
+    # Opens /api/metrics and nothing else.
+    metrics_token: SecretStr | None = None
     # Touched at each request.
     use_file: Path | None = None
 

@@ -6,7 +6,11 @@ import sys
 import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import Annotated
 
+from pydantic import Field
+
+from wuphf_bus.settings import Settings
 from wuphf_cli.choices import Choices
 from wuphf_cli.credentials import provide_office_secrets
 from wuphf_cli.fetching.cache import cache_folder
@@ -16,14 +20,20 @@ from wuphf_cli.servers.nats import NATS
 from wuphf_cli.servers.opensearch import OPENSEARCH
 from wuphf_cli.servers.postgres import POSTGRES
 from wuphf_cli.supervision.child import Program
-from wuphf_cli.supervision.supervisor import Supervisor, end_leftovers
+from wuphf_cli.supervision.supervisor import FROZEN_AFTER, Supervisor, end_leftovers
 from wuphf_domain.errors import Invalid
 
 SERVERS = (NATS, POSTGRES, OPENSEARCH)
 BROKER = "broker"
 WORKERS = ("wiki-writer", "projector", "agent-runner", "extractor", "synthesizer", "linter", "skill-scanner")
 
+# A turn needs the broker to the end, and a request needs the others.
+_STOPPED_FIRST = {"agent-runner": -2, BROKER: -1}
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+class _Supervising(Settings):
+    frozen_seconds: Annotated[float, Field(ge=10)] = FROZEN_AFTER
 
 
 def run_office(home: Home, choices: Choices, on_open: Callable[[], None], *, shared: bool = False) -> None:
@@ -33,6 +43,7 @@ def run_office(home: Home, choices: Choices, on_open: Callable[[], None], *, sha
             f"WUPHF_WEB_HOST must be {LOOPBACK} or 0.0.0.0: the agents reach the broker on loopback."
         )
     choices.check(home.path)
+    frozen_after = _Supervising.load(home.path).frozen_seconds
     # Until there are children to stop, each of these signals unwinds as Ctrl-C does.
     _on_stop_signal(_interrupt)
     if not shared and home.shared_supervisor():
@@ -57,7 +68,7 @@ def run_office(home: Home, choices: Choices, on_open: Callable[[], None], *, sha
         provide_office_secrets(home)
         home.write_settings(settings)
 
-        with Supervisor(home.ledger, home.logs, say) as supervisor:
+        with Supervisor(home.ledger, home.logs, say, frozen_after) as supervisor:
             _on_stop_signal(supervisor.ask_to_stop)
             # A first message needs only the broker, so the workers do not compete with it for the processor.
             supervisor.start(
@@ -81,12 +92,15 @@ def _service(name: str, home: Home, settings: Mapping[str, str]) -> Program:
     if settings["provider"]:
         settled.add("WUPHF_LLM_PROVIDER")
     inherited = {variable: value for variable, value in os.environ.items() if variable not in settled}
+    heartbeat = home.path / "run" / f"{name}.heartbeat"
     return Program(
         name,
         # -P: a module in the user's current folder must not stand in for one of ours.
         [sys.executable, "-P", "-u", "-m", f"wuphf_{name.replace('-', '_')}"],
-        {**inherited, "WUPHF_HOME": str(home.path)},
+        {**inherited, "WUPHF_HOME": str(home.path), "WUPHF_HEARTBEAT_FILE": str(heartbeat)},
         is_service=True,
+        stop_order=_STOPPED_FIRST.get(name, 0),
+        heartbeat=heartbeat,
     )
 
 

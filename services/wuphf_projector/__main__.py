@@ -1,15 +1,19 @@
+from filelock import AsyncFileLock
+
 from wuphf_bus.bus import Bus
 from wuphf_bus.requests import answer_questions
 from wuphf_bus.service import run_service, settle_in, together
 from wuphf_bus.settings import ProjectionSettings, WikiSettings
-from wuphf_domain.operations import VECTORS, AskBacklog, Done, Rebuild
+from wuphf_domain.operations import VECTORS, AskBacklog, AskRebuild, Done, Rebuild, RebuildProgress
 from wuphf_projector.authorship import answer_about_authors
-from wuphf_projector.catching_up import keep_current
-from wuphf_projector.projection import Passages, Projection, Rows
+from wuphf_projector.keeper import Keeper
+from wuphf_projector.projection import Passages, Rows
 from wuphf_projector.vectors import VectorKeeper
 from wuphf_retrieval.embedding import Embedding
+from wuphf_retrieval.indexing import draft_of
 from wuphf_retrieval.server import open_index
-from wuphf_store.database import open_database
+from wuphf_store.database import open_for_projecting
+from wuphf_store.schema import DRAFT_SCHEMA
 
 
 class ProjectorSettings(WikiSettings, ProjectionSettings):
@@ -17,26 +21,36 @@ class ProjectorSettings(WikiSettings, ProjectionSettings):
 
 
 async def serve(settings: ProjectorSettings, bus: Bus) -> None:
+    url, wiki = settings.postgres_url, settings.wiki
+    wiki.parent.mkdir(parents=True, exist_ok=True)
     async with (
-        open_database(settings.postgres_url) as database,
-        open_index(settings.opensearch_url, settings.search_index) as index,
+        # A second projector waits here, and takes over when the first one ends.
+        AsyncFileLock(wiki.with_name(f".{wiki.name}.projector-lock"), poll_interval=0.25),
+        open_for_projecting(url) as database,
+        open_for_projecting(url, DRAFT_SCHEMA) as draft,
+        open_index(settings.opensearch_url, settings.search_index, settings.ca_file) as index,
     ):
         vectors = VectorKeeper(database, Embedding(settings))
-        rows = Rows(database, settings.postgres_url, on_entries=vectors.wake)
-        projections: list[Projection] = [Passages(index), rows]
+        keepers = (
+            Keeper(bus, wiki, Rows(database, url, on_entries=vectors.wake), Rows(draft, url)),
+            Keeper(bus, wiki, Passages(index), Passages(draft_of(index))),
+        )
 
         async def rebuild(_: Rebuild) -> Done:
-            for projection in projections:
-                await projection.drop()
+            await together(*(keeper.rebuild() for keeper in keepers))
             return Done()
+
+        async def progress(_: AskRebuild) -> RebuildProgress:
+            return RebuildProgress.of_all([keeper.progress for keeper in keepers])
 
         settle_in()
         await together(
+            *(keeper.run() for keeper in keepers),
             answer_questions(bus, Rebuild().subject, Rebuild, rebuild),
+            answer_questions(bus, AskRebuild().subject, AskRebuild, progress),
             answer_questions(bus, AskBacklog(worker=VECTORS).subject, AskBacklog, vectors.backlog),
             vectors.run(),
-            answer_about_authors(bus, settings.wiki),
-            *(keep_current(bus, settings.wiki, projection) for projection in projections),
+            answer_about_authors(bus, wiki),
         )
 
 

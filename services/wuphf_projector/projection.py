@@ -29,7 +29,9 @@ class Projection(Protocol):
     """Applying a thing twice is the same as once. From `drop` until `prepare`, the rest is `Unavailable`."""
 
     async def prepare(self) -> None: ...
+    async def exists(self) -> bool: ...
     async def drop(self) -> None: ...
+    async def replace_with_draft(self) -> None: ...
     async def positions(self) -> Positions: ...
     async def add_events(self, events: Sequence[Recorded[Payload]], through: int) -> None: ...
     async def revise(self, batch: Batch) -> None: ...
@@ -37,13 +39,20 @@ class Projection(Protocol):
 
 
 class Rows:
-    def __init__(self, database: Database, url: str, on_entries: Callable[[], None]) -> None:
+    def __init__(self, database: Database, url: str, on_entries: Callable[[], None] = lambda: None) -> None:
         self._database = database
         self._url = url
         self._on_entries = on_entries
 
     async def prepare(self) -> None:
-        await asyncio.to_thread(schema.migrate, self._url)
+        await asyncio.to_thread(schema.migrate, self._url, self._database.schema)
+        self._on_entries()
+
+    async def exists(self) -> bool:
+        return await schema.exists(self._database)
+
+    async def replace_with_draft(self) -> None:
+        await schema.replace_with_draft(self._database)
 
     async def drop(self) -> None:
         await schema.drop(self._database)
@@ -84,6 +93,12 @@ class Passages:
 
     async def prepare(self) -> None:
         self._writer = await IndexWriter.prepare(self._index)
+
+    async def exists(self) -> bool:
+        return await indexing.exists(self._index)
+
+    async def replace_with_draft(self) -> None:
+        await indexing.replace_with_draft(self._index)
 
     async def drop(self) -> None:
         await indexing.drop(self._index)

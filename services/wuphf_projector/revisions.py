@@ -68,13 +68,16 @@ class Batch:
     files: list[Revision] = field(default_factory=list)
     logs: list[LogRevision] = field(default_factory=list)
     characters: int = 0
+    # In the batches that follow.
+    files_left: int = 0
 
 
 def revisions(repository: Repository, old: str | None, new: str) -> Iterator[Batch]:
     """In batches of bounded size. Blocking."""
     changed = _changed_blobs(repository, old, new)
     batch, entities = Batch(), set[Ref]()
-    for path, (old_blob, new_blob) in changed.items():
+    for number, (path, (old_blob, new_blob)) in enumerate(changed.items(), start=1):
+        batch.files_left = len(changed) - number
         revision = _revision(repository, new, path, (old_blob, new_blob))
         batch.files.append(revision)
         batch.characters += len(revision.old_text or "") + len(revision.new_text or "")

@@ -35,7 +35,7 @@ async def serve(settings: WikiSettings, bus: Bus) -> None:
     wiki = settings.wiki
     wiki.parent.mkdir(parents=True, exist_ok=True)
     # A second writer waits here, and takes over when the first one ends.
-    async with AsyncFileLock(wiki.with_name(f".{wiki.name}.writer-lock")):
+    async with AsyncFileLock(wiki.with_name(f".{wiki.name}.writer-lock"), poll_interval=0.25):
         checkout = await asyncio.to_thread(_open, wiki)
         repository, writer = checkout.repository, Writer(checkout)
         outbox, by_hand = Outbox(bus, repository), ByHand(checkout, writer)

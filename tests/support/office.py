@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import uuid
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -56,29 +56,29 @@ class OutsideServers:
                 "WUPHF_SEARCH_INDEX": name,
             }
         finally:
-            httpx2.delete(f"{self.opensearch_url}/{name}", trust_env=False, timeout=60)
+            httpx2.delete(f"{self.opensearch_url}/{name}.*", trust_env=False, timeout=60)
 
 
-class Office:
-    def __init__(self, home, port, process, environment):
-        self.home, self.process, self.environment = home, process, environment
-        self.wiki = home / "wiki"
-        self.url = f"http://localhost:{port}"
-        self.token = wait_for(lambda: self._running() and (home / "token").read_text().strip(), "token")
-        self.link = f"{self.url}/#token={self.token}"
+class Api:
+    """An office, wherever it runs, as its owner calls it."""
+
+    def __init__(self, port, token):
+        self.url, self.token = f"http://localhost:{port}", token
+        self.link = f"{self.url}/#token={token}"
         self.api = httpx2.Client(
             base_url=f"http://127.0.0.1:{port}/api",
-            headers={"Authorization": f"Bearer {self.token}"},
+            headers={"Authorization": f"Bearer {token}"},
             timeout=60,
             trust_env=False,
         )
 
-    @property
-    def output(self):
-        return output_file(self.home).read_text()
-
     def settle(self):
-        wait_for(lambda: self._running() and self.api.get("/status").json().get("idle"), "idle office")
+        try:
+            wait_for(lambda: self._running() and self.api.get("/status").json().get("idle"), "idle office")
+        except AssertionError as error:
+            with suppress(httpx2.TransportError):
+                error.add_note(self.api.get("/status").text)
+            raise
 
     def get(self, route, **query):
         return _json(self.api.get(route, params=query))
@@ -113,6 +113,22 @@ class Office:
 
     def new_channel(self):
         return self.post("/channels", slug=unique("room"))["slug"]
+
+    def _running(self):
+        return True
+
+
+class Office(Api):
+    def __init__(self, home, port, process, environment):
+        self.home, self.process, self.environment = home, process, environment
+        self.wiki = home / "wiki"
+        super().__init__(
+            port, wait_for(lambda: self._running() and (home / "token").read_text().strip(), "token")
+        )
+
+    @property
+    def output(self):
+        return output_file(self.home).read_text()
 
     def git(self, *arguments):
         return git(self.wiki, *arguments)

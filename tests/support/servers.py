@@ -29,8 +29,8 @@ from wuphf_domain.errors import Unavailable
 
 # The same variables and defaults as in docker-compose.yml.
 IMAGES = {
-    "WUPHF_NATS_IMAGE": "nats:2.10-alpine",
-    "WUPHF_POSTGRES_IMAGE": "pgvector/pgvector:pg18",
+    "WUPHF_NATS_IMAGE": "nats:2.10.29-alpine",
+    "WUPHF_POSTGRES_IMAGE": "pgvector/pgvector:0.8.2-pg18-trixie",
     "WUPHF_OPENSEARCH_IMAGE": "opensearchproject/opensearch:3.5.0",
 }
 PATIENCE = 300

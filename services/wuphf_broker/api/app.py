@@ -37,9 +37,10 @@ from wuphf_broker.api.door import Door
 from wuphf_broker.api.page import serve_page
 from wuphf_domain.errors import Failure
 from wuphf_domain.limits import REQUEST_BYTES
+from wuphf_domain.throttle import Throttle
 
 
-def create_app(hosts: Collection[str] = ()) -> FastAPI:
+def create_app(hosts: Collection[str] = (), throttle: Throttle | None = None) -> FastAPI:
     """Serving it needs `app.state.parts`; describing it does not."""
     app = FastAPI(
         title="WUPHF",
@@ -49,6 +50,8 @@ def create_app(hosts: Collection[str] = ()) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        # Its log records would quote what was sent.
+        telemetry={"logs": False, "operation_spans": False},
         generate_unique_id_function=lambda route: route.name,
         responses={"default": {"model": Failure, "description": "What went wrong, and what to do"}},
     )
@@ -65,5 +68,5 @@ def create_app(hosts: Collection[str] = ()) -> FastAPI:
         app.add_exception_handler(kind, errors.handle)
     # For a body that does not declare its length.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=REQUEST_BYTES)
-    app.add_middleware(Door, hosts=hosts)
+    app.add_middleware(Door, hosts=hosts, throttle=throttle)
     return app

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from wuphf_broker.parts import Parts
 from wuphf_broker.skills import LibraryRequest
 from wuphf_bus.envelope import Origin
+from wuphf_bus.telemetry.logs import correlation_id
 from wuphf_domain.ids import derive_id
 from wuphf_domain.wiki.writes import Receipt, WikiWork
 
@@ -50,9 +51,9 @@ async def _command(
     ] = None,
 ) -> Command:
     actor = request.state.actor
-    if not idempotency_key:
-        return Command(actor, uuid.uuid4().hex, is_repeatable=False)
-    return Command(actor, derive_id(actor, request.scope["path"], idempotency_key), is_repeatable=True)
+    chosen = derive_id(actor, request.scope["path"], idempotency_key) if idempotency_key else uuid.uuid4().hex
+    correlation_id.set(chosen)
+    return Command(actor, chosen, is_repeatable=bool(idempotency_key))
 
 
 WithParts = Annotated[Parts, Depends(_parts)]

@@ -1,6 +1,8 @@
 """What every request must pass before its body is read."""
 
+import time
 from collections.abc import Collection
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -10,10 +12,11 @@ from wuphf_broker.api.errors import response_for
 from wuphf_broker.parts import Parts
 from wuphf_domain.errors import Forbidden, OfficeError
 from wuphf_domain.limits import REQUEST_BYTES, check_size
-from wuphf_domain.office.steps import MCP_PATH
+from wuphf_domain.office.steps import MCP_PATH, TurnGrant
 from wuphf_domain.text import one_line
+from wuphf_domain.throttle import Throttle
 
-_OPEN_PATHS = ("/api/health", "/api/openapi.json")
+_OPEN_PATHS = ("/api/health", "/api/ready", "/api/openapi.json")
 _SAFETY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
@@ -26,7 +29,8 @@ _SAFETY_HEADERS = {
 class Door:
     """A route under /api needs a token unless it is named here, so none is left open by mistake."""
 
-    def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, hosts: Collection[str], throttle: Throttle | None) -> None:
+        self._throttle = throttle
         self._app = app
         self._hosts = hosts
 
@@ -37,23 +41,30 @@ class Door:
             await send(message)
 
         app = self._app
-        if scope["type"] == "http":
+        with ExitStack() as inside:
             try:
-                await self._admit(scope)
+                if scope["type"] == "http" and (caller := await self._admit(scope)) and self._throttle:
+                    inside.enter_context(self._throttle.admitting(caller, time.monotonic()))
             except OfficeError as error:
                 app = response_for(error)
-        await app(scope, receive, send_safely)
+            await app(scope, receive, send_safely)
 
-    async def _admit(self, scope: Scope) -> None:
+    async def _admit(self, scope: Scope) -> str | None:
+        """Who calls, if the route needs a token."""
         headers, path = Headers(scope=scope), scope["path"]
         self._check_site(headers)
         parts: Parts = scope["app"].state.parts
         state, authorization = scope.setdefault("state", {}), headers.get("authorization", "")
+        caller = None
         if path == MCP_PATH:
-            state["grant"] = await parts.authority.agent(authorization)
+            state["grant"] = grant = await parts.authority.agent(authorization)
+            caller = f"agent {grant.agent}" if isinstance(grant, TurnGrant) else f"client {grant.name}"
+        elif path == "/api/metrics":
+            caller = parts.authority.reader_of_metrics(authorization)
         elif path.startswith("/api/") and path not in _OPEN_PATHS:
-            state["actor"] = parts.authority.person(authorization)
+            state["actor"] = caller = parts.authority.person(authorization)
         check_size("The request", int(headers.get("content-length", 0)), REQUEST_BYTES)
+        return caller
 
     def _check_site(self, headers: Headers) -> None:
         """Another site in the owner's browser shows in Origin or, if it points its name at us, in Host."""

@@ -59,6 +59,7 @@ class Unread(BaseModel):
 @router.post("/messages")
 async def post_message(new: NewMessage, command: AsCommand, parts: WithParts) -> Posted:
     """One that starts with a slash is a command, which the office answers in the channel."""
+    await parts.chat.backlog.check_room()
     return Posted(
         id=await parts.chat.post(
             command.origin, command.id, new.channel, new.content, new.tagged, new.reply_to

@@ -3,12 +3,17 @@
 from typing import Literal
 
 from fastapi import APIRouter
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import BaseModel
 
 from wuphf_broker.api.dependencies import WithParts
+from wuphf_broker.metrics import exposition
 from wuphf_broker.team.configuring import check_model
 from wuphf_bus.requests import ask
-from wuphf_domain.operations import Done, Health, ModelState, Rebuild
+from wuphf_bus.streams import OFFICE
+from wuphf_domain.errors import Unavailable
+from wuphf_domain.operations import AskRebuild, Done, Health, ModelState, Rebuild, RebuildProgress
 
 router = APIRouter(tags=["operations"])
 open_router = APIRouter(tags=["operations"])
@@ -22,6 +27,21 @@ class Alive(BaseModel):
 async def health() -> Alive:
     """That this broker listens, and no more. It needs no token."""
     return Alive(status="ok")
+
+
+@open_router.get("/ready")
+async def ready(parts: WithParts) -> Alive:
+    """That this broker can take a message: it is on the bus, and not stopping. It needs no token."""
+    if parts.bus.drain.begun.is_set():
+        raise Unavailable("This broker is stopping.")
+    await parts.bus.head(OFFICE)
+    return Alive(status="ok")
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+async def metrics(parts: WithParts) -> PlainTextResponse:
+    """Of every process, for Prometheus. `WUPHF_METRICS_TOKEN` opens this route too."""
+    return PlainTextResponse(await exposition(parts), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
 @router.get("/status")
@@ -38,5 +58,10 @@ async def model(parts: WithParts) -> ModelState:
 
 @router.post("/rebuild")
 async def rebuild(parts: WithParts) -> Done:
-    """Drop the projections. They fill again from git and the stream, which `/status` shows as lag."""
+    """Begin to fill new projections from git and the stream. The old ones serve until those are complete."""
     return await ask(parts.bus, "projector", Rebuild(), Done, seconds=50)
+
+
+@router.get("/rebuild")
+async def rebuild_progress(parts: WithParts) -> RebuildProgress:
+    return await ask(parts.bus, "projector", AskRebuild(), RebuildProgress)

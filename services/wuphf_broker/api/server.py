@@ -9,9 +9,10 @@ from contextlib import contextmanager
 import uvicorn
 from fastapi import FastAPI
 
+from wuphf_bus.draining import Drain
 from wuphf_domain.errors import Invalid
 
-_DRAIN_SECONDS = 1
+_CLOSING_SECONDS = 1
 
 
 class _Server(uvicorn.Server):
@@ -29,7 +30,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise Invalid(f"The broker cannot listen on port {port}: {error.strerror}.") from None
 
 
-async def serve_http(app: FastAPI, listener: socket.socket) -> None:
+async def serve_http(app: FastAPI, listener: socket.socket, drain: Drain) -> None:
     """Until cancelled. Streams of events never end by themselves, so the wait for open requests is short."""
     config = uvicorn.Config(
         app,
@@ -39,16 +40,25 @@ async def serve_http(app: FastAPI, listener: socket.socket) -> None:
         access_log=False,
         server_header=False,
         proxy_headers=False,
-        timeout_graceful_shutdown=_DRAIN_SECONDS,
+        timeout_graceful_shutdown=_CLOSING_SECONDS,
     )
     server = _Server(config)
     serving = asyncio.create_task(server.serve([listener]))
+    closing = asyncio.create_task(_stop_listening(server, drain))
     try:
         await asyncio.shield(serving)
     finally:
+        closing.cancel()
         logging.getLogger("uvicorn.error").addFilter(_is_worth_logging)
         server.should_exit = True
         await serving
+
+
+async def _stop_listening(server: uvicorn.Server, drain: Drain) -> None:
+    """A proxy that is refused a connection can safely take the request to another broker."""
+    await drain.begun.wait()
+    for listening in server.servers if server.started else ():
+        listening.close()
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:

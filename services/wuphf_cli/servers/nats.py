@@ -3,7 +3,9 @@
 import json
 import re
 import shutil
+import socket
 import subprocess
+from functools import partial
 from pathlib import Path
 
 from wuphf_cli.credentials import server_password
@@ -45,7 +47,8 @@ def version_of(binary: Path) -> tuple[int, ...]:
 
 
 def configuration(*, listen: str, password: str, store: Path, sync_always: bool) -> str:
-    jetstream = {"store_dir": str(store)}
+    # By default the server reserves from what is free as it starts, and on a full disk opens no stream.
+    jetstream = {"store_dir": str(store), "max_file_store": 2**50}
     if sync_always:
         # By default an event is acknowledged before it is on disk, and a power cut loses it.
         jetstream["sync_interval"] = "always"
@@ -55,6 +58,21 @@ def configuration(*, listen: str, password: str, store: Path, sync_always: bool)
         "jetstream": jetstream,
     }
     return json.dumps(settings, indent=2, ensure_ascii=False)
+
+
+def _stores_answer(port: int, password: str) -> bool:
+    """Once its disk has been full, a server greets its clients and stores nothing, until it is restarted."""
+    login = json.dumps({"user": "wuphf", "pass": password, "verbose": False})
+    question = f"CONNECT {login}\r\nSUB answer 1\r\nPUB $JS.API.STREAM.LIST answer 0\r\n\r\n"
+    try:
+        with socket.create_connection((LOOPBACK, port), timeout=1) as server, server.makefile("rb") as lines:
+            server.sendall(question.encode())
+            return b'"error":' not in next((line for line in lines if line.startswith(b"{")), b'"error":')
+    except ConnectionRefusedError:
+        # It is still reading its streams.
+        return True
+    except OSError:
+        return False
 
 
 def configure(binary: Path, folder: Path) -> Server:
@@ -69,7 +87,12 @@ def configure(binary: Path, folder: Path) -> Server:
             sync_always=version_of(binary) >= FIRST_WITH_SYNC_INTERVAL,
         ),
     )
-    program = Program("nats", [binary, "--config", file], bare_environment())
+    program = Program(
+        "nats",
+        [binary, "--config", file],
+        bare_environment(),
+        answers=partial(_stores_answer, port, password),
+    )
     return Server(program, f"nats://wuphf:{password}@{LOOPBACK}:{port}", port)
 
 

@@ -10,8 +10,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
+from wuphf_bus.telemetry.logs import log_line
 from wuphf_cli.supervision.logs import Log
 from wuphf_cli.supervision.processes import Family, ProcessId, ProcessTable, end_all
+from wuphf_cli.supervision.pulse import Pulse
 
 FIRST_DELAY = 0.25
 LONGEST_DELAY = 15.0
@@ -32,6 +34,12 @@ class Program:
     stop_signal: int = signal.SIGTERM
     # A service is stopped before the servers, and its stdout is shown to the user, not logged.
     is_service: bool = False
+    # Among the services, those with a lower number stop first, and so can finish what needs the others.
+    stop_order: int = 0
+    # A file that it touches every few seconds.
+    heartbeat: Path | None = None
+    # False if it runs and does not do its work.
+    answers: Callable[[], bool] = lambda: True
     # Runs before every start.
     prepare: Callable[[], None] | None = None
 
@@ -48,6 +56,7 @@ class Child:
         self._say = say
         self._said: set[str] = set()
         self._process: subprocess.Popen[bytes] | None = None
+        self._pulse: Pulse | None = None
         self._relay: threading.Thread | None = None
         self._started_at = 0.0
         self._restart_at = 0.0
@@ -73,6 +82,7 @@ class Child:
                 stderr=log,
                 start_new_session=True,
             )
+        self._pulse = Pulse(self._process.pid, program.heartbeat, program.answers)
         if head := ProcessId.of(self._process.pid):
             self.family = Family(head, stop_signal=program.stop_signal)
         if self._process.stdout:
@@ -87,6 +97,11 @@ class Child:
         elif (status := self._process.poll()) is not None:
             self.clear_up()
             self._plan_restart(f"exited with {status}" if status >= 0 else f"was ended by signal {-status}")
+
+    def end_if_frozen(self, looks: int) -> None:
+        if self._process and self._pulse and self._pulse.missed() >= looks:
+            self._note("is frozen, and will be killed")
+            self._process.kill()
 
     def count_offspring(self, table: ProcessTable) -> None:
         """Remember what it has started: once it dies, those that left its session can no longer be traced."""
@@ -118,9 +133,12 @@ class Child:
         now = time.monotonic()
         self._deaths_in_a_row = 1 if now - self._started_at > STEADY_AFTER else self._deaths_in_a_row + 1
         self._restart_at = now + restart_delay(self._deaths_in_a_row)
+        self._note(what_happened)
+
+    def _note(self, what_happened: str) -> None:
         # A full disk may be the very cause.
         with suppress(OSError):
-            self.log.note(f"{time.strftime('%F %T')} supervisor: {self.program.name} {what_happened}")
+            self.log.note(log_line("supervisor", "warning", f"{self.program.name} {what_happened}"))
 
     def _show(self, notices: IO[bytes]) -> None:
         with notices:

@@ -1,5 +1,7 @@
 """Keeps programs running until it is asked to stop, and then leaves no process behind."""
 
+import itertools
+import math
 import signal
 import time
 from collections.abc import Callable
@@ -12,8 +14,9 @@ from wuphf_cli.supervision.logs import Log
 from wuphf_cli.supervision.processes import Family, Ledger, ProcessTable, end_all
 from wuphf_domain.errors import Unavailable
 
-TICK = 0.05
+TICK, IDLE_TICK = 0.05, 0.2
 HOUSEKEEPING_EVERY = 2.0
+FROZEN_AFTER = 60.0
 SLOW_START = 30.0
 STOP_PATIENCE = 20.0
 # A supervisor stops its services, and then its servers.
@@ -35,8 +38,15 @@ def end_leftovers(ledger: Ledger) -> int:
     return len(signals)
 
 
+def _stop_order(child: Child) -> tuple[bool, int]:
+    return not child.program.is_service, child.program.stop_order
+
+
 class Supervisor:
-    def __init__(self, ledger: Ledger, logs: Path, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, ledger: Ledger, logs: Path, say: Callable[[str], None], frozen_after: float = FROZEN_AFTER
+    ) -> None:
+        self._frozen_after_looks = math.ceil(frozen_after / HOUSEKEEPING_EVERY)
         self._ledger = ledger
         self._logs = logs
         self._say = say
@@ -49,11 +59,10 @@ class Supervisor:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *_failure: object) -> None:
         # Services go first, so that they can finish their work against servers that still answer.
-        children = self._children.values()
-        self._stop([child for child in children if child.program.is_service])
-        self._stop([child for child in children if not child.program.is_service])
+        for _, stage in itertools.groupby(sorted(self._children.values(), key=_stop_order), _stop_order):
+            self._stop(list(stage))
 
     def ask_to_stop(self) -> None:
         """Safe to call from a signal handler."""
@@ -88,7 +97,7 @@ class Supervisor:
         while not self._stopping:
             self._tend()
             self._tell_of_trouble()
-            time.sleep(TICK)
+            time.sleep(IDLE_TICK)
 
     def _tell_of_trouble(self) -> None:
         troubled = {name for name, child in self._children.items() if child.in_trouble}
@@ -104,6 +113,7 @@ class Supervisor:
             table = ProcessTable()
             for child in self._children.values():
                 child.count_offspring(table)
+                child.end_if_frozen(self._frozen_after_looks)
                 with suppress(OSError):
                     child.log.trim()
         self._record()

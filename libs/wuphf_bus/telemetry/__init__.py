@@ -1,0 +1,1 @@
+"""What a process tells an operator: its log, its metrics and its traces."""
