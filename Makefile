@@ -14,7 +14,7 @@ WEB_SOURCES := $(shell find $(WEB) \( -name node_modules -o -name dist \) -prune
 RUNTIMES := .venv/runtimes
 CLIS := $(RUNTIMES)/installed
 
-.PHONY: run test test-browser test-runtimes lint constraints
+.PHONY: run test test-browser test-runtimes test-compose lint constraints
 .DELETE_ON_ERROR:
 
 # Flags go in ARGS: make run ARGS="--provider ollama"
@@ -30,6 +30,10 @@ test-browser: $(WEB_PAGE)
 
 test-runtimes: $(WEB_PAGE) $(CLIS)
 	PATH="$(CURDIR)/$(RUNTIMES)/node_modules/.bin:$$PATH" $(BIN)/pytest tests/runtimes $(ARGS)
+
+# Needs Docker, and the images that `docker compose build` makes.
+test-compose: $(INSTALLED)
+	$(BIN)/pytest tests/compose $(ARGS)
 
 lint: $(INSTALLED) $(WEB_PACKAGES)
 	$(BIN)/ruff check .

@@ -1,5 +1,5 @@
 # An office with a container for each service. `docker compose up` prints the link to open.
-# docs/running.md lists the variables, which can also be set in a file named .env.
+# docs/operations.md lists the variables, which can also be set in a file named .env.
 
 name: wuphf
 
@@ -8,12 +8,12 @@ x-build: &build
   dockerfile: deploy/Dockerfile
   target: office
   args:
-    PYTHON_IMAGE: ${WUPHF_PYTHON_IMAGE:-python:3.13-slim}
-    NODE_IMAGE: ${WUPHF_NODE_IMAGE:-node:24-slim}
+    PYTHON_IMAGE: ${WUPHF_PYTHON_IMAGE:-python:3.13.11-slim}
+    NODE_IMAGE: ${WUPHF_NODE_IMAGE:-node:24.13.0-slim}
 
 x-settings: &settings
   WUPHF_WEB_PORT: ${WUPHF_WEB_PORT:-7891}
-  WUPHF_WEB_URL: http://broker:${WUPHF_WEB_PORT:-7891}
+  WUPHF_WEB_URL: http://proxy:${WUPHF_WEB_PORT:-7891}
   WUPHF_OPENSEARCH_URL: http://opensearch:9200
   # These two give way to config.json. A key alone chooses its provider.
   WUPHF_DEFAULT_PROVIDER: ${ANTHROPIC_API_KEY:+claude-code} ${CLAUDE_CODE_OAUTH_TOKEN:+claude-code} ${OPENAI_API_KEY:+codex}
@@ -59,6 +59,13 @@ x-settings: &settings
   WUPHF_MODEL_CACHE: /office/models
   WUPHF_LOOKUP_SECONDS:
   WUPHF_ARCHIVE_AFTER_DAYS:
+  WUPHF_REQUESTS_PER_SECOND:
+  WUPHF_REQUESTS_AT_ONCE:
+  WUPHF_CHAT_BACKLOG:
+  WUPHF_LOG_LEVEL:
+  OTEL_EXPORTER_OTLP_ENDPOINT:
+  OTEL_EXPORTER_OTLP_HEADERS:
+  WUPHF_DRAIN_SECONDS: 25
   WUPHF_HEARTBEAT_FILE: /tmp/heartbeat
 
 # Only for the service that calls models.
@@ -99,6 +106,7 @@ x-service: &service
   image: wuphf-office
   pull_policy: never
   init: true
+  stop_grace_period: 30s
   cap_drop: [ALL]
   security_opt: [no-new-privileges:true]
   environment: *settings
@@ -106,9 +114,12 @@ x-service: &service
     - home:/office
     - settings:/office/run/settings:ro
   # Services wait for a server by themselves, so they need only their secrets to start.
-  depends_on:
+  # The rest is there for the order in which they stop.
+  depends_on: &after-setup
     setup:
       condition: service_completed_successfully
+    nats:
+      condition: service_started
   healthcheck:
     <<: *checked
     test: find /tmp/heartbeat -newermt '15 seconds ago' | grep -q .
@@ -141,24 +152,50 @@ services:
       postgres:
         condition: service_healthy
 
+  proxy:
+    <<: *container
+    image: wuphf-proxy
+    pull_policy: never
+    build:
+      <<: *build
+      target: proxy
+    init: true
+    cap_drop: [ALL]
+    security_opt: [no-new-privileges:true]
+    environment:
+      WUPHF_WEB_PORT: ${WUPHF_WEB_PORT:-7891}
+    networks: [servers, published]
+    ports:
+      - 127.0.0.1:${WUPHF_WEB_PORT:-7891}:${WUPHF_WEB_PORT:-7891}
+    # It warns of every place that no broker fills.
+    attach: false
+    healthcheck:
+      <<: *checked
+      test: python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:$$WUPHF_WEB_PORT/api/ready')"
+
   broker:
     <<: *service
     command: python -m wuphf_broker
     environment:
       <<: *settings
       WUPHF_WEB_HOST: 0.0.0.0
-      WUPHF_ALLOWED_HOSTS: broker
+      WUPHF_ALLOWED_HOSTS: proxy ${WUPHF_ALLOWED_HOSTS:-}
+      WUPHF_METRICS_TOKEN:
       WUPHF_ANNOUNCE_URL: http://localhost:${WUPHF_WEB_PORT:-7891}
     networks: [servers, outside]
-    ports:
-      - 127.0.0.1:${WUPHF_WEB_PORT:-7891}:${WUPHF_WEB_PORT:-7891}
+    depends_on:
+      <<: *after-setup
+      wiki-writer:
+        condition: service_started
     healthcheck:
       <<: *checked
-      test: python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:$$WUPHF_WEB_PORT/api/health')"
+      test: python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:$$WUPHF_WEB_PORT/api/ready')"
 
   wiki-writer:
     <<: *service
     command: python -m wuphf_wiki_writer
+    # The second waits on a lock in the volume, and takes over when the first one ends.
+    scale: 2
 
   projector:
     <<: *service
@@ -192,6 +229,12 @@ services:
       - settings:/office/run/settings:ro
       - agent-logins:/home/wuphf
       - worktrees:/worktrees
+    depends_on:
+      <<: *after-setup
+      broker:
+        condition: service_started
+      proxy:
+        condition: service_started
 
   # The `wuphf` command, as in: docker compose run --rm cli doctor
   cli:
@@ -209,12 +252,15 @@ services:
 
   nats:
     <<: *server
-    image: ${WUPHF_NATS_IMAGE:-nats:2.10-alpine}
+    image: ${WUPHF_NATS_IMAGE:-nats:2.10.29-alpine}
     # The owner of the volume, in which the set-up has written the configuration.
     user: "1000:1000"
     command: --config /nats/nats.conf --http_port 8222
     volumes:
       - nats:/nats
+    networks: [servers, published]
+    ports:
+      - 127.0.0.1:${WUPHF_NATS_PORT:-4222}:4222
     depends_on:
       setup:
         condition: service_completed_successfully
@@ -224,7 +270,7 @@ services:
 
   postgres:
     <<: *server
-    image: ${WUPHF_POSTGRES_IMAGE:-pgvector/pgvector:pg18}
+    image: ${WUPHF_POSTGRES_IMAGE:-pgvector/pgvector:0.8.2-pg18-trixie}
     environment:
       POSTGRES_USER: wuphf
       POSTGRES_PASSWORD: replaced-by-setup
@@ -254,6 +300,8 @@ networks:
   servers:
     internal: true
   outside:
+  # Docker publishes no port of an internal network.
+  published:
 
 volumes:
   home:

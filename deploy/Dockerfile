@@ -1,7 +1,7 @@
-# Two images: `office` runs any service, and `runner` adds the agents' command-line tools.
+# Three images: `office` runs any service, `runner` adds the agents' command-line tools, and `proxy` fronts the brokers.
 
-ARG PYTHON_IMAGE=python:3.13-slim
-ARG NODE_IMAGE=node:24-slim
+ARG PYTHON_IMAGE=python:3.13.11-slim
+ARG NODE_IMAGE=node:24.13.0-slim
 
 
 FROM ${NODE_IMAGE} AS web
@@ -46,6 +46,15 @@ COPY --from=package /opt/wuphf /opt/wuphf
 ENV PATH=/opt/wuphf/bin:$PATH PYTHONUNBUFFERED=1 WUPHF_HOME=/office
 USER wuphf
 WORKDIR /home/wuphf
+
+
+FROM ${PYTHON_IMAGE} AS proxy
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends haproxy \
+    && rm -rf /var/lib/apt/lists/*
+COPY deploy/haproxy.cfg /etc/haproxy/haproxy.cfg
+USER haproxy
+CMD ["/usr/sbin/haproxy", "-db", "-f", "/etc/haproxy/haproxy.cfg"]
 
 
 FROM office AS runner
