@@ -1,7 +1,8 @@
 """Every payload, by the type under which it travels."""
 
-from wuphf_domain import operations
+from wuphf_domain import backups, operations
 from wuphf_domain.answers import context
+from wuphf_domain.forgetting import purges
 from wuphf_domain.learning import (
     adding,
     decisions,
@@ -29,13 +30,14 @@ from wuphf_domain.memory import (
 from wuphf_domain.office import config, controls, desk, handbook, messages, reviews, roster, steps, turn_log
 from wuphf_domain.onboarding import providers, scans, welcome
 from wuphf_domain.payloads import Payload
-from wuphf_domain.wiki import history, readership, writes
+from wuphf_domain.wiki import history, mirrors, readership, writes
 from wuphf_domain.work import coding, errands, requests, routines, tasks
 
 _MODULES = (
     *(config, controls, desk, handbook, messages, operations, reviews, roster, steps, turn_log),
     *(coding, errands, requests, routines, tasks),
     *(providers, scans, welcome),
+    *(backups, mirrors, purges),
     *(context, history, readership, writes),
     *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),
     *(adding, decisions, guidance, insights, learnings, lessons, noting, rounds, runs, scanning, skills),

@@ -6,27 +6,32 @@ from typing import Annotated
 
 import typer
 
+from wuphf_cli.commands.backup import backup, restore
 from wuphf_cli.commands.compose_setup import compose_setup
 from wuphf_cli.commands.demo import demo
 from wuphf_cli.commands.dlq import dlq
 from wuphf_cli.commands.doctor import doctor
 from wuphf_cli.commands.evaluate import evaluate
 from wuphf_cli.commands.facts import facts
+from wuphf_cli.commands.forget import forget
 from wuphf_cli.commands.importing import import_folder
 from wuphf_cli.commands.ingest import ingest
 from wuphf_cli.commands.learnings import insights, learnings
 from wuphf_cli.commands.link import link
 from wuphf_cli.commands.listing import list_entities
 from wuphf_cli.commands.mcp import mcp
+from wuphf_cli.commands.mirror import mirror
 from wuphf_cli.commands.rebuild import rebuild
 from wuphf_cli.commands.repos import repo
 from wuphf_cli.commands.requests import request
 from wuphf_cli.commands.search import context, lookup, search
+from wuphf_cli.commands.service import service
 from wuphf_cli.commands.setup import config, init, pack
 from wuphf_cli.commands.skills import skills
 from wuphf_cli.commands.status import status
 from wuphf_cli.commands.tail import tail
 from wuphf_cli.commands.tasks import task
+from wuphf_cli.commands.trace import trace
 from wuphf_cli.commands.turns import benchmark, log, usage
 from wuphf_cli.commands.up import up
 from wuphf_cli.commands.wiki import wiki
@@ -63,8 +68,14 @@ app.add_typer(learnings, name="learnings")
 app.command()(insights)
 app.command()(demo)
 app.command()(tail)
+app.command()(trace)
 app.add_typer(dlq, name="dlq")
 app.command()(rebuild)
+app.command()(backup)
+app.command()(restore)
+app.add_typer(mirror, name="mirror")
+app.add_typer(service, name="service")
+app.command()(forget)
 app.command(hidden=True)(compose_setup)
 
 _OWN_FLAGS = ("--help", "--version")

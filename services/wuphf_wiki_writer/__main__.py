@@ -22,6 +22,7 @@ from wuphf_git.checkout import Checkout
 from wuphf_wiki_writer.by_hand import ByHand
 from wuphf_wiki_writer.dossiers import answer_about_entities
 from wuphf_wiki_writer.library import answer_about_the_library
+from wuphf_wiki_writer.mirroring import keep_mirror
 from wuphf_wiki_writer.outbox import Outbox
 from wuphf_wiki_writer.past import answer_about_the_past
 from wuphf_wiki_writer.reads import read_file, read_head
@@ -62,6 +63,7 @@ async def serve(settings: WikiSettings, bus: Bus) -> None:
 
         await together(
             take_writes(),
+            keep_mirror(settings, bus, checkout),
             answer_questions(bus, "wiki.read.file", ReadFile, file),
             answer_questions(bus, "wiki.read.head", ReadHead, head),
             answer_about_the_past(bus, repository),

@@ -8,6 +8,7 @@ from fastapi.security import HTTPBearer
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from wuphf_broker.api import (
+    backups,
     clients,
     dead_letters,
     editing,
@@ -15,6 +16,7 @@ from wuphf_broker.api import (
     errors,
     events,
     facts,
+    forgetting,
     handbook,
     history,
     learning,
@@ -57,7 +59,7 @@ def create_app(hosts: Collection[str] = (), throttle: Throttle | None = None) ->
     )
     # This only describes the token. The door checks it.
     bearer = [Security(HTTPBearer(auto_error=False))]
-    office = (roster, messages, events, clients, operations, dead_letters)
+    office = (roster, messages, events, clients, operations, dead_letters, backups, forgetting)
     team = (tasks, requests, handbook, steering, onboarding)
     brain = (wiki, search, history, sources, notebooks, facts, entities, lists, lint, skills, learning)
     for feature in (*office, *team, *brain, editing):

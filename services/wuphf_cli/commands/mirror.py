@@ -1,0 +1,3 @@
+import typer
+
+mirror = typer.Typer()
