@@ -19,6 +19,7 @@ from wuphf_domain.wiki.artifacts import Kept, Source
 from wuphf_domain.wiki.history import FileVersions
 from wuphf_domain.wiki.imports import Import, Imported
 from wuphf_domain.wiki.ingestion import Ingested, Upload
+from wuphf_domain.wiki.mirrors import MirrorState
 from wuphf_domain.wiki.search import Document, Found, SearchQuery
 from wuphf_domain.wiki.writes import PageMode, Written
 
@@ -38,6 +39,9 @@ class OfficeClient(TeamCalls, LearningCalls):
 
     def rebuild_progress(self) -> RebuildProgress:
         return RebuildProgress.model_validate(self._get("/rebuild").json())
+
+    def mirror(self) -> MirrorState:
+        return MirrorState.model_validate(self._get("/mirror").json())
 
     def post_message(
         self, channel: str, content: str, *, reply_to: int | None = None, key: str | None = None

@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from wuphf_cli.choices import DEFAULT_WEB_PORT, last_config
@@ -26,7 +27,8 @@ class Finding:
 
 
 def examine(home: Home) -> Iterator[Finding]:
-    for subject, check in {"git": _git, "home": _home, "office": _office, "model": _model}.items():
+    checks = {"git": _git, "home": _home, "office": _office, "mirror": _mirror, "model": _model}
+    for subject, check in checks.items():
         try:
             yield from check(home)
         except OfficeError as error:
@@ -97,6 +99,12 @@ def health_findings(home: Home, health: Health) -> Iterator[Finding]:
             "and `wuphf dlq retry` or `drop` settles them.",
             wrong=True,
         )
+
+
+def _mirror(home: Home) -> Iterator[Finding]:
+    with suppress(Unavailable), home.client() as client:
+        if (state := client.mirror()).url or state.problem:
+            yield Finding("mirror", state.describe(), wrong=state.problem is not None)
 
 
 def _model(home: Home) -> Iterator[Finding]:

@@ -115,7 +115,10 @@ class Home:
 
     def is_run_elsewhere(self) -> bool:
         """As under Compose: the office has an address, though no supervisor has ever run here."""
-        return Address.load(self.path).web_url is not None and not self._lock_file.exists()
+        return Address.load(self.path).web_url is not None and not self.has_been_supervised()
+
+    def has_been_supervised(self) -> bool:
+        return self._lock_file.exists()
 
     def has_supervisor(self) -> bool:
         if not self._lock_file.exists():

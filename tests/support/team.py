@@ -88,10 +88,16 @@ class Team:
 
 
 @contextmanager
-def scripted_team(home, outside, *flags, environment=None):
+def scripted_team(home, outside, *flags, environment=None, **options):
     with scripted_model() as model:
         settings = {"WUPHF_OLLAMA_BASE_URL": f"{model.url}/v1", "WUPHF_OLLAMA_MODEL": "scripted"}
         with running_office(
-            home, outside, "--provider", "ollama", *flags, environment=settings | (environment or {})
+            home,
+            outside,
+            "--provider",
+            "ollama",
+            *flags,
+            environment=settings | (environment or {}),
+            **options,
         ) as office:
             yield Team(office, model)

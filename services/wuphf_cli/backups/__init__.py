@@ -1,0 +1,1 @@
+"""Backing an office up into one file, and restoring it."""
