@@ -15,6 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from wuphf_bus.wakefulness import timeout_awake
 from wuphf_domain.masking import without
 from wuphf_domain.text import mend
 from wuphf_domain.work.coding import Ran
@@ -97,7 +98,7 @@ class Sandbox:
         draining, status = asyncio.create_task(drain(process.stdout)), None
         try:
             with suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
+                async with timeout_awake(seconds):
                     await draining
                     status = await process.wait()
         finally:

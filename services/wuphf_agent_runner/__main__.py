@@ -17,6 +17,7 @@ from wuphf_bus.requests import answer_questions
 from wuphf_bus.seats import Seats
 from wuphf_bus.service import run_service, settle_in, together
 from wuphf_bus.vault import Vault
+from wuphf_bus.wakefulness import wakefulness
 from wuphf_domain.memory.models import AskModel
 from wuphf_domain.office.desk import TurnDue
 from wuphf_domain.office.staffing import MOST_MEMBERS
@@ -54,6 +55,7 @@ async def serve(settings: RunnerSettings, bus: Bus) -> None:
             grants=await patiently(partial(Grants.open, bus, settings.secret_key)),
             seats=await patiently(partial(Seats.open, bus)),
         )
+        wakefulness()
         settle_in()
         await together(
             consume(bus, TURNS, singly(partial(clear_desk, parts))),

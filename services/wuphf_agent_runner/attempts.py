@@ -16,6 +16,7 @@ from wuphf_agent_runner.parts import Parts
 from wuphf_agent_runner.scene import Scene
 from wuphf_agent_runner.watching import Canceled, Watch
 from wuphf_bus.faults import patiently
+from wuphf_bus.wakefulness import wakefulness
 from wuphf_domain.errors import OfficeError, Refusal, Unavailable
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office import steps
@@ -23,7 +24,7 @@ from wuphf_domain.office.desk import MAX_ATTEMPTS, Ending, Outcome
 from wuphf_domain.office.packets import Material, Packet, packet, reply_in
 from wuphf_domain.office.prompts import prefix
 from wuphf_domain.office.steps import MCP_PATH, TurnGrant, has_answered
-from wuphf_domain.office.stops import Stop, before_retry
+from wuphf_domain.office.stops import Stop, after_sleep, before_retry
 from wuphf_domain.office.toolbox import tools_for
 from wuphf_domain.office.turn_log import TurnPrompted
 from wuphf_domain.text import one_line
@@ -32,6 +33,8 @@ from wuphf_providers import choose
 from wuphf_providers.provider import Assignment, Finish, NoModel, Unreachable, UsageLimit
 
 log = logging.getLogger(__name__)
+
+_NETWORK_RETURNS_SECONDS = 60
 
 
 async def attempt(parts: Parts, scene: Scene) -> tuple[Ending, str]:
@@ -48,6 +51,14 @@ class _Attempt:
         self._packet: Packet | None = None
 
     async def run(self) -> tuple[Ending, str]:
+        """An attempt that fails across a sleep is not counted."""
+        before = wakefulness().woke_at()
+        ending, reply = await self._try()
+        if ending.outcome in ("failed", "retried") and wakefulness().woke_at() != before:
+            return self._held_after_sleep(), ""
+        return ending, reply
+
+    async def _try(self) -> tuple[Ending, str]:
         parts, scene = self._parts, self._scene
         try:
             early, material = await patiently(
@@ -60,6 +71,8 @@ class _Attempt:
         except Canceled:
             return self._ending("canceled"), ""
         except NoModel as advice:
+            if isinstance(advice, Unreachable) and wakefulness().woke_within(_NETWORK_RETURNS_SECONDS):
+                return self._held_after_sleep(), ""
             retry = self._retry(str(advice)) if isinstance(advice, Unreachable) else None
             return retry or self._ending("no_model", str(advice)), ""
         except UsageLimit as limit:
@@ -151,6 +164,10 @@ class _Attempt:
             return None
         stop = before_retry(scene.turn.attempt, scene.config.task_retry_seconds, datetime.now(UTC))
         return self._ending("retried", problem).model_copy(update={"stop": stop})
+
+    def _held_after_sleep(self) -> Ending:
+        now = datetime.now(UTC)
+        return self._held(after_sleep(wakefulness().woke_at() or now, now))
 
     def _held(self, stop: Stop) -> Ending:
         return self._ending("held", stop.advice).model_copy(update={"stop": stop})

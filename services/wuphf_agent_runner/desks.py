@@ -11,6 +11,7 @@ from wuphf_agent_runner.watching import LEASE
 from wuphf_bus.consumers import NotYet
 from wuphf_bus.envelope import Origin, Recorded
 from wuphf_bus.faults import patiently
+from wuphf_bus.wakefulness import wakefulness
 from wuphf_domain.office.desk import (
     Desk,
     Ending,
@@ -22,6 +23,9 @@ from wuphf_domain.office.desk import (
     start_turn,
 )
 from wuphf_domain.office.roster import SYSTEM
+
+# After a sleep every lease has run out and every item comes again, though no runner has died.
+_TIME_TO_RENEW_SECONDS = 10
 
 
 async def clear_desk(parts: Parts, due: Recorded[TurnDue]) -> None:
@@ -38,7 +42,7 @@ async def clear_desk(parts: Parts, due: Recorded[TurnDue]) -> None:
             release, how=how, correlation_id=due.envelope.correlationid, asked_at=due.envelope.time
         )
         desk, _ = await parts.aggregates.change_desk(agent, let_go, due.envelope.effect_by(SYSTEM))
-    while can_start(desk, job, datetime.now(UTC)):
+    while can_start(desk, job, datetime.now(UTC)) and not _may_still_run(desk):
         async with parts.seats.taken(job, cap):
             await _take_turn(parts, agent, job, sequence, due.envelope.id)
         desk, sequence = await parts.aggregates.desk_at(agent)
@@ -47,10 +51,14 @@ async def clear_desk(parts: Parts, due: Recorded[TurnDue]) -> None:
         raise NotYet
 
 
+def _may_still_run(desk: Desk) -> bool:
+    return desk.running is not None and wakefulness().woke_within(_TIME_TO_RENEW_SECONDS)
+
+
 async def _take_turn(parts: Parts, agent: str, job: str, after: int, cause: str) -> None:
     def start(desk: Desk) -> TurnStarted | None:
         now = datetime.now(UTC)
-        return start_turn(desk, job, now, now + LEASE, after)
+        return None if _may_still_run(desk) else start_turn(desk, job, now, now + LEASE, after)
 
     def origin(started: TurnStarted) -> Origin:
         return Origin(agent, started.turn.wake.correlation_id, cause)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from wuphf_agent_runner.limits import rest_provider, say_once, stop_for_spending
 from wuphf_agent_runner.parts import Parts
 from wuphf_bus.envelope import Origin, Recorded
+from wuphf_bus.wakefulness import timeout_awake
 from wuphf_domain.answers.context import tokens_in
 from wuphf_domain.answers.reasoning import ASKER as LOOKUP
 from wuphf_domain.errors import Unavailable
@@ -37,7 +38,7 @@ async def _answer(parts: Parts, question: AskModel, origin: Origin) -> ModelAnsw
             return await _held(parts, stop, origin)
     try:
         provider = await asyncio.to_thread(choose, runtime)
-        async with asyncio.timeout(config.turn_timeout):
+        async with timeout_awake(config.turn_timeout):
             answer = await provider.answer(question)
     except NoModel as advice:
         return ModelAnswer(waiting_for=str(advice))

@@ -14,6 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from wuphf_agent_runner.parts import Parts
 from wuphf_agent_runner.scene import Scene
+from wuphf_bus.wakefulness import timeout_awake
 from wuphf_domain.errors import Invalid, OfficeError
 from wuphf_domain.masking import without
 from wuphf_domain.office.config import McpServer
@@ -67,7 +68,7 @@ class Servers:
     async def call(self, errand: CallServer) -> ServerAnswer:
         client, tool = self._tools[errand.tool]
         try:
-            async with asyncio.timeout(_CALL_SECONDS):
+            async with timeout_awake(_CALL_SECONDS):
                 result = await client.call_tool(tool.name, errand.arguments)
         except Exception as error:
             raise OfficeError(

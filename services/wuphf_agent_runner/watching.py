@@ -1,7 +1,6 @@
 """Keeping an eye on a session: its live text, its cost, its silence, and whether it is still wanted."""
 
 import asyncio
-import time
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
@@ -10,6 +9,7 @@ from typing import Any
 
 from wuphf_agent_runner.parts import Parts
 from wuphf_agent_runner.scene import Scene
+from wuphf_bus.wakefulness import wakefulness
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.office.desk import renew_lease
 from wuphf_domain.office.spending import Usage
@@ -32,11 +32,11 @@ class Watch:
         self.usage = Usage()
         self._parts = parts
         self._scene = scene
-        self._last_sign = time.monotonic()
+        self._last_sign = wakefulness().seconds()
         self._errands = 0
 
     def stirred(self) -> None:
-        self._last_sign = time.monotonic()
+        self._last_sign = wakefulness().seconds()
 
     def spent(self, usage: Usage) -> None:
         self.usage = usage
@@ -64,7 +64,7 @@ class Watch:
         self.stirred()
         try:
             while not (await asyncio.wait([running], timeout=_LOOK_SECONDS))[0]:
-                if not self._errands and time.monotonic() - self._last_sign > seconds:
+                if not self._errands and wakefulness().seconds() - self._last_sign > seconds:
                     return Finish(
                         problem=f"I hit the timeout: the model was silent for {seconds:g} seconds. "
                         "If it is only slow, raise `turn_timeout`."

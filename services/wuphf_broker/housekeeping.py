@@ -17,6 +17,7 @@ from wuphf_broker.team.steering import release_if_due
 from wuphf_bus.envelope import Origin
 from wuphf_bus.faults import patiently
 from wuphf_bus.service import together
+from wuphf_bus.wakefulness import wakefulness
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.desk import desk_subject
@@ -35,6 +36,7 @@ _LOOK_SECONDS = 2
 async def keep_house(parts: Parts) -> None:
     # A bad setting is refused now, and not by the first sweep.
     unused_for()
+    wakefulness()
     await patiently(partial(begin_watch, parts))
     await together(follow_reviews(parts), carry_over_logs(parts), _meet_deadlines(parts))
 

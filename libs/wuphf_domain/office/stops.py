@@ -71,6 +71,16 @@ def before_retry(attempt: int, first_seconds: float, now: datetime) -> Stop | No
     )
 
 
+def after_sleep(woke_at: datetime, now: datetime) -> Stop:
+    """A sleep breaks the connection to the model, and the network takes a moment to come back."""
+    return Stop(
+        kind="retry",
+        id=derive_id("slept", woke_at.isoformat()),
+        advice="The machine has slept, which cut a turn off. It is tried again in a few seconds.",
+        until=now + timedelta(seconds=5),
+    )
+
+
 def in_a_loop(chain: str, turns: int) -> Stop:
     return Stop(
         kind="loop",

@@ -1,6 +1,6 @@
 """What happens to a task with no one deciding it, so that none is left looking busy while nothing runs."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from wuphf_domain.errors import Conflict
 from wuphf_domain.office.roster import OWNER, SYSTEM
@@ -66,6 +66,14 @@ def lease(task: Task, in_round: int, until: datetime) -> TaskChanged | None:
     if task.round != in_round:
         return None
     return changed(task, "lease", SYSTEM, nudges=task.nudges, lease_until=until, round=task.round)
+
+
+def lease_after_sleep(task: Task, woke_at: datetime, seconds: float) -> TaskChanged | None:
+    """No one could act while the machine slept, so a lease from before it starts again."""
+    until = woke_at + timedelta(seconds=seconds)
+    if task.status == "open" or task.lease_until is None or task.lease_until >= until:
+        return None
+    return lease(task, task.round, until)
 
 
 def stop(task: Task, in_round: int, why: str) -> TaskChanged | None:

@@ -10,6 +10,7 @@ from wuphf_broker.team.requests import cancel_requests, hold_task
 from wuphf_broker.team.tasks import list_tasks
 from wuphf_bus.consumers import consume, singly
 from wuphf_bus.envelope import Origin, Recorded
+from wuphf_bus.wakefulness import wakefulness
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office import desk
 from wuphf_domain.office.messages import MessagePosted
@@ -59,6 +60,12 @@ async def keep_finished_tasks(parts: Parts) -> None:
 
 async def nudge_if_due(parts: Parts, origin: Origin, task_id: str) -> None:
     task = await parts.aggregates.task(task_id)
+    if woke_at := wakefulness().woke_at():
+        seconds = (await parts.config.current()).task_lease_seconds
+        renew = partial(course.lease_after_sleep, woke_at=woke_at, seconds=seconds)
+        task = await parts.aggregates.change_task(
+            task.id, derive_id("slept", woke_at.isoformat()), renew, origin
+        )
     if not task.lease_until or datetime.now(UTC) < task.lease_until:
         return
     agents = [task.next_to_act] if task.next_to_act else (await parts.aggregates.roster()).members
