@@ -29,8 +29,8 @@ from wuphf_domain.office.roster import SYSTEM
 
 _BATCH, _BATCH_BYTES = 500, 4 * 1024 * 1024
 _BATCH_SECONDS = 60
-# The other headers were conditions on the first publishing.
-_LASTING_HEADERS = ("KV-Operation", Header.ROLLUP.value)
+# Headers that held only for the first publishing.
+_CONDITIONS = "Nats-Expected-"
 
 
 @asynccontextmanager
@@ -104,10 +104,10 @@ class _Loader:
 
     async def add(self, stored: Stored, body: bytes) -> None:
         await self._advance_to(stored.sequence - 1)
-        headers = {name: value for name, value in stored.headers.items() if name in _LASTING_HEADERS}
+        headers = {name: value for name, value in stored.headers.items() if not name.startswith(_CONDITIONS)}
         # Beyond the window an id may recur, and the server would drop the second as a repeat.
-        if Header.MSG_ID.value in stored.headers and self._is_recent(stored):
-            headers[Header.MSG_ID.value] = stored.headers[Header.MSG_ID.value]
+        if not self._is_recent(stored):
+            headers.pop(Header.MSG_ID.value, None)
         await self._publish(stored.subject, body, headers)
 
     async def finish(self) -> None:
@@ -154,12 +154,12 @@ async def _acknowledge_all(bus: Bus, stream: str, position: ConsumerPosition) ->
     )
     consumer = await bus.jetstream.add_consumer(stream, config)
     subscription = await bus.jetstream.pull_subscribe_bind(position.name, stream)
-    while consumer.num_pending or consumer.num_ack_pending:
-        if batch := await pull(subscription, _BATCH, 1):
-            for message in batch[:-1]:
-                await message.ack()
-            await batch[-1].ack_sync(_BATCH_SECONDS)
-        consumer = await subscription.consumer_info()
+    left = consumer.num_pending
+    while left and (batch := await pull(subscription, _BATCH, _BATCH_SECONDS)):
+        for message in batch[:-1]:
+            await message.ack()
+        await batch[-1].ack_sync(_BATCH_SECONDS)
+        left = batch[-1].metadata.num_pending
     await subscription.unsubscribe()
 
 

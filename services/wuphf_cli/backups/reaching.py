@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from wuphf_bus.bus import Bus, connect
+from wuphf_bus.settings import BusSettings
 from wuphf_cli.home import Home
 from wuphf_cli.ports import is_listening
 from wuphf_cli.servers.nats import NATS
@@ -33,11 +34,11 @@ def private_nats(home: Home) -> Iterator[str]:
 
 
 @asynccontextmanager
-async def connected(url: str, name: str) -> AsyncIterator[Bus]:
+async def connected(settings: BusSettings, name: str) -> AsyncIterator[Bus]:
     # The connection logs each failed attempt, which would come before the one sentence that matters.
     logging.getLogger("wuphf_bus").setLevel(logging.ERROR)
     try:
-        async with asyncio.timeout(_CONNECT_SECONDS) as connecting, connect(url, name) as bus:
+        async with asyncio.timeout(_CONNECT_SECONDS) as connecting, connect(settings.nats_url, name) as bus:
             connecting.reschedule(None)
             yield bus
     except TimeoutError:

@@ -13,7 +13,7 @@ from pydantic import SecretStr
 
 from wuphf_bus.dumps import KEPT
 from wuphf_bus.loading import empty_bus, load_streams
-from wuphf_bus.settings import SETTINGS_FOLDER, Settings, WikiPlace
+from wuphf_bus.settings import SETTINGS_FOLDER, KeyedSettings, Settings, WikiPlace
 from wuphf_cli.backups.archive import HOME, SECRET_KEY, STREAMS, WIKI_PACK, verified_archive
 from wuphf_cli.backups.reaching import connected, private_nats
 from wuphf_cli.credentials import PASSWORD_FILE
@@ -53,7 +53,7 @@ def restore_backup(home: Home, file: Path) -> Manifest:
             with ExitStack() as server:
                 url = given.nats_url or server.enter_context(private_nats(draft))
                 draft.write_settings({"secret_key": key.get_secret_value(), "nats_url": url})
-                asyncio.run(_load(url, archive, manifest, old_key, key))
+                asyncio.run(_load(KeyedSettings.load(draft.path), archive, manifest, old_key))
             if home.setting_file("secret_key").exists():
                 # Under Compose they are the set-up's, and cannot be written from here.
                 shutil.rmtree(draft.path / SETTINGS_FOLDER)
@@ -113,10 +113,12 @@ def _extract_files(archive: zipfile.ZipFile, manifest: Manifest, draft: Home) ->
 
 
 async def _load(
-    url: str, archive: zipfile.ZipFile, manifest: Manifest, old_key: SecretStr, key: SecretStr
+    settings: KeyedSettings, archive: zipfile.ZipFile, manifest: Manifest, old_key: SecretStr
 ) -> None:
-    async with connected(url, "restore") as bus, empty_bus(bus):
-        await load_streams(bus, manifest.streams, lambda stream: archive.open(STREAMS + stream), old_key, key)
+    async with connected(settings, "restore") as bus, empty_bus(bus):
+        await load_streams(
+            bus, manifest.streams, lambda stream: archive.open(STREAMS + stream), old_key, settings.secret_key
+        )
 
 
 def _move_into(source: Path, target: Path) -> None:

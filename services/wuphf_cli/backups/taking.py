@@ -41,11 +41,12 @@ def take_backup(home: Home, file: Path) -> Manifest:
     if file.is_relative_to(wiki):
         raise Invalid("A backup holds the office's secrets, and inside the wiki it would be committed.")
     with _nats_url(home, settings.nats_url) as url:
+        settings = settings.model_copy(update={"nats_url": url})
         # A repack, a purge or a restart of the server may cut across one.
         for _ in range(_TRIES - 1):
             with suppress(Unavailable):
-                return _write(home, settings, wiki, url, file)
-        return _write(home, settings, wiki, url, file)
+                return _write(home, settings, wiki, file)
+        return _write(home, settings, wiki, file)
 
 
 @contextmanager
@@ -59,9 +60,9 @@ def _nats_url(home: Home, last_used: str) -> Iterator[str]:
             yield url
 
 
-def _write(home: Home, settings: KeyedSettings, wiki: Path, url: str, file: Path) -> Manifest:
+def _write(home: Home, settings: KeyedSettings, wiki: Path, file: Path) -> Manifest:
     with new_archive(file) as archive:
-        streams, refs = asyncio.run(_copy_streams(archive, url, wiki))
+        streams, refs = asyncio.run(_copy_streams(archive, settings, wiki))
         with archive.member(WIKI_PACK, is_compressed=True) as member:
             for chunk in pack(wiki, refs):
                 member.write(chunk)
@@ -82,9 +83,9 @@ def _write(home: Home, settings: KeyedSettings, wiki: Path, url: str, file: Path
 
 
 async def _copy_streams(
-    archive: ArchiveWriter, url: str, wiki: Path
+    archive: ArchiveWriter, settings: KeyedSettings, wiki: Path
 ) -> tuple[dict[str, StreamCopy], WikiRefs]:
-    async with connected(url, "backup") as bus:
+    async with connected(settings, "backup") as bus:
         return await dump_streams(bus, lambda stream: archive.member(STREAMS + stream), lambda: refs_of(wiki))
 
 
