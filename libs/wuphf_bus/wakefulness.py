@@ -65,6 +65,7 @@ async def timeout_awake(seconds: float) -> AsyncIterator[None]:
     """As `asyncio.timeout`, in time spent awake."""
     clock, loop = wakefulness(), asyncio.get_running_loop()
     end = clock.seconds() + seconds
+    timer: asyncio.TimerHandle
 
     def check() -> None:
         nonlocal timer

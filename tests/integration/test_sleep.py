@@ -17,12 +17,14 @@ from wuphf_bus.bus import connect
 from wuphf_bus.envelope import Origin
 from wuphf_bus.settings import BusSettings
 from wuphf_bus.wakefulness import GAP_SECONDS
+from wuphf_cli.home import Home
 from wuphf_domain.office.desk import TurnDue, renew_lease
+from wuphf_domain.work.course import lease
 from wuphf_domain.work.routines import Routine, RoutineChanged
 
 COMPLETE = Use("team_task", action="complete", note="Finished.")
-# Longer than a seat is kept, an acknowledgement is waited for, and the limits that the test sets.
-GAP = timedelta(seconds=GAP_SECONDS + 10)
+# Longer than a seat is kept, an acknowledgement is waited for, and the limit on silence.
+GAP = timedelta(seconds=GAP_SECONDS + 20)
 
 
 @contextmanager
@@ -43,6 +45,10 @@ def _signal(processes, signum):
             os.kill(process.pid, signum)
 
 
+def is_overdue(task):
+    return task["lease_until"] and datetime.fromisoformat(task["lease_until"]) < datetime.now(UTC)
+
+
 def test_a_sleep_in_mid_turn_costs_no_task_anything_and_a_missed_routine_fires_once(
     outside_servers, tmp_path
 ):
@@ -52,19 +58,17 @@ def test_a_sleep_in_mid_turn_costs_no_task_anything_and_a_missed_routine_fires_o
     def script(turn):
         if turn.title == "Cut off" and cut_off.released.is_set():
             return [COMPLETE]
-        if "still waits" in turn.new:
-            return [COMPLETE]
         return scripts.get(turn.title) if turn.agent == turn.task.get("owner") else []
 
     with scripted_team(tmp_path / "home", outside_servers, private_nats=True) as team:
         office, room = team.office, team.office.new_channel()
-        office.post("/config", turn_timeout=15, task_lease_seconds=15, max_concurrent_agents=4)
+        office.post("/config", turn_timeout=GAP.seconds - 2, max_concurrent_agents=4)
         team.follows(script)
         office.post("/routines", name="yearly", cron="0 0 1 1 *", channel=room, message="Happy new year")
         [routine] = office.get("/routines")["routines"]
         office.ask("dm-ceo", "Load what a turn needs")
         waits = team.open("Waits", channel=room, owner="eng")
-        leased_until = wait_for(lambda: team.task(waits)["lease_until"], "lease")
+        wait_for(lambda: team.task(waits)["lease_until"], "lease")
         tasks = [
             team.open("Slow", channel=room, owner="eng"),
             team.open("Cut off", channel=room, owner="gtm"),
@@ -77,6 +81,9 @@ def test_a_sleep_in_mid_turn_costs_no_task_anything_and_a_missed_routine_fires_o
             async with connect(BusSettings.load(office.home).nats_url, "test") as bus:
                 due = Routine(**routine | {"next_at": soon})
                 await bus.append(RoutineChanged(routine=due, change="set"), origin)
+                await Aggregates(bus).change_task(
+                    waits, "short lease", lambda task: lease(task, task.round, soon), origin
+                )
                 turn = (await Aggregates(bus).desk("eng")).running
                 # Another item for the desk waits for the lease to run out, and is handled first on waking.
                 await bus.append(TurnDue(agent="eng"), origin)
@@ -85,13 +92,13 @@ def test_a_sleep_in_mid_turn_costs_no_task_anything_and_a_missed_routine_fires_o
                     "eng", partial(renew_lease, turn=turn, lease_until=soon), origin
                 )
 
-        before = office.cli("status", "--json").stdout.partition('"paused"')[0]
+        before = Home.at(office.home).processes()
         asyncio.run(set_what_falls_due_in_the_gap())
         with asleep(office):
             wakes_at = datetime.now(UTC) + GAP
             wait_for(lambda: datetime.now(UTC) > wakes_at, "morning")
         cut_off.released.set()
-        wait_for(lambda: team.task(waits)["lease_until"] != leased_until, "look at the lease")
+        wait_for(lambda: not is_overdue(team.task(waits)), "look at the lease")
         assert (team.task(waits)["status"], team.task(waits)["nudges"]) == ("in_progress", 0)
         slow.released.set()
         wait_for(lambda: all(team.task(each)["status"] == "done" for each in tasks), "finished tasks")
@@ -102,5 +109,5 @@ def test_a_sleep_in_mid_turn_costs_no_task_anything_and_a_missed_routine_fires_o
         assert {turn["attempt"] for turn in turns[1]} == {1}
         assert len(team.notices(room, "The machine has slept")) == 1
         assert len(team.notices(room, "Happy new year")) == 1
-        assert office.cli("status", "--json").stdout.partition('"paused"')[0] == before
+        assert Home.at(office.home).processes() == before
         assert office.get("/status")["dead_letters"] == 0

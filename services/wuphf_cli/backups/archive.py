@@ -94,6 +94,6 @@ def _verified(archive: zipfile.ZipFile) -> Manifest:
         if name not in present or name not in manifest.sha256:
             raise Invalid(f"is damaged: {one_line(name)} is missing.")
         with archive.open(name) as member:
-            if hashlib.file_digest(member, "sha256").hexdigest() != manifest.sha256[name]:  # type: ignore[arg-type]
+            if hashlib.file_digest(member, "sha256").hexdigest() != manifest.sha256[name]:  # type: ignore[call-overload]
                 raise Invalid(f"is damaged: {one_line(name)} does not match its checksum.")
     return manifest
