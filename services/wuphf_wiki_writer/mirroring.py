@@ -100,7 +100,7 @@ class Pusher:
                 if not pushed.may_replace(theirs, purge):
                     raise Conflict(
                         f"Its branch has commits that the wiki lacks (at {theirs[:7]}). "
-                        "Pull them into the wiki, or delete that branch of the mirror."
+                        "If the wiki has lost them, see `wuphf mirror recover`; else pull them into it."
                     )
                 replacing = theirs
         offered = tuple(dict.fromkeys((*pushed.offered, head)))[-_MOST_OFFERS:]

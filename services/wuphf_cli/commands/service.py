@@ -12,6 +12,7 @@ from wuphf_cli.home import Address, Home, HomeOption
 from wuphf_cli.ports import claim_web_port
 from wuphf_cli.service_managers import RUNNING, manager_of
 from wuphf_cli.units import Launch
+from wuphf_config.document import ConfigFile
 from wuphf_config.files import make_private_folder
 from wuphf_domain.errors import Conflict, Invalid, NotFound, Unavailable
 
@@ -40,21 +41,10 @@ def install(
     office = Home.at(home)
     manager, environment = manager_of(office), _environment(env or [])
     chosen = provider or flags_of(office.path).get("llm_provider")
-    flags = {"provider": str(chosen)} if chosen else {}
-    Choices(web_port, flags).check(office.path)
-    options = {"home": office.path, "web-port": web_port, **flags}
+    Choices(web_port).check(office.path)
+    options = ("--no-open", f"--home={office.path}", f"--web-port={web_port}")
     launch = Launch(
-        [
-            sys.executable,
-            "-P",
-            "-m",
-            "wuphf_cli",
-            "up",
-            "--no-open",
-            *(f"--{k}={v}" for k, v in options.items()),
-        ],
-        environment,
-        office.logs / "service.log",
+        [sys.executable, "-P", "-m", "wuphf_cli", "up", *options], environment, office.logs / "service.log"
     )
     is_running = office.has_supervisor()
     if (
@@ -67,6 +57,9 @@ def install(
         claim_web_port(web_port)
     make_private_folder(office.logs)
     launch.log.touch(0o600)
+    if chosen:
+        # As a flag of the service, it would undo a later `/provider` at each start.
+        ConfigFile(office.path).change({"llm_provider": str(chosen)})
     manager.install(launch)
     print(f"Installed {manager.file}, with the variables {', '.join(environment)}.")
     for name in _KEYS:

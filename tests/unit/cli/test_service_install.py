@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from wuphf_cli.home import Home
+from wuphf_config.document import ConfigFile
 
 AWKWARD = """my 100% "best" $HOME\\n; it's é"""
 # Each notes its arguments, and keeps a file while the service is up.
@@ -81,7 +82,8 @@ def test_launchd_is_given_each_word_as_it_is_with_the_last_provider(tmp_path):
     machine.install(WUPHF_OLLAMA_MODEL=AWKWARD)
 
     job = plistlib.loads(machine.files[0].read_bytes())
-    assert job["ProgramArguments"] == [*machine.command, "--provider=ollama"]
+    assert job["ProgramArguments"] == machine.command
+    assert ConfigFile(machine.home).values() == {"llm_provider": "ollama"}
     assert job["EnvironmentVariables"]["WUPHF_OLLAMA_MODEL"] == AWKWARD
 
 
