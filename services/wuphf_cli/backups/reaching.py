@@ -19,6 +19,8 @@ _CONNECT_SECONDS = 15
 
 def unwind_on_sigterm() -> None:
     """As on Ctrl-C, so that no server and no half-made file is left behind."""
+    # A shell starts a background job with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
 
 
