@@ -7,12 +7,13 @@ from nats.aio.msg import Msg
 
 from wuphf_bus.bodies import INLINE_BYTES
 from wuphf_bus.bus import Bus
-from wuphf_bus.envelope import Origin, Recorded, seal
+from wuphf_bus.envelope import Origin, Recorded, seal, unseal
 from wuphf_bus.faults import Raced, nats_faults
 from wuphf_bus.streams import DEAD, WORK
 from wuphf_domain.errors import Invalid
 from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.operations import ChoreDue, DeadLetter
+from wuphf_domain.payloads import Payload
 from wuphf_domain.text import one_line
 
 log = logging.getLogger(__name__)
@@ -28,11 +29,11 @@ async def bury(bus: Bus, consumer: str, message: Msg, reason: str) -> None:
         # The office itself sends nothing longer.
         body=message.data[:INLINE_BYTES],
     )
-    await _append(bus, letter)
+    await _append(bus, letter, _origin_of_failure(letter.body))
 
 
 async def bury_chore(bus: Bus, due: ChoreDue, reason: str) -> None:
-    await _append(bus, _letter_for(due, reason, seal(due, Origin(SYSTEM), bus.name)))
+    await _append(bus, _letter_for(due, reason, seal(due, Origin(SYSTEM), bus.name)), Origin(SYSTEM))
 
 
 async def is_buried(bus: Bus, due: ChoreDue) -> bool:
@@ -80,8 +81,15 @@ def _letter_for(due: ChoreDue, reason: str = "", body: bytes = b"") -> DeadLette
     )
 
 
-async def _append(bus: Bus, letter: DeadLetter) -> None:
+def _origin_of_failure(body: bytes) -> Origin:
+    """A letter joins the chain of its message, if that can be read."""
+    with suppress(Invalid):
+        return unseal(body, Payload).envelope.effect_by(SYSTEM)
+    return Origin(SYSTEM)
+
+
+async def _append(bus: Bus, letter: DeadLetter, origin: Origin) -> None:
     # The subject is named after the message, so that a redelivery or a rebuild buries it only once.
     with suppress(Raced):
-        await bus.append(letter, Origin(SYSTEM), expect=0)
+        await bus.append(letter, origin, expect=0)
         log.error("%s", letter.describe())

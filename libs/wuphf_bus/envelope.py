@@ -12,6 +12,8 @@ from wuphf_domain.errors import Invalid, invalid
 from wuphf_domain.payloads import Payload
 from wuphf_domain.text import one_line
 
+_WORK = ("turns.", "jobs.", "wiki.write.")
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -22,7 +24,7 @@ class Origin:
     causation_id: str | None = None
 
 
-class _Attributes(BaseModel):
+class Attributes(BaseModel):
     specversion: Literal["1.0"] = "1.0"
     id: str
     source: str
@@ -34,15 +36,17 @@ class _Attributes(BaseModel):
     causationid: str | None = None
 
 
-class _Unopened(_Attributes):
+class _Unopened(Attributes):
     data: dict[str, Any]
 
 
-class Envelope(_Attributes):
+class Envelope(Attributes):
     data: SerializeAsAny[Payload]
 
     def effect_by(self, actor: str) -> Origin:
-        return Origin(actor, self.correlationid, self.id)
+        """An item of work is gone once it is done, so its effects name what caused it."""
+        is_work = self.data.subject.startswith(_WORK)
+        return Origin(actor, self.correlationid, self.causationid if is_work else self.id)
 
     def sealed(self) -> bytes:
         return self.model_dump_json().encode()

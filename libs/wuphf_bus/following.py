@@ -4,7 +4,7 @@ A durable consumer will not do for that: it redelivers out of order, so "skip up
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -115,25 +115,3 @@ async def watch(
     finally:
         for task in relays:
             task.cancel()
-
-
-async def replay(bus: Bus, through: Mapping[str, int]) -> AsyncIterator[Recorded[Payload]]:
-    """Several streams from their beginnings, each up to a sequence, merged by time."""
-
-    async def events_of(stream: str) -> AsyncGenerator[Recorded[Payload], None]:
-        async with follow(bus, stream, 0) as follower:
-            # A stream's last events may have expired, so its end also shows as a read that brings nothing.
-            while (start := follower.position) < through[stream]:
-                for event in (await follower.read()).events:
-                    if event.sequence <= through[stream]:
-                        yield event
-                if follower.position == start:
-                    return
-
-    sources = map(events_of, through)
-    upcoming = {source: event for source in sources if (event := await anext(source, None))}
-    while upcoming:
-        earliest = min(upcoming, key=lambda source: upcoming[source].envelope.time)
-        yield upcoming.pop(earliest)
-        if event := await anext(earliest, None):
-            upcoming[earliest] = event

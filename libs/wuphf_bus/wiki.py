@@ -1,6 +1,7 @@
 """The wiki-writer, as every other service reaches it."""
 
-from collections.abc import Awaitable, Callable
+import uuid
+from collections.abc import Awaitable, Callable, Sequence
 
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Origin
@@ -10,9 +11,11 @@ from wuphf_domain.memory.dossiers import Dossier, ReadDossier
 from wuphf_domain.operations import Positions
 from wuphf_domain.text import decode
 from wuphf_domain.wiki.history import (
+    Cause,
     FileHistory,
     Head,
     Provenance,
+    ReadCause,
     ReadFile,
     ReadHead,
     ReadHistory,
@@ -47,6 +50,11 @@ class RemoteWiki:
 
     async def is_from_outside(self, path: str) -> bool:
         return (await ask(self._bus, WRITER, ReadProvenance(path=path), Provenance)).is_from_outside
+
+    async def effect_of_change(self, actor: str, paths: Sequence[str]) -> Origin:
+        """Carries on the chain of the commit that last changed these files, or else starts one."""
+        cause = await ask(self._bus, WRITER, ReadCause(paths=tuple(paths)), Cause)
+        return Origin(actor, cause.correlation_id or uuid.uuid4().hex, cause.causation_id)
 
     async def dossier(self, question: ReadDossier) -> Dossier:
         # The first question after a start waits for every entity's page to be read.

@@ -13,7 +13,7 @@ from wuphf_domain.memory.lists import EntityList, ListQuery, Selection
 from wuphf_domain.memory.recording import Claim, FactRecorded
 from wuphf_domain.office.messages import Message
 from wuphf_domain.office.remembering import RECENT_MESSAGES
-from wuphf_domain.operations import FailedJob, Health, ModelState, RebuildProgress
+from wuphf_domain.operations import FailedJob, FailedJobDetail, Health, ModelState, RebuildProgress
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.artifacts import Kept, Source
 from wuphf_domain.wiki.history import FileVersions
@@ -140,6 +140,9 @@ class OfficeClient(TeamCalls, LearningCalls):
 
     def dead_letters(self) -> list[FailedJob]:
         return [FailedJob.model_validate(each) for each in self._get("/dead-letters").json()["dead_letters"]]
+
+    def dead_letter(self, number: int) -> FailedJobDetail:
+        return FailedJobDetail.model_validate(self._get(f"/dead-letters/{number}").json())
 
     def retry_dead_letters(self, ids: Sequence[int]) -> None:
         self._post("/dead-letters/retry", {"ids": ids})

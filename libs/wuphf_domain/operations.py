@@ -93,6 +93,12 @@ class FailedJob(Value):
     can_be_retried: bool
 
 
+class FailedJobDetail(FailedJob):
+    correlation_id: str | None = Field(description="Of the message that failed, if it had one")
+    subject: str
+    body: str = Field(description="The message that failed, as text")
+
+
 class DeadLetter(Payload):
     """A message that a consumer gave up on, byte for byte, with the reason."""
 

@@ -12,7 +12,9 @@ from wuphf_domain.wiki.writes import version_of
 
 async def keep(wiki: Wiki, origin: Origin, write_id: str, source: Source, request_digest: str = "") -> Kept:
     # Masking a long text takes up to a second.
-    stored = await asyncio.to_thread(store_artifact, source, origin.actor, datetime.now(UTC), write_id)
+    stored = await asyncio.to_thread(
+        store_artifact, source, origin.actor, datetime.now(UTC), write_id, origin.correlation_id
+    )
     write = stored.write.model_copy(update={"request_digest": request_digest})
     receipt = await wiki.write(origin, write_id, write)
     is_new = all(receipt.versions[change.path] == version_of(change.content) for change in write.changes)

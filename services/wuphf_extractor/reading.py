@@ -94,7 +94,10 @@ class Reading:
         marks = read_marks(await self._wiki.text_if_any(marks_path(path)))
         record = read_record(await self._wiki.text_if_any(record_path(path)))
         said_at = record.date if record else await self._added_at(path)
-        origin = Origin(ARCHIVIST, (record and record.write_id) or uuid.uuid4().hex)
+        if record and record.write_id:
+            origin = Origin(ARCHIVIST, record.correlation_id or record.write_id, record.write_id)
+        else:
+            origin = await self._wiki.effect_of_change(ARCHIVIST, [path])
         return _Source(path, text, record, in_utc(said_at), unread(marks, len(text)), origin)
 
     async def _added_at(self, path: str) -> datetime:

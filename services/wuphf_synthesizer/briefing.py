@@ -49,8 +49,9 @@ class Briefing:
 
     async def do(self, chore: str) -> None:
         ref = Ref(*chore.rsplit(" ", 3)[0].split("/"))
+        origin = await self._wiki.effect_of_change(ARCHIVIST, ref.log_paths)
         await self._write(
-            ref, Origin(ARCHIVIST), lambda d: is_owed(d.fact_count, d.change_count, d.mark, self._threshold)
+            ref, origin, lambda d: is_owed(d.fact_count, d.change_count, d.mark, self._threshold)
         )
 
     async def give_up(self, chore: str) -> None:

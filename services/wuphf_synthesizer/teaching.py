@@ -14,6 +14,7 @@ from wuphf_bus.wiki import RemoteWiki
 from wuphf_domain.errors import Invalid
 from wuphf_domain.learning import lessons
 from wuphf_domain.learning.lessons import Lesson, WriteLessons
+from wuphf_domain.learning.places import Records
 from wuphf_domain.learning.skills import Skill, SkillDetail
 from wuphf_domain.memory.editing import ARCHIVIST
 
@@ -36,12 +37,10 @@ class Teaching:
         now = datetime.now(UTC)
         if playbook := (await self._owing()).get(chore):
             detail = await self._library.detail(playbook.name)
-            await self._keep(
-                detail.skill,
-                await self._lessons(detail, origin := Origin(ARCHIVIST, uuid.uuid4().hex)),
-                now,
-                origin,
-            )
+            records = Records(playbook.name)
+            causes = [records.runs(of_playbook=True), records.lessons]
+            origin = await RemoteWiki(self._bus).effect_of_change(ARCHIVIST, causes)
+            await self._keep(detail.skill, await self._lessons(detail, origin), now, origin)
 
     async def give_up(self, chore: str) -> None:
         if playbook := (await self._owing()).get(chore):

@@ -42,7 +42,10 @@ async def serve(settings: WikiSettings, bus: Bus) -> None:
         outbox, by_hand = Outbox(bus, repository), ByHand(checkout, writer)
 
         async def write(batch: Sequence[Recorded[WikiWork]]) -> list[Outcome]:
-            submitted = [Submitted(r.envelope.id, r.envelope.correlationid, r.payload) for r in batch]
+            submitted = [
+                Submitted(r.envelope.id, r.envelope.correlationid, r.payload, r.envelope.causationid)
+                for r in batch
+            ]
             outcomes = await asyncio.to_thread(writer.write, submitted)
             outbox.ring()
             return outcomes

@@ -10,6 +10,7 @@ WRITE_ID = "Write-Id"
 REQUEST_DIGEST = "Request-Digest"
 RESTORES = "Restores-Write"
 CORRELATION_ID = "Correlation-Id"
+CAUSATION_ID = "Causation-Id"
 DRAWN_FROM = "Drawn-From"
 _RESULT = "Result"
 

@@ -11,7 +11,7 @@ from wuphf_domain.text import mend
 from wuphf_domain.wiki.addresses import actor_of
 from wuphf_domain.wiki.history import LISTED_PATHS, WikiCommitted
 from wuphf_git.repository import Logged, Repository
-from wuphf_wiki_writer.ledger import CORRELATION_ID, WRITE_ID
+from wuphf_wiki_writer.ledger import CAUSATION_ID, CORRELATION_ID, WRITE_ID
 
 # Commits made by hand ring no bell.
 _POLL_SECONDS = 0.5
@@ -64,4 +64,5 @@ def _announcement(logged: Logged) -> tuple[WikiCommitted, Origin]:
         paths=tuple(map(mend, logged.paths[:LISTED_PATHS])),
         path_count=len(logged.paths),
     )
-    return committed, Origin(actor, logged.trailers.get(CORRELATION_ID, write_id), write_id)
+    correlation_id = logged.trailers.get(CORRELATION_ID, write_id)
+    return committed, Origin(actor, correlation_id, logged.trailers.get(CAUSATION_ID))

@@ -16,6 +16,7 @@ from wuphf_domain.wiki.history import (
     LISTED_PATHS,
     Audit,
     AuditEntry,
+    Cause,
     CommitSummary,
     Diff,
     FileHistory,
@@ -23,6 +24,7 @@ from wuphf_domain.wiki.history import (
     ListFiles,
     Provenance,
     ReadAudit,
+    ReadCause,
     ReadDiff,
     ReadHistory,
     ReadProvenance,
@@ -33,7 +35,7 @@ from wuphf_domain.wiki.history import (
 from wuphf_domain.wiki.paths import ARTIFACTS, check_path, is_markdown
 from wuphf_git.history import FileRevision, PastCommit, file_revisions, recent_commits, unified_diff
 from wuphf_git.repository import Entry, Repository
-from wuphf_wiki_writer.ledger import DRAWN_FROM
+from wuphf_wiki_writer.ledger import CORRELATION_ID, DRAWN_FROM, WRITE_ID
 from wuphf_wiki_writer.reads import file_of, head_of
 
 Q = TypeVar("Q", bound=Payload)
@@ -42,6 +44,8 @@ Q = TypeVar("Q", bound=Payload)
 _AT_ONCE = 2
 _SEARCHED_REVISIONS = 10_000
 _SUBJECT_CHARACTERS = 500
+# So that work on an old file does not cost a walk through all of history.
+_COMMITS_THAT_CAUSE = 500
 
 
 async def answer_about_the_past(bus: Bus, repository: Repository) -> None:
@@ -57,6 +61,7 @@ async def answer_about_the_past(bus: Bus, repository: Repository) -> None:
     await together(
         answering("history", ReadHistory, read_history),
         answering("provenance", ReadProvenance, read_provenance),
+        answering("cause", ReadCause, read_cause),
         answering("audit", ReadAudit, read_audit),
         answering("version", ReadVersion, read_version),
         answering("diff", ReadDiff, read_diff),
@@ -81,6 +86,17 @@ def read_provenance(repository: Repository, question: ReadProvenance) -> Provena
     cites_source = blob is not None and ARTIFACTS in decode(repository.content(blob))
     commits = repository.log(head, touching=[question.path])
     return Provenance(is_from_outside=cites_source or any(DRAWN_FROM in each.trailers for each in commits))
+
+
+def read_cause(repository: Repository, question: ReadCause) -> Cause:
+    head, paths = head_of(repository), [check_path(path) for path in question.paths]
+    horizon = f"{head}~{_COMMITS_THAT_CAUSE}"
+    recent = [head, f"^{horizon}"] if repository.has_commit(horizon) else [head]
+    for last in repository.log("--max-count=1", *recent, touching=paths):
+        # Unlike a commit's id, a write's outlasts a rewriting of history.
+        cause = last.trailers.get(WRITE_ID, last.commit)
+        return Cause(correlation_id=last.trailers.get(CORRELATION_ID, cause), causation_id=cause)
+    return Cause()
 
 
 def read_audit(repository: Repository, question: ReadAudit) -> Audit:

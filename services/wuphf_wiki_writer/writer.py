@@ -23,6 +23,7 @@ from wuphf_git.commits import Commit
 from wuphf_wiki_writer.authors import Authors
 from wuphf_wiki_writer.draft import Draft
 from wuphf_wiki_writer.ledger import (
+    CAUSATION_ID,
     CORRELATION_ID,
     DRAWN_FROM,
     REQUEST_DIGEST,
@@ -45,6 +46,7 @@ class Submitted:
     id: str
     correlation_id: str
     work: WikiWork
+    causation_id: str | None = None
 
     @property
     def trailers(self) -> dict[str, str]:
@@ -53,6 +55,8 @@ class Submitted:
             trailers[REQUEST_DIGEST] = self.work.request_digest
         if self.correlation_id != self.id:
             trailers[CORRELATION_ID] = self.correlation_id
+        if self.causation_id:
+            trailers[CAUSATION_ID] = self.causation_id
         if self.work.is_from_outside:
             trailers[DRAWN_FROM] = "outside"
         return trailers

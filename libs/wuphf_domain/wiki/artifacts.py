@@ -48,6 +48,8 @@ class ArtifactRecord(Value):
     source_type: SourceType | None = None
     url: str | None = None
     write_id: str | None = None
+    # Of the message or request that led to the write, if it was not the first in its chain.
+    correlation_id: str | None = None
 
     @property
     def date(self) -> datetime:
@@ -97,7 +99,9 @@ def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def store_artifact(new: Source, author: str, now: datetime, write_id: str | None = None) -> ArtifactWrite:
+def store_artifact(
+    new: Source, author: str, now: datetime, write_id: str | None = None, correlation_id: str | None = None
+) -> ArtifactWrite:
     """The one door for every source."""
     text = normalise(new.text)
     if not text.strip():
@@ -118,6 +122,7 @@ def store_artifact(new: Source, author: str, now: datetime, write_id: str | None
         source_type=new.source_type,
         url=new.url and one_line(mask(new.url).text, URL_CHARACTERS),
         write_id=write_id,
+        correlation_id=correlation_id,
     )
     changes = (
         FileChange(path=path, content=masked.text.encode(), mode="keep"),

@@ -128,6 +128,23 @@ class Provenance(Value):
     is_from_outside: bool
 
 
+class ReadCause(Payload):
+    """Which recent commit last changed any of these files, for work that follows from them."""
+
+    TYPE = "wuphf.wiki.read-cause.v1"
+
+    paths: tuple[Text, ...] = Field(min_length=1)
+
+    @property
+    def subject(self) -> str:
+        return "wiki.read.cause"
+
+
+class Cause(Value):
+    correlation_id: str | None = None
+    causation_id: str | None = None
+
+
 class ReadAudit(Payload):
     TYPE = "wuphf.wiki.read-audit.v1"
 

@@ -1,16 +1,31 @@
 """`wuphf status`"""
 
 import json
+import shlex
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import typer
 
 from wuphf_cli.home import Home, HomeOption
+from wuphf_cli.listening import bus_settings
 from wuphf_cli.options import AsJson
 from wuphf_domain.errors import OfficeError
 from wuphf_domain.office.controls import Controls
 
 
-def status(home: HomeOption = None, as_json: AsJson = False) -> None:
+def status(
+    home: HomeOption = None,
+    as_json: AsJson = False,
+    for_nats: Annotated[
+        bool, typer.Option("--nats", help="Print shell lines that connect the `nats` CLI, with the password.")
+    ] = False,
+) -> None:
     """Show the office's processes, who is paused, and what work is still owed."""
     office = Home.at(home)
+    if for_nats:
+        print(f"export NATS_URL={shlex.quote(bus_settings(office).nats_url)}")
+        return
     processes, controls = office.processes(), Controls()
     try:
         with office.client() as client:
@@ -21,12 +36,24 @@ def status(home: HomeOption = None, as_json: AsJson = False) -> None:
         health, problem = None, error.message
     if as_json:
         reported = health.model_dump() if health else {"idle": False, "down": {"broker": problem}}
-        print(json.dumps({"processes": processes, "paused": list(controls.paused), **reported}))
+        print(
+            json.dumps(
+                {
+                    "processes": processes,
+                    "bus": _bus_address(office),
+                    "paused": list(controls.paused),
+                    **reported,
+                }
+            )
+        )
         return
     for name, pid in processes.items():
         print(f"{name:<14}pid {pid}")
     if health is None:
         raise OfficeError(str(problem))
+    if bus := _bus_address(office):
+        elsewhere = f" --home {shlex.quote(str(office.path))}" if home else ""
+        print(f'Bus: {bus}. To connect the `nats` CLI: eval "$(wuphf status --nats{elsewhere})"')
     for part, reason in health.down.items():
         print(f"Down: {part}. {reason}")
     for part, owed in health.lag.items():
@@ -40,3 +67,12 @@ def status(home: HomeOption = None, as_json: AsJson = False) -> None:
         print(controls.pause_notice)
     elif health.idle:
         print("The office is up and idle.")
+
+
+def _bus_address(office: Home) -> str | None:
+    """Without the password, since a status gets pasted into chats and bug reports."""
+    try:
+        servers = [urlsplit(url.strip()) for url in bus_settings(office).nats_url.split(",")]
+    except (OfficeError, ValueError):
+        return None
+    return ",".join(url._replace(netloc=url.netloc.rpartition("@")[2]).geturl() for url in servers)
