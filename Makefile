@@ -14,7 +14,7 @@ WEB_SOURCES := $(shell find $(WEB) \( -name node_modules -o -name dist \) -prune
 RUNTIMES := .venv/runtimes
 CLIS := $(RUNTIMES)/installed
 
-.PHONY: run test test-browser test-runtimes test-compose lint constraints
+.PHONY: run test test-browser test-runtimes test-compose lint contract constraints
 .DELETE_ON_ERROR:
 
 # Flags go in ARGS: make run ARGS="--provider ollama"
@@ -41,6 +41,10 @@ lint: $(INSTALLED) $(WEB_PACKAGES)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(NPM) --prefix $(WEB) run check
+
+# Records new events, routes and fields, so that the tests guard them too. It refuses an incompatible change.
+contract: $(INSTALLED)
+	$(BIN)/python -m tests.support.contract
 
 # Pins every Python dependency. Run it after changing them in pyproject.toml.
 constraints: $(BIN)/uv

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from wuphf_cli.commands.asyncapi import asyncapi
 from wuphf_cli.commands.backup import backup, restore
 from wuphf_cli.commands.compose_setup import compose_setup
 from wuphf_cli.commands.demo import demo
@@ -67,6 +68,7 @@ app.add_typer(skills, name="skills")
 app.add_typer(learnings, name="learnings")
 app.command()(insights)
 app.command()(demo)
+app.command()(asyncapi)
 app.command()(tail)
 app.command()(trace)
 app.add_typer(dlq, name="dlq")
