@@ -6,6 +6,7 @@ from importlib.metadata import version
 from inspect import cleandoc, getattr_static
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from wuphf_bus.envelope import Attributes
@@ -40,8 +41,9 @@ def address_of(kind: type[Payload]) -> str:
 def document() -> Json:
     kinds = dict(sorted(PAYLOAD_TYPES.items()))
     # As they are read, so that events from before a field was added conform too.
+    models: list[type[BaseModel]] = [Attributes, *kinds.values()]
     references, schemas = models_json_schema(
-        [(kind, "validation") for kind in (Attributes, *kinds.values())],
+        [(model, "validation") for model in models],
         ref_template="#/components/schemas/{model}",
     )
     envelope = references[Attributes, "validation"]

@@ -1,0 +1,50 @@
+"""Whatever has happened, and in whatever steps it was projected, a rebuild gives the same."""
+
+import os
+from random import Random
+
+import psycopg
+import pytest
+
+from tests.support.office import running_office
+from tests.support.projections import changed_by_rebuild, contents
+from tests.support.random_work import RandomWork
+
+SEEDS = os.environ.get("WUPHF_TEST_SEEDS", "1").split()
+ROUNDS = 6
+
+
+@pytest.fixture(scope="module")
+def office(outside_servers, tmp_path_factory):
+    home = tmp_path_factory.mktemp("rebuilt") / "home"
+    with running_office(home, outside_servers) as running:
+        yield running
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_live_projections_equal_rebuilt_ones(office, seed):
+    work = RandomWork(office, random := Random(seed))
+    steps = (work.kinds() + ["do_record"] * 2 + ["do_write", "do_say"]) * ROUNDS
+    random.shuffle(steps)
+
+    for kind in steps:
+        work.step(kind)
+        # Else the projector would take many changes in one step, as a rebuild does.
+        if random.random() < 0.15:
+            office.settle()
+
+    print(work.done)
+    assert changed_by_rebuild(office) == ([], [])
+    filled = {table for table, _ in contents(office)}
+    assert filled >= {"messages", "threads", "tasks", "turns", "documents", "facts", "passages", "opensearch"}
+
+
+def test_a_difference_would_be_seen(office):
+    office.say("general", "Seen twice")
+    office.settle()
+    with psycopg.connect(office.environment["WUPHF_POSTGRES_URL"]) as connection:
+        connection.execute("UPDATE wuphf.messages SET content = 'Seen once' WHERE content = 'Seen twice'")
+
+    ((_, live),), ((_, rebuilt),) = changed_by_rebuild(office)
+
+    assert live.replace("once", "twice") == rebuilt != live
