@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Origin
 from wuphf_bus.requests import ask, submit
-from wuphf_domain.errors import NotFound
+from wuphf_domain.errors import NotFound, validated
 from wuphf_domain.memory.dossiers import Dossier, ReadDossier
 from wuphf_domain.operations import Positions
 from wuphf_domain.text import decode
@@ -23,7 +23,7 @@ from wuphf_domain.wiki.history import (
     WikiFile,
 )
 from wuphf_domain.wiki.paths import check_path
-from wuphf_domain.wiki.writes import Receipt, WikiWork
+from wuphf_domain.wiki.writes import Receipt, WikiWork, WikiWrite
 
 WRITER = "wiki-writer"
 
@@ -33,6 +33,9 @@ class RemoteWiki:
         self._bus = bus
 
     async def write(self, origin: Origin, write_id: str, write: WikiWork) -> Receipt:
+        if not isinstance(write, WikiWrite):
+            # A copy with changes is not checked, and what the writer cannot read becomes a dead letter.
+            validated(type(write), write.model_dump(mode="json"))
         return await submit(self._bus, write, origin, write_id, Receipt)
 
     async def read(self, path: str) -> WikiFile:

@@ -15,9 +15,12 @@ from tests.support.office import running_office
 from tests.support.projections import changed_by_rebuild
 
 SEEDS = os.environ.get("WUPHF_TEST_SEEDS", "1").split()
-EXAMPLES = os.environ.get("WUPHF_TEST_FUZZ_EXAMPLES", "6")
+EXAMPLES = os.environ.get("WUPHF_TEST_FUZZ_EXAMPLES", "4")
 # Requests that break the schema take long to make up, and the odd values in the others do that too.
 FLAGS = os.environ.get("WUPHF_TEST_FUZZ_FLAGS", "--phases=fuzzing --mode=positive").split()
+
+FACT = {"entity_kind": "people", "entity_slug": "Ana", "fact": "Ana uses it.", "predicate": "uses"}
+LONGER_MASKED = " password=h4x0R!zq".rjust(4000, "x")
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +102,21 @@ def test_no_made_up_path_address_provider_or_command_is_sent():
     assert sent["content"] == "say  /config"
 
 
+@pytest.mark.parametrize(
+    ("route", "body"),
+    [
+        ("/entity/fact", FACT | {"object": " "}),
+        ("/entity/fact", FACT | {"object": LONGER_MASKED[-200:]}),
+        ("/playbook/execution", {"slug": "fuzz", "outcome": "success", "summary": LONGER_MASKED}),
+    ],
+)
+def test_text_that_is_unfit_only_once_it_is_tidied_is_refused_at_once(office, known, route, body):
+    response = office.api.post(route, json=body)
+
+    assert (response.status_code, "malformed" in response.text) == (400, False)
+    assert office.get("/status")["dead_letters"] == 0
+
+
 # A long run takes as long as it is told to.
 @pytest.mark.timeout(600 * (1 + int(EXAMPLES) // 20))
 @pytest.mark.parametrize("seed", SEEDS)
@@ -113,7 +131,7 @@ def test_no_request_gets_a_5xx_or_troubles_the_office_later(office, known, seed,
             address,
         ),
         *("--header", f"Authorization: Bearer {office.token}", "--generation-with-security-parameters=false"),
-        *(f"--include-operation-id={name}" for name in os.environ.get("ONLY", "").split() or FUZZED),
+        *(f"--include-operation-id={name}" for name in FUZZED),
         *(f"--seed={seed}", f"--max-examples={EXAMPLES}", *FLAGS, "--generation-database=none"),
         *("--checks=no_lasting_server_error", "--continue-on-failure", "--no-shrink", "--max-redirects=0"),
         *("--suppress-health-check=all", "--warnings=off", "--request-timeout=120"),

@@ -20,7 +20,11 @@ _JUDGED_RUNS, _FEWEST_JUDGED = 10, 3
 
 RunOutcome = Annotated[Literal["success", "partial", "aborted"], AnyCase]
 Told = Annotated[
-    Text, Field(max_length=TEXT_CHARACTERS), AfterValidator(lambda text: mask(text).text.strip())
+    Text,
+    Field(max_length=TEXT_CHARACTERS),
+    AfterValidator(lambda text: mask(text).text.strip()),
+    # Again, since a mask may be longer than its secret.
+    Field(max_length=TEXT_CHARACTERS),
 ]
 
 

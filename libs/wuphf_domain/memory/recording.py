@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from wuphf_domain.errors import Conflict, Invalid, NotFound
+from wuphf_domain.errors import Conflict, Invalid, NotFound, validated
 from wuphf_domain.limits import PATH_BYTES, check_size
 from wuphf_domain.masking import mask
 from wuphf_domain.memory.briefs import facts_since_brief
@@ -71,7 +71,8 @@ def checked(claim: Claim) -> tuple[Claim, str | None]:
         if (text := getattr(claim, field))
     }
     notice = next((each.notice for each in masked.values() if each.notice), None)
-    return claim.model_copy(update={field: each.text for field, each in masked.items()}), notice
+    # Stripped, a part may be empty; masked, it may be too long.
+    return validated(Claim, dict(claim) | {field: each.text for field, each in masked.items()}), notice
 
 
 class RecordFact(MemoryCommand):

@@ -6,7 +6,14 @@ import re
 # It becomes a lone surrogate on the wire. schemathesis cannot hold one.
 SURROGATE = "\uf8ff"
 PAGES = ["team/fuzz/page.md", "team/fuzz/new.md", "team/playbooks/fuzz.md", "team/people/ana.md"]
-_ODD_PATHS = ["", "team/fuzz", "team/\0.md", f"team/{SURROGATE}.md", f"team/{'long' * 70}.md", "team/😀 *?[x].md"]
+_ODD_PATHS = [
+    "",
+    "team/fuzz",
+    "team/\0.md",
+    f"team/{SURROGATE}.md",
+    f"team/{'long' * 70}.md",
+    "team/😀 *?[x].md",
+]
 _PATHS = [*PAGES * 3, *["agents/you/notebook/idea.md"] * 4, *_ODD_PATHS]
 _SKILL = base64.b64encode(b"---\nname: installed\ndescription: Greets\n---\nSay hello.\n").decode()
 
@@ -51,6 +58,7 @@ ODD_TEXTS = [
         "---\n: [\n---\n",
     ),
 ]
+ODD_TEXTS += [" password=h4x0R!zq".rjust(limit, "x") for limit in (200, 500, 1000, 4000)]
 ODD_NUMBERS = [0, -1, 2**31, 2**63 - 1, 2**63, 10**30, -(10**30)]
 ODD_DATES = [
     *("0001-01-01T00:00:00+23:59", "9999-12-31T23:59:59-23:59", "0001-01-01", "9999-12-31T23:59:59.999999Z"),
