@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 from wuphf_bus.envelope import Recorded
+from wuphf_domain.memory.names import log_owner
 from wuphf_domain.office.messages import Message, MessagePosted
 from wuphf_domain.operations import Positions
 from wuphf_domain.payloads import Payload
@@ -126,7 +127,9 @@ def _messages(events: Sequence[Recorded[Payload]]) -> list[Message]:
 
 
 def _derived_rows(batch: Batch) -> tuple[Derived, dict[str, list[Entry]]]:
-    derived, entries = Derived(), {revision.path: revision.new_entries() for revision in batch.files}
+    # An entity's logs come together, in the batch of the first. A later one must not clear their entries.
+    entries = {each.path: each.new_entries() for each in batch.files if not log_owner(each.path)}
+    derived = Derived()
     for revision in batch.files:
         derived.from_file(revision.path, revision.new_text)
     for logs in batch.logs:

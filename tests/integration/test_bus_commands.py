@@ -11,7 +11,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.support import servers
-from tests.support.office import running_office, unique
+from tests.support.office import WUPHF, running_office, unique
 from tests.support.reading_model import reads, retells
 from tests.support.repositories import put_files
 from tests.support.scripted_model import Fail, Hold, Say, Use, scripted_model
@@ -185,7 +185,7 @@ def test_an_unknown_id_is_refused_in_words(office, typed, told):
 async def test_status_gives_what_another_client_needs_to_connect(office):
     hint = next(line for line in office.cli("status").stdout.splitlines() if line.startswith("Bus: "))
     script = f'{hint.partition("CLI: ")[2]}; echo "$NATS_URL"'
-    path = {"PATH": f"{office.command()[0].parent}:{office.environment['PATH']}"}
+    path = {"PATH": f"{WUPHF.parent}:{office.environment['PATH']}"}
     url = await asyncio.to_thread(
         subprocess.check_output, ["sh", "-c", script], env=office.environment | path, text=True
     )
@@ -198,7 +198,7 @@ async def test_status_gives_what_another_client_needs_to_connect(office):
 def test_the_asyncapi_document_describes_every_event_so_far(office, model):
     model.will(Use("team_wiki_write", article_path=f"team/{unique('page')}.md", content="Hi"), Say("Done."))
     office.ask("dm-ceo", "Write a page")
-    document = json.loads(office.cli("asyncapi").stdout)
+    document = json.loads(subprocess.check_output([WUPHF, "asyncapi"]))
 
     for event in office.events():
         payload = document["components"]["messages"][event["type"]]["payload"]

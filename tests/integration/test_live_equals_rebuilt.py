@@ -43,8 +43,8 @@ def test_the_live_projections_equal_rebuilt_ones(office, seed):
 def test_an_entity_s_logs_may_be_more_files_apart_than_the_projector_takes_at_once(office):
     for fact in ("Cy plays chess.", "Cy owns a boat."):
         office.post("/entity/fact", entity_kind="people", entity_slug="Cy", fact=fact)
-    first, second = (office.wiki / "wiki/facts/people/cy.jsonl").read_text().splitlines(keepends=True)
-    logs = {"team/entities/people-cy.facts.jsonl": first, "wiki/facts/people/cy.jsonl": second}
+    first, second = (office.wiki / "wiki/facts/person/cy.jsonl").read_text().splitlines(keepends=True)
+    logs = {"team/entities/people-cy.facts.jsonl": first, "wiki/facts/person/cy.jsonl": second}
     put_files(office.wiki, logs)
     wait_for(lambda: office.git("ls-tree", "HEAD", "team/entities/"), "commit")
     office.settle()

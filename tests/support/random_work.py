@@ -13,7 +13,7 @@ LINES = (
     *("See [[plan|the plan]] and [Acme](companies/acme.md).", "Ana: we ship on Friday", "发布在三月。"),
     *("1. Tag it\n2. Build it\n3. Ship it", "| a | b |\n|---|---|\n| 1 | 2 |", "A long line. " * 70),
 )
-LOGS = ("wiki/facts/people/ana.jsonl", "wiki/facts/person/bo.jsonl", "team/entities/people-ana.facts.jsonl")
+LOGS = ("wiki/facts/person/ana.jsonl", "wiki/facts/people/bo.jsonl", "team/entities/people-ana.facts.jsonl")
 DAYS = (None, "2024-01-05", "2025-06-01", "2025-06-01T12:00:00+02:00", "2031-01-01")
 
 
