@@ -192,7 +192,14 @@ async def test_status_gives_what_another_client_needs_to_connect(office):
 
     async with await nats.connect(url.strip()) as client:
         assert (await client.jetstream().stream_info(OFFICE)).state.messages
-    assert "@" not in hint
+
+
+def test_status_does_not_show_the_password(office):
+    cluster = {"WUPHF_NATS_URL": "tls://me:se@cret@127.0.0.1:1, token@127.0.0.1:2"}
+
+    shown = subprocess.check_output(office.command("status", "--json"), env=office.environment | cluster)
+
+    assert json.loads(shown)["bus"] == "tls://127.0.0.1:1,127.0.0.1:2"
 
 
 def test_the_asyncapi_document_describes_every_event_so_far(office, model):

@@ -1,9 +1,9 @@
 """`wuphf status`"""
 
 import json
+import re
 import shlex
 from typing import Annotated
-from urllib.parse import urlsplit
 
 import typer
 
@@ -72,7 +72,7 @@ def status(
 def _bus_address(office: Home) -> str | None:
     """Without the password, since a status gets pasted into chats and bug reports."""
     try:
-        servers = [urlsplit(url.strip()) for url in bus_settings(office).nats_url.split(",")]
-    except (OfficeError, ValueError):
+        servers = bus_settings(office).nats_url.split(",")
+    except OfficeError:
         return None
-    return ",".join(url._replace(netloc=url.netloc.rpartition("@")[2]).geturl() for url in servers)
+    return ",".join(re.sub(r"^(\w+://)?.*@", r"\1", url.strip()) for url in servers)
