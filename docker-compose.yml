@@ -244,6 +244,7 @@ services:
     entrypoint: [wuphf]
     environment:
       <<: [*settings, *model]
+      WUPHF_PUBLISHED_NATS: 127.0.0.1:${WUPHF_NATS_PORT:-4222}
       WUPHF_ANNOUNCE_URL: http://localhost:${WUPHF_WEB_PORT:-7891}
     volumes:
       - home:/office

@@ -48,7 +48,7 @@ class BusSettings(Settings):
     nats_url: str
     nats_replicas: Annotated[int, Field(ge=1, le=5)] = 1
     # Trusted in place of the system's authorities, for NATS and OpenSearch.
-    ca_file: FilePath | None = None
+    ca_file: Annotated[FilePath | None, BeforeValidator(lambda given: given or None)] = None
     # Touched every few seconds for as long as the process is alive, whatever its servers do.
     heartbeat_file: Path | None = None
     # After SIGTERM, for the work in hand. What is then unfinished goes back to its queue.

@@ -38,6 +38,7 @@ class Address(Settings):
     web_url: str | None = None
     web_port: int | None = None
     announce_url: str | None = None
+    published_nats: str | None = None
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from wuphf_bus.settings import BusSettings
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_CONNECT_SECONDS = 3
-
 
 def bus_settings(office: Home) -> BusSettings:
     try:
@@ -25,21 +24,32 @@ def bus_settings(office: Home) -> BusSettings:
 
 
 def on_the_bus(office: Home, name: str, action: Callable[["Bus"], Awaitable[T]]) -> T:
-    from wuphf_bus.bus import connect
-
-    settings = bus_settings(office)
-
     async def run() -> T:
-        async with asyncio.timeout(_CONNECT_SECONDS) as connecting, connect(settings.nats_url, name) as bus:
-            connecting.reschedule(None)
+        async with connected(bus_settings(office), name, seconds=3, failure=_not_running(office)) as bus:
             return await action(bus)
+
+    return asyncio.run(run())
+
+
+@asynccontextmanager
+async def connected(
+    settings: BusSettings, name: str, seconds: float = 15, failure: Unavailable | None = None
+) -> AsyncIterator["Bus"]:
+    from wuphf_bus.bus import connect
 
     # The connection logs each failed attempt, which would come before the one sentence that matters.
     logging.getLogger("wuphf_bus").setLevel(logging.ERROR)
     try:
-        return asyncio.run(run())
+        async with (
+            asyncio.timeout(seconds) as connecting,
+            connect(settings.nats_url, name, settings.nats_replicas, settings.ca_file) as bus,
+        ):
+            connecting.reschedule(None)
+            yield bus
     except TimeoutError:
-        raise _not_running(office) from None
+        raise failure or Unavailable(
+            "The office's NATS server does not answer, or refuses the credentials. Check that it runs."
+        ) from None
 
 
 def _not_running(office: Home) -> Unavailable:

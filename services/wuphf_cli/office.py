@@ -6,6 +6,7 @@ import sys
 import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -63,6 +64,8 @@ def run_office(home: Home, choices: Choices, on_open: Callable[[], None], *, sha
             "web_url": f"http://{LOOPBACK}:{choices.web_port}",
             "model_cache": str(cache_folder() / "models"),
             "use_file": str(home.use_file),
+            # For commands that are given in another shell.
+            "ca_file": (ca_file := os.environ.get("WUPHF_CA_FILE", "")) and str(Path(ca_file).absolute()),
             "run": uuid.uuid4().hex,
         }
         provide_office_secrets(home)

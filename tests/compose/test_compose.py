@@ -2,13 +2,14 @@
 
 import json
 import os
+import shlex
 import subprocess
 
 import httpx2
+import nats
 import pytest
 
 from deploy.node import ROOT
-from tests.support import servers
 from tests.support.load import under_load
 from tests.support.office import Api, unique
 from tests.support.waiting import wait_for
@@ -64,7 +65,12 @@ def test_only_the_page_and_nats_are_published_and_on_loopback(office):
     assert {(port["URL"], str(port["PublishedPort"])) for port in ports if port["PublishedPort"]} == {
         ("127.0.0.1", port) for port in office.ports.values()
     }
-    servers.greet_nats(f"nats://127.0.0.1:{office.ports['WUPHF_NATS_PORT']}")
+
+
+async def test_the_host_reaches_the_bus_with_what_status_prints(office):
+    [_, line] = shlex.split(office.docker("compose", "run", "--rm", "cli", "status", "--nats"))
+    async with await nats.connect(line.removeprefix("NATS_URL="), allow_reconnect=False) as client:
+        assert (await client.jetstream().stream_info("OFFICE")).state.messages
 
 
 def test_no_process_runs_as_root(office):

@@ -1,18 +1,13 @@
 """Getting at an office's NATS server, whether or not the office runs."""
 
-import asyncio
-import logging
 import signal
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from wuphf_bus.bus import Bus, connect
-from wuphf_bus.settings import BusSettings
 from wuphf_cli.home import Home
 from wuphf_cli.ports import is_listening
 from wuphf_cli.servers.nats import NATS
 from wuphf_cli.supervision.supervisor import Supervisor, end_leftovers
-from wuphf_domain.errors import Unavailable
 
 _CONNECT_SECONDS = 15
 
@@ -33,17 +28,3 @@ def private_nats(home: Home) -> Iterator[str]:
         supervisor.start(server.program)
         supervisor.wait_until_ready(NATS.name, lambda: is_listening(server.port))
         yield server.url
-
-
-@asynccontextmanager
-async def connected(settings: BusSettings, name: str) -> AsyncIterator[Bus]:
-    # The connection logs each failed attempt, which would come before the one sentence that matters.
-    logging.getLogger("wuphf_bus").setLevel(logging.ERROR)
-    try:
-        async with asyncio.timeout(_CONNECT_SECONDS) as connecting, connect(settings.nats_url, name) as bus:
-            connecting.reschedule(None)
-            yield bus
-    except TimeoutError:
-        raise Unavailable(
-            "The office's NATS server does not answer, or refuses the credentials. Check that it runs."
-        ) from None

@@ -15,9 +15,10 @@ from wuphf_bus.dumps import KEPT
 from wuphf_bus.loading import empty_bus, load_streams
 from wuphf_bus.settings import SETTINGS_FOLDER, KeyedSettings, Settings, WikiPlace
 from wuphf_cli.backups.archive import HOME, SECRET_KEY, STREAMS, WIKI_PACK, verified_archive
-from wuphf_cli.backups.reaching import connected, private_nats
+from wuphf_cli.backups.reaching import private_nats
 from wuphf_cli.credentials import PASSWORD_FILE
 from wuphf_cli.home import Home
+from wuphf_cli.listening import connected
 from wuphf_cli.supervision.supervisor import end_leftovers
 from wuphf_config.files import make_private_folder
 from wuphf_domain.backups import Manifest

@@ -18,9 +18,10 @@ from wuphf_cli.backups.archive import (
     ArchiveWriter,
     new_archive,
 )
-from wuphf_cli.backups.reaching import connected, private_nats
+from wuphf_cli.backups.reaching import private_nats
 from wuphf_cli.credentials import PASSWORD_FILE
 from wuphf_cli.home import Home
+from wuphf_cli.listening import connected
 from wuphf_cli.servers.nats import NATS
 from wuphf_config.document import ConfigFile
 from wuphf_config.mirror_file import MirrorFile

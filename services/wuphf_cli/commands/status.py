@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from wuphf_cli.home import Home, HomeOption
+from wuphf_cli.home import Address, Home, HomeOption
 from wuphf_cli.listening import bus_settings
 from wuphf_cli.options import AsJson
 from wuphf_domain.errors import OfficeError
@@ -24,7 +24,9 @@ def status(
     """Show the office's processes, who is paused, and what work is still owed."""
     office = Home.at(home)
     if for_nats:
-        print(f"export NATS_URL={shlex.quote(bus_settings(office).nats_url)}")
+        print(f"export NATS_URL={shlex.quote(_bus_url(office))}")
+        if ca_file := bus_settings(office).ca_file:
+            print(f"export NATS_CA={shlex.quote(str(ca_file))}")
         return
     processes, controls = office.processes(), Controls()
     try:
@@ -69,10 +71,16 @@ def status(
         print("The office is up and idle.")
 
 
+def _bus_url(office: Home) -> str:
+    """As seen from the host: under Compose, the services know the server by another name."""
+    url, published = bus_settings(office).nats_url, Address.load(office.path).published_nats
+    return f"{url.rpartition('@')[0]}@{published}" if published else url
+
+
 def _bus_address(office: Home) -> str | None:
     """Without the password, since a status gets pasted into chats and bug reports."""
     try:
-        servers = bus_settings(office).nats_url.split(",")
+        servers = _bus_url(office).split(",")
     except OfficeError:
         return None
     return ",".join(re.sub(r"^(\w+://)?.*@", r"\1", url.strip()) for url in servers)
