@@ -142,9 +142,10 @@ class Aggregates:
     async def _fold_new_events(self) -> tuple[Roster, int]:
         roster, sequence = self._folded
         if (last := await self._bus.last_sequence(ROSTER_SUBJECT)) > sequence:
-            history = await self._bus.history(ROSTER_SUBJECT, Payload, after=sequence)
+            # From the start, since a purge may have changed what was folded.
+            history = await self._bus.history(ROSTER_SUBJECT, Payload)
             events = [e.payload for e in history if e.sequence <= last and isinstance(e.payload, RosterEvent)]
-            roster, sequence = self._folded = (reduce(evolve, events, roster), last)
+            roster, sequence = self._folded = (reduce(evolve, events, Roster()), last)
         return roster, sequence
 
 

@@ -18,10 +18,12 @@ from wuphf_bus.draining import Drain
 from wuphf_bus.envelope import Envelope, Origin, P, Recorded, enclose, unseal
 from wuphf_bus.faults import nats_faults, patiently
 from wuphf_bus.replies import Replies
-from wuphf_bus.streams import provide_bodies, provide_streams, replicate, stream_of
+from wuphf_bus.stand_ins import is_restated
+from wuphf_bus.streams import OFFICE, provide_bodies, provide_streams, replicate, stream_of
 from wuphf_bus.telemetry.metrics import PUBLISHED
 from wuphf_bus.telemetry.tracing import Tracer
 from wuphf_domain.errors import Invalid, KeyReused, Unavailable
+from wuphf_domain.forgetting.purges import StandIn, stand_in_subject
 from wuphf_domain.payloads import Payload
 
 log = logging.getLogger(__name__)
@@ -112,7 +114,10 @@ class Bus:
 
     async def at(self, subject: str, kind: type[P], sequence: int) -> Recorded[P] | None:
         stored = await self._stored(subject, sequence - 1)
-        return unseal(stored.data or b"", kind, sequence) if stored and stored.seq == sequence else None
+        if stored and stored.seq == sequence and not is_restated(stored.headers):
+            return unseal(stored.data or b"", kind, sequence)
+        sealed = (await self.stand_ins(subject, sequence - 1)).get(sequence)
+        return unseal(sealed, kind, sequence) if sealed else None
 
     async def last_sequence(self, subject: str) -> int:
         stored = await self._stored(subject)
@@ -120,12 +125,22 @@ class Bus:
 
     async def history(self, subject: str, kind: type[P], after: int = 0) -> list[Recorded[P]]:
         """One aggregate's events. What cannot be read is passed over: the projector reports it."""
+        found = {stored.seq or 0: stored.data or b"" async for stored in self._all_stored(subject, after)}
         events = []
-        while stored := await self._stored(subject, after):
-            after = stored.seq or 0
+        for sequence, sealed in sorted((found | await self.stand_ins(subject, after)).items()):
             with suppress(Invalid):
-                events.append(unseal(stored.data or b"", kind, after))
+                events.append(unseal(sealed, kind, sequence))
         return events
+
+    async def stand_ins(self, subject: str, after: int) -> dict[int, bytes]:
+        """By their sequences, what is left of the subject's events that a purge has erased."""
+        found = {}
+        if stream_of(subject) == OFFICE and await self.last_sequence(stand_in_subject(subject)) > after:
+            async for stored in self._all_stored(stand_in_subject(subject), after):
+                with suppress(Invalid):
+                    if (stand_in := unseal(stored.data or b"", StandIn).payload).sequence > after:
+                        found[stand_in.sequence] = stand_in.sealed.encode()
+        return found
 
     async def head(self, stream: str) -> int:
         with nats_faults():
@@ -135,6 +150,12 @@ class Bus:
         """How many messages a stream holds now. On the work queue, that is the work not yet done."""
         with nats_faults():
             return (await self.jetstream.stream_info(stream)).state.messages
+
+    async def _all_stored(self, subject: str, after: int) -> AsyncIterator[RawStreamMsg]:
+        while stored := await self._stored(subject, after):
+            after = stored.seq or 0
+            if not is_restated(stored.headers):
+                yield stored
 
     async def _stored(self, subject: str, after: int | None = None) -> RawStreamMsg | None:
         """The subject's first message after a sequence, or else its last."""

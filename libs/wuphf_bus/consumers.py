@@ -26,6 +26,7 @@ from wuphf_bus.faults import nats_faults, patiently
 from wuphf_bus.pulling import pull
 from wuphf_bus.replies import REPLY_HEADER, Answer
 from wuphf_bus.requests import respond
+from wuphf_bus.stand_ins import without_restated
 from wuphf_bus.stranded import Rescue
 from wuphf_bus.streams import WORK, stream_of
 from wuphf_bus.telemetry.logs import correlation_id
@@ -131,7 +132,7 @@ class _Consumer(Generic[P]):
                     await _hand_back(m for m in messages if _sequence(m) not in self._held)
                 elif not messages:
                     await self._check_in()
-                elif batch := self._hold(messages):
+                elif batch := self._hold(await without_restated(messages)):
                     await self._free_slots.acquire()
                     tasks.create_task(self._work_on(batch))
         finally:

@@ -17,7 +17,10 @@ from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Recorded, unseal
 from wuphf_bus.faults import nats_faults, patiently
+from wuphf_bus.gaps import Gaps
 from wuphf_bus.pulling import pull
+from wuphf_bus.stand_ins import is_no_news
+from wuphf_bus.streams import OFFICE
 from wuphf_domain.errors import Invalid, Unavailable
 from wuphf_domain.payloads import Payload
 
@@ -40,29 +43,37 @@ class Stretch:
 class Follower:
     """After `Unavailable`, a follower is spent: open another from the last position."""
 
-    def __init__(self, subscription: JetStreamContext.PullSubscription, after: int) -> None:
+    def __init__(self, subscription: JetStreamContext.PullSubscription, after: int, gaps: Gaps) -> None:
         self.position = after
+        self._gaps = gaps
         self._subscription = subscription
         self._delivered = 0
         self._quiet_seconds = 0.0
 
     async def read(self, seconds: float = 1) -> Stretch:
-        messages = await pull(self._subscription, _BATCH, seconds)
-        if not messages:
-            await self._check_alive(seconds)
         stretch = Stretch(self.position)
-        for message in messages:
-            self._delivered += 1
-            if message.metadata.sequence.consumer != self._delivered:
-                raise Unavailable("A delivery from NATS went missing.")
-            stretch.through = message.metadata.sequence.stream
-            stretch.left = message.metadata.num_pending
+        for message in await self.read_raw(seconds):
+            if (sequence := message.metadata.sequence.stream) > stretch.through + 1:
+                stretch.events += await self._gaps.between(stretch.through, sequence)
+            stretch.through, stretch.left = sequence, message.metadata.num_pending
+            if is_no_news(message):
+                continue
             try:
                 stretch.events.append(unseal(message.data, Payload, stretch.through))
             except Invalid as error:
                 stretch.unreadable.append((message, error.message))
         self.position = stretch.through
         return stretch
+
+    async def read_raw(self, seconds: float) -> list[Msg]:
+        messages = await pull(self._subscription, _BATCH, seconds)
+        if not messages:
+            await self._check_alive(seconds)
+        for message in messages:
+            self._delivered += 1
+            if message.metadata.sequence.consumer != self._delivered:
+                raise Unavailable("A delivery from NATS went missing.")
+        return messages
 
     async def _check_alive(self, waited: float) -> None:
         """A consumer that the server has dropped looks just like a quiet stream."""
@@ -88,7 +99,7 @@ async def follow(bus: Bus, stream: str, after: int, subject: str | None = None) 
         consumer = await bus.jetstream.add_consumer(stream, config)
         subscription = await bus.jetstream.pull_subscribe_bind(consumer.name, stream)
     try:
-        yield Follower(subscription, after)
+        yield Follower(subscription, after, Gaps(bus, is_whole_office=stream == OFFICE and not subject))
     finally:
         with suppress(nats.errors.Error):
             await subscription.unsubscribe()

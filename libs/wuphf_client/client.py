@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 
 from wuphf_client.connection import once
+from wuphf_client.forgetting import ForgettingCalls
 from wuphf_client.learning import LearningCalls
 from wuphf_client.team import TeamCalls
 from wuphf_domain.answers.context import ContextPack, ContextQuery
@@ -24,7 +25,7 @@ from wuphf_domain.wiki.search import Document, Found, SearchQuery
 from wuphf_domain.wiki.writes import PageMode, Written
 
 
-class OfficeClient(TeamCalls, LearningCalls):
+class OfficeClient(TeamCalls, LearningCalls, ForgettingCalls):
     """Every failure is an `OfficeError`. After `Unavailable`, repeat a call with the same `key`."""
 
     def status(self) -> Health:

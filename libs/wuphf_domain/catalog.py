@@ -2,7 +2,7 @@
 
 from wuphf_domain import backups, operations
 from wuphf_domain.answers import context
-from wuphf_domain.forgetting import purges
+from wuphf_domain.forgetting import purges, retracting
 from wuphf_domain.learning import (
     adding,
     decisions,
@@ -37,7 +37,7 @@ _MODULES = (
     *(config, controls, desk, handbook, messages, operations, reviews, roster, steps, turn_log),
     *(coding, errands, requests, routines, tasks),
     *(providers, scans, welcome),
-    *(backups, mirrors, purges),
+    *(backups, mirrors, purges, retracting),
     *(context, history, readership, writes),
     *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),
     *(adding, decisions, guidance, insights, learnings, lessons, noting, rounds, runs, scanning, skills),

@@ -82,6 +82,12 @@ class Checkout:
         self._finish(parent, ids[-1], {version_of(content): content for content in contents})
         return ids
 
+    def move(self, old: str, new: str) -> None:
+        """To a commit that is already stored, and need not descend from the old one."""
+        self._mark_unfinished(old, new)
+        self._move_branch(old, new)
+        self._finish(old, new)
+
     def staged(self, head: str) -> set[str]:
         listing = self.repository.run("diff-index", "--cached", "--name-only", "-z", head, "--")
         return set(os.fsdecode(listing).split("\0")[:-1])

@@ -62,9 +62,9 @@ def _commands(parent: str | None, commits: Sequence[Commit]) -> Iterator[bytes]:
         yield _data(commit.message.encode())
         for path, file in commit.files.items():
             if file is None:
-                yield b"D %b\n" % _quoted(path)
+                yield b"D %b\n" % quoted(path)
             else:
-                yield b"M %b inline %b\n" % (file.mode.encode(), _quoted(path))
+                yield b"M %b inline %b\n" % (file.mode.encode(), quoted(path))
                 yield _data(file.content)
         yield b"\nget-mark :%d\n" % mark
     yield b"done\n"
@@ -74,5 +74,5 @@ def _data(content: bytes) -> bytes:
     return b"data %d\n%b\n" % (len(content), content)
 
 
-def _quoted(path: str) -> bytes:
+def quoted(path: str) -> bytes:
     return b'"%b"' % re.sub(rb'["\\\n]', lambda found: b"\\%03o" % ord(found[0]), os.fsencode(path))

@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -32,10 +33,12 @@ class Status:
         self._index = scratch / "status-index"
         self._copied: Stamp | None = None
         self._reported: set[str] = set()
+        self._turn = threading.Lock()
 
     def look(self) -> Uncommitted:
-        self._copy_index()
-        output = self._repository.run(*_STATUS, GIT_INDEX_FILE=str(self._index))
+        with self._turn:
+            self._copy_index()
+            output = self._repository.run(*_STATUS, GIT_INDEX_FILE=str(self._index))
         unstaged, staged = set(), set()
         for row in os.fsdecode(output).split("\0"):
             match row.split(" ", _FIELDS_BEFORE_PATH.get(row[:1], 0)):

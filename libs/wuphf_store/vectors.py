@@ -11,7 +11,7 @@ from wuphf_domain.retrieval.entries import Entry
 from wuphf_store.database import Connection
 from wuphf_store.passages import COLUMNS
 
-_SCHEMA = "wuphf_vectors"
+SCHEMA = "wuphf_vectors"
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Vectors:
 
     @property
     def table(self) -> str:
-        return f"{_SCHEMA}.of_{self.fingerprint}"
+        return f"{SCHEMA}.of_{self.fingerprint}"
 
     async def prepare(self, connection: Connection) -> None:
         """Makes the table, and gives a ticket to each entry that has neither that nor a vector."""
@@ -33,7 +33,7 @@ class Vectors:
         except (psycopg.errors.FeatureNotSupported, psycopg.errors.InsufficientPrivilege) as error:
             raise Invalid(f"Postgres cannot set up pgvector: {error.diag.message_primary}.") from None
         await connection.execute(f"""
-            CREATE SCHEMA IF NOT EXISTS {_SCHEMA};
+            CREATE SCHEMA IF NOT EXISTS {SCHEMA};
             CREATE TABLE IF NOT EXISTS {self.table} (
                 digest bigint PRIMARY KEY, vector halfvec({self.dimensions}) NOT NULL);
             CREATE INDEX IF NOT EXISTS near_{self.fingerprint} ON {self.table}
@@ -77,8 +77,8 @@ class Vectors:
         """Drops other models' vectors and those of texts that are gone, unless the rows are half filled."""
         if await (await connection.execute("SELECT FROM positions WHERE wiki_commit IS NULL")).fetchall():
             return
-        tables = await connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = %s", [_SCHEMA])
-        for other in {f"{_SCHEMA}.{row['tablename']}" for row in await tables.fetchall()} - {self.table}:
+        tables = await connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = %s", [SCHEMA])
+        for other in {f"{SCHEMA}.{row['tablename']}" for row in await tables.fetchall()} - {self.table}:
             await connection.execute(f"DROP TABLE {other}")
         await connection.execute(
             f"DELETE FROM {self.table} v WHERE NOT EXISTS (SELECT FROM passages WHERE digest = v.digest)"

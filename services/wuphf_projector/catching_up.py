@@ -18,6 +18,7 @@ from wuphf_domain.operations import RebuildProgress
 from wuphf_domain.wiki.history import WikiPosition
 from wuphf_git.adoption import is_ours
 from wuphf_git.repository import Repository
+from wuphf_git.rewriting import through_purges
 from wuphf_projector.projection import Projection
 from wuphf_projector.revisions import revisions
 
@@ -67,7 +68,7 @@ async def bring_level(bus: Bus, wiki: Path, projection: Projection, progress: Pr
         progress.events = progress.all_events
 
     async def with_wiki() -> None:
-        with closing(await _opened(wiki)) as repository:
+        with closing(await _opened(wiki)) as repository, through_purges(repository):
             was_cut_short = (await projection.positions()).wiki.toward is not None
             for _ in range(1 + was_cut_short):
                 await _step(repository, projection, progress)
@@ -109,7 +110,7 @@ async def _add(bus: Bus, projection: Projection, position: int, stretch: Stretch
 
 async def _follow_wiki(bus: Bus, wiki: Path, projection: Projection) -> None:
     """Git says what has changed. An announcement only says that it is time to look."""
-    with closing(await _opened(wiki)) as repository:
+    with closing(await _opened(wiki)) as repository, through_purges(repository):
         async with follow(bus, WIKI, await bus.head(WIKI)) as announcements:
             while True:
                 reached = await _step(repository, projection, progress := Progress())

@@ -25,6 +25,7 @@ from wuphf_wiki_writer.library import answer_about_the_library
 from wuphf_wiki_writer.mirroring import keep_mirror
 from wuphf_wiki_writer.outbox import Outbox
 from wuphf_wiki_writer.past import answer_about_the_past
+from wuphf_wiki_writer.purging import answer_about_forgetting
 from wuphf_wiki_writer.reads import read_file, read_head
 from wuphf_wiki_writer.writer import Outcome, Submitted, Writer
 
@@ -40,6 +41,7 @@ async def serve(settings: WikiSettings, bus: Bus) -> None:
         checkout = await asyncio.to_thread(_open, wiki)
         repository, writer = checkout.repository, Writer(checkout)
         outbox, by_hand = Outbox(bus, repository), ByHand(checkout, writer)
+        repacking = asyncio.Lock()
 
         async def write(batch: Sequence[Recorded[WikiWork]]) -> list[Outcome]:
             submitted = [
@@ -54,7 +56,11 @@ async def serve(settings: WikiSettings, bus: Bus) -> None:
             await patiently(lambda: asyncio.to_thread(writer.recover))
             await patiently(outbox.announce)
             await together(
-                consume(bus, WRITES, write), outbox.run(), by_hand.run(outbox.ring), _repack(checkout)
+                consume(bus, WRITES, write),
+                outbox.run(),
+                by_hand.run(outbox.ring),
+                _repack(checkout, repacking),
+                answer_about_forgetting(bus, checkout, writer, repacking, outbox.turn),
             )
 
         async def file(question: ReadFile) -> WikiFile:
@@ -86,11 +92,12 @@ def _open(wiki: Path) -> Checkout:
         ) from None
 
 
-async def _repack(checkout: Checkout) -> None:
+async def _repack(checkout: Checkout, turn: asyncio.Lock) -> None:
     while True:
         await asyncio.sleep(_REPACK_CHECK_SECONDS)
         try:
-            await asyncio.to_thread(checkout.repack_if_needed)
+            async with turn:
+                await asyncio.to_thread(checkout.repack_if_needed)
         except GitCommandError as error:
             logging.getLogger(__name__).warning("The repack failed, and will be tried again: %s", error)
 

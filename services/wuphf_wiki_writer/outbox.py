@@ -23,6 +23,8 @@ class Outbox:
         self._repository = repository
         self._announced: str | None = None
         self._bell = asyncio.Event()
+        # Held by a purge: until the old commits are gone, every rewritten one would pass for news.
+        self.turn = asyncio.Lock()
 
     def ring(self) -> None:
         self._bell.set()
@@ -32,7 +34,8 @@ class Outbox:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._bell.wait(), _POLL_SECONDS)
             self._bell.clear()
-            await patiently(self.announce)
+            async with self.turn:
+                await patiently(self.announce)
 
     async def announce(self) -> None:
         if (head := self._repository.head()) is None or head == self._announced:

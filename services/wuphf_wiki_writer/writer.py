@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from git import GitCommandError
 
@@ -36,6 +37,7 @@ from wuphf_wiki_writer.skill_notes import SkillNotes
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
 Outcome = Receipt | Refusal
 
 _DISK_TROUBLE = re.compile("No space left|Out of diskspace|quota exceeded|Read-only file|Permission denied")
@@ -146,6 +148,18 @@ class Writer:
             group = self._land(list(new.values()))
             self._note_skills()
             return [self._outcome(submitted, group) for submitted in batch]
+
+    def rewrite(self, change: Callable[[str], T]) -> T:
+        """Writes wait while `change` rewrites the history of a head. All that was known of it is dropped."""
+        with self._holding():
+            self._follow_branch()
+            self._commit_as_persons(self._checkout.status.look().unstaged)
+            self._note_skills()
+            try:
+                return change(self.head)
+            finally:
+                self.head = self._branch_head()
+                self._ledger, self._draft = Ledger(self._repository), Draft(self._repository)
 
     def _note_skills(self) -> None:
         """Before the change is acknowledged, so that its author finds it approved, or waiting."""

@@ -147,12 +147,15 @@ class Library(Edits):
         self.put(entry.records.compiled, compiled)
 
     def _edition(self, versions: dict[str, str]) -> Edition:
-        """Saving its instructions with other line ends, or under another spelling, makes no new edition."""
-        (path, version), *attachments = versions.items()
-        text = decode(self.blob(version))
-        words = authors_text(text) if is_playbook(path) else "\n".join(lines_of(composed(text))).rstrip()
-        digest = derive_id(words, sorted((attachment_name(each), blob) for each, blob in attachments))
-        return Edition(digest=digest[:16], files=versions)
+        return edition_of(versions, decode(self.blob(next(iter(versions.values())))))
+
+
+def edition_of(versions: dict[str, str], text: str) -> Edition:
+    """Saving its instructions with other line ends, or under another spelling, makes no new edition."""
+    (path, _), *attachments = versions.items()
+    words = authors_text(text) if is_playbook(path) else "\n".join(lines_of(composed(text))).rstrip()
+    digest = derive_id(words, sorted((attachment_name(each), blob) for each, blob in attachments))
+    return Edition(digest=digest[:16], files=versions)
 
 
 def check_noted(entry: Entry) -> None:

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 from wuphf_domain.errors import Refusal
+from wuphf_domain.forgetting.eraser import RETRACTED
 from wuphf_domain.learning.insights import Insight
 from wuphf_domain.learning.learnings import LearningRow
 from wuphf_domain.learning.logs import row_in
@@ -110,7 +111,7 @@ class Inspection:
             cited = "\n".join(
                 lines_of(self._text(row.source_path))[row.source_line - 1 :][: quote.count("\n") + 1]
             )
-            if not locate(quote, cited, Span(0, len(cited))):
+            if RETRACTED not in cited and not locate(quote, cited, Span(0, len(cited))):
                 yield Problem(path, line, f"Its quote does not stand at {row.source_path}:{row.source_line}.")
 
     def _page(self, path: str, resolver: Resolver) -> Iterator[Problem]:

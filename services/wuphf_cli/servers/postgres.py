@@ -38,6 +38,8 @@ def configure(prefix: Path, folder: Path) -> Server:
             f"--listen_addresses={LOOPBACK}",
             f"--port={port}",
             "--unix_socket_directories=",
+            # A recycled segment would keep the bytes of what was purged.
+            "--wal_recycle=off",
         ],
         bare_environment(),
         cwd=folder,

@@ -1,0 +1,1 @@
+"""Retracting, and taking a purge through every store."""
