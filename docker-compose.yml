@@ -196,6 +196,8 @@ services:
     command: python -m wuphf_wiki_writer
     # The second waits on a lock in the volume, and takes over when the first one ends.
     scale: 2
+    # To push to the mirror.
+    networks: [servers, outside]
 
   projector:
     <<: *service

@@ -37,7 +37,7 @@ RUN HATCH_BUILD_NO_HOOKS=true /opt/wuphf/bin/pip install --no-cache-dir --no-dep
 
 FROM ${PYTHON_IMAGE} AS office
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends git \
+    && apt-get install --yes --no-install-recommends git openssh-client \
     && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 1000 --create-home wuphf \

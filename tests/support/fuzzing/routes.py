@@ -1,7 +1,7 @@
 """Which routes the fuzzer may call, by their operation ids. One that is in neither list fails a test."""
 
 FUZZED = """
-    health status model list_dead_letters read_dead_letter retry_dead_letters drop_dead_letters
+    health ready metrics status model rebuild_progress list_dead_letters read_dead_letter retry_dead_letters drop_dead_letters
     list_channels change_channel change_presence list_members change_member list_channel_members
     post_message list_messages list_threads count_unread react create_client list_clients revoke_client
     list_tasks change_task open_plan read_task read_diff list_requests cancel_request answer_request
@@ -25,7 +25,7 @@ FUZZED = """
 
 LEFT_OUT = {
     "It never ends": ["events", "agent_stream"],
-    "It sets or reaches an address": ["change_config", "try_provider", "start_scan"],
+    "It sets or reaches an address": ["change_config", "try_provider", "start_scan", "mirror"],
     "It opens a path or runs a command": [
         "add_repo",
         "prune_worktrees",
@@ -33,5 +33,5 @@ LEFT_OUT = {
         "offer_task",
         "choose_pack",
     ],
-    "It would mend what the other routes did to the projections": ["rebuild"],
+    "It would mend what the other routes did to the projections": ["rebuild", "retract", "preview", "purge"],
 }

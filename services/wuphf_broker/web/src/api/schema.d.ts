@@ -255,6 +255,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Metrics
+         * @description Of every process, for Prometheus. `WUPHF_METRICS_TOKEN` opens this route too.
+         */
+        get: operations["metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/status": {
         parameters: {
             query?: never;
@@ -302,11 +322,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** Rebuild Progress */
+        get: operations["rebuild_progress"];
         put?: never;
         /**
          * Rebuild
-         * @description Drop the projections. They fill again from git and the stream, which `/status` shows as lag.
+         * @description Begin to fill new projections from git and the stream. The old ones serve until those are complete.
          */
         post: operations["rebuild"];
         delete?: never;
@@ -324,6 +345,26 @@ export interface paths {
         };
         /** List Dead Letters */
         get: operations["list_dead_letters"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/dead-letters/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Dead Letter
+         * @description With the message that failed.
+         */
+        get: operations["read_dead_letter"];
         put?: never;
         post?: never;
         delete?: never;
@@ -363,6 +404,86 @@ export interface paths {
          * @description A source that was given up on stays searchable, and is not read again.
          */
         post: operations["drop_dead_letters"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mirror": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Mirror
+         * @description How far behind the wiki's mirror is, and why, if pushes fail.
+         */
+        get: operations["mirror"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/forget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retract
+         * @description Retire its facts and take it out of the wiki's files, in one commit that can be reverted.
+         */
+        post: operations["retract"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/forget/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview
+         * @description Every place that a purge would change.
+         */
+        post: operations["preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/forget/purge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Purge
+         * @description Erase it for good, and answer once the projections are rebuilt. After a failure, repeat it.
+         */
+        post: operations["purge"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2431,6 +2552,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/ready": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Ready
+         * @description That this broker can take a message: it is on the bus, and not stopping. It needs no token.
+         */
+        get: operations["ready"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -3302,6 +3443,36 @@ export interface components {
             /** Can Be Retried */
             can_be_retried: boolean;
         };
+        /** FailedJobDetail */
+        FailedJobDetail: {
+            /** Id */
+            id: number;
+            /** Consumer */
+            consumer: string;
+            /** About */
+            about: string;
+            /** Reason */
+            reason: string;
+            /**
+             * Failed At
+             * Format: date-time
+             */
+            failed_at: string;
+            /** Can Be Retried */
+            can_be_retried: boolean;
+            /**
+             * Correlation Id
+             * @description Of the message that failed, if it had one
+             */
+            correlation_id: string | null;
+            /** Subject */
+            subject: string;
+            /**
+             * Body
+             * @description The message that failed, as text
+             */
+            body: string;
+        };
         /** FailedJobs */
         FailedJobs: {
             /** Dead Letters */
@@ -3354,6 +3525,24 @@ export interface components {
             /** Text */
             text: string;
         };
+        /** Findings */
+        Findings: {
+            /** Places */
+            places: components["schemas"]["Place"][];
+            /**
+             * Names
+             * @description Names that hold the text and stay, since records refer by them
+             */
+            names: string[];
+            /** Out Of Reach */
+            out_of_reach: string[];
+            /**
+             * Is Unfinished
+             * @description An earlier purge was cut short
+             * @default false
+             */
+            is_unfinished: boolean;
+        };
         /**
          * Following
          * @description One step of keeping a copy current. The record changes in the same commit as the files.
@@ -3373,6 +3562,23 @@ export interface components {
              * @default []
              */
             removed: string[];
+        };
+        /** Forget */
+        Forget: {
+            /**
+             * Text
+             * @description In any letter case and spacing
+             */
+            text?: string | null;
+            /** Fact Id */
+            fact_id?: string | null;
+            /**
+             * Path
+             * @description One file of the wiki, even a deleted one
+             */
+            path?: string | null;
+            /** Message Id */
+            message_id?: number | null;
         };
         /** Found */
         Found: {
@@ -4130,6 +4336,27 @@ export interface components {
             /** Messages */
             messages: components["schemas"]["Message"][];
         };
+        /** MirrorState */
+        MirrorState: {
+            /**
+             * Url
+             * @description Without its credentials. Null if there is no mirror.
+             */
+            url: string | null;
+            /**
+             * Behind
+             * @description Commits that it has yet to be sent
+             * @default 0
+             */
+            behind: number;
+            /** Pushed At */
+            pushed_at: string | null;
+            /**
+             * Problem
+             * @description Why the last push failed
+             */
+            problem: string | null;
+        };
         /**
          * ModelChoice
          * @description What is left out is the office's.
@@ -4588,6 +4815,33 @@ export interface components {
              */
             expected_sha?: string | null;
         };
+        /** Place */
+        Place: {
+            /**
+             * Kind
+             * @example file
+             * @example fact
+             * @example commit
+             * @example message
+             * @example task
+             * @example log
+             */
+            kind: string;
+            /** Name */
+            name: string;
+            /**
+             * Count
+             * @description Of its versions or events
+             * @default 1
+             */
+            count: number;
+            /**
+             * Is Whole
+             * @description All of it goes, not only the words
+             * @default false
+             */
+            is_whole: boolean;
+        };
         /** PlannedTask */
         PlannedTask: {
             /** Title */
@@ -4747,6 +5001,29 @@ export interface components {
             /** Url */
             url: string;
         };
+        /** Purged */
+        Purged: {
+            /** Places */
+            places: components["schemas"]["Place"][];
+            /**
+             * Names
+             * @description Names that hold the text and stay, since records refer by them
+             */
+            names: string[];
+            /** Out Of Reach */
+            out_of_reach: string[];
+            /**
+             * Is Unfinished
+             * @description An earlier purge was cut short
+             * @default false
+             */
+            is_unfinished: boolean;
+            /**
+             * Remaining
+             * @description Where it was written again meanwhile. Purge once more
+             */
+            remaining: components["schemas"]["Place"][];
+        };
         /** Ran */
         Ran: {
             /** Command */
@@ -4778,6 +5055,27 @@ export interface components {
             emoji: string;
             /** From */
             from: string;
+        };
+        /**
+         * RebuildProgress
+         * @description Counted in events and files.
+         */
+        RebuildProgress: {
+            /**
+             * Running
+             * @default false
+             */
+            running: boolean;
+            /**
+             * Done
+             * @default 0
+             */
+            done: number;
+            /**
+             * Total
+             * @default 0
+             */
+            total: number;
         };
         Ref: [
             string,
@@ -4997,6 +5295,16 @@ export interface components {
              * @default
              */
             reason: string;
+        };
+        /** Retracted */
+        Retracted: {
+            /**
+             * Commit Sha
+             * @description Reverting it undoes the retraction. Null if nothing changed
+             */
+            commit_sha: string | null;
+            /** Places */
+            places: components["schemas"]["Place"][];
         };
         /** Revert */
         Revert: {
@@ -6861,6 +7169,35 @@ export interface operations {
             };
         };
     };
+    metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     status: {
         parameters: {
             query?: never;
@@ -6906,6 +7243,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ModelState"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    rebuild_progress: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RebuildProgress"];
                 };
             };
             /** @description What went wrong, and what to do */
@@ -6977,6 +7343,37 @@ export interface operations {
             };
         };
     };
+    read_dead_letter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FailedJobDetail"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     retry_dead_letters: {
         parameters: {
             query?: never;
@@ -7030,6 +7427,140 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FailedJobs"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    mirror: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MirrorState"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    retract: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Forget"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Retracted"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    preview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Forget"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Findings"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    purge: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Forget"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Purged"];
                 };
             };
             /** @description What went wrong, and what to do */
@@ -10960,6 +11491,35 @@ export interface operations {
         };
     };
     health: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Alive"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    ready: {
         parameters: {
             query?: never;
             header?: never;
