@@ -123,6 +123,11 @@ class Bus:
         stored = await self._stored(subject)
         return (stored.seq or 0) if stored else 0
 
+    async def next_sequence(self, subject: str, after: int) -> int:
+        """0 if there is none."""
+        stored = await self._stored(subject, after)
+        return (stored.seq or 0) if stored else 0
+
     async def history(self, subject: str, kind: type[P], after: int = 0) -> list[Recorded[P]]:
         """One aggregate's events. What cannot be read is passed over: the projector reports it."""
         found = {stored.seq or 0: stored.data or b"" async for stored in self._all_stored(subject, after)}

@@ -81,7 +81,7 @@ class IndexWriter:
         return cls(index, alias)
 
     async def save_office_position(self, sequence: int) -> None:
-        await self.change({OFFICE_POSITION: {"office": sequence}})
+        await self.change({OFFICE_POSITION: {"office": sequence}}, show_now=True)
 
     async def save_wiki_position(self, position: WikiPosition) -> None:
         await self.change({WIKI_POSITION: {"wiki": position.model_dump()}}, show_now=position.toward is None)

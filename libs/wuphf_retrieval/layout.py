@@ -25,7 +25,8 @@ SETTINGS = {
     # One shard applies writes in order, which lets a position stand for all that was written before it.
     "number_of_shards": 1,
     "auto_expand_replicas": "0-1",
-    "refresh_interval": "200ms",
+    # Only for a long step. Each that ends asks for a refresh itself.
+    "refresh_interval": "5s",
     # What a crash loses takes its position with it.
     "translog.durability": "async",
     "analysis": {

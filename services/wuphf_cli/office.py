@@ -104,6 +104,7 @@ def _service(name: str, home: Home, settings: Mapping[str, str]) -> Program:
         is_service=True,
         stop_order=_STOPPED_FIRST.get(name, 0),
         heartbeat=heartbeat,
+        gives_way=name == "projector",
     )
 
 

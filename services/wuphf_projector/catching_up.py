@@ -25,7 +25,6 @@ from wuphf_projector.revisions import revisions
 # A step costs much the same for one change as for fifty. So after one that was busy, the next are left to
 # pile up for a moment, while a change that comes alone is taken at once.
 _PAUSE_PER_FILE, _LONGEST_WIKI_PAUSE = 0.02, 0.4
-_PAUSE_PER_EVENT, _LONGEST_OFFICE_PAUSE = 0.003, 0.15
 _FAR_BEHIND = 200
 # With no news, how often a projection is checked for having been dropped or a branch for having been reset.
 _LOOK_SECONDS = 5
@@ -85,7 +84,7 @@ async def _follow_office(bus: Bus, projection: Projection) -> None:
     async with follow(bus, OFFICE, position) as follower:
         while True:
             stretch = await follower.read(_LOOK_SECONDS)
-            pause = _pause(min(_PAUSE_PER_EVENT * len(stretch.events), _LONGEST_OFFICE_PAUSE))
+            pause = _pause(projection.pause_after(len(stretch.events)))
             position = await _add(bus, projection, position, stretch)
             if stretch.left < _FAR_BEHIND:
                 await pause

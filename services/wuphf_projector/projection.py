@@ -29,6 +29,7 @@ from wuphf_store.positions import read_positions, save_office_position, save_wik
 class Projection(Protocol):
     """Applying a thing twice is the same as once. From `drop` until `prepare`, the rest is `Unavailable`."""
 
+    def pause_after(self, events: int) -> float: ...
     async def prepare(self) -> None: ...
     async def exists(self) -> bool: ...
     async def drop(self) -> None: ...
@@ -44,6 +45,10 @@ class Rows:
         self._database = database
         self._url = url
         self._on_entries = on_entries
+
+    def pause_after(self, events: int) -> float:
+        """Readers and turns wait for these."""
+        return min(0.002 * events, 0.2)
 
     async def prepare(self) -> None:
         await asyncio.to_thread(schema.migrate, self._url, self._database.schema)
@@ -91,6 +96,10 @@ class Passages:
 
     def __init__(self, index: Index) -> None:
         self._index = index
+
+    def pause_after(self, events: int) -> float:
+        """Each step makes a segment, and nobody waits for it."""
+        return min(0.04 * events, 0.6)
 
     async def prepare(self) -> None:
         self._writer = await IndexWriter.prepare(self._index)

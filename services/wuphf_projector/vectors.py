@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _BATCH = 128
 _SWEEP_SECONDS = 3600
 _RETRY_SECONDS = 60
+_GIVE_WAY_SECONDS = 2
 
 
 class VectorKeeper:
@@ -69,9 +70,13 @@ class VectorKeeper:
             async with self._database.transaction() as connection:
                 tickets, entries = await encoder.vectors.owed(connection, _BATCH)
             if tickets:
+                self._bell.clear()
                 new = await asyncio.wrap_future(thread.submit(_embed, encoder, entries))
                 async with self._database.transaction() as connection:
                     await encoder.vectors.add(connection, tickets, new)
+                if len(tickets) == _BATCH and self._bell.is_set():
+                    # A burst is still coming in, and a priority counts for little between sessions.
+                    await asyncio.sleep(_GIVE_WAY_SECONDS)
             elif time.monotonic() > self._next_sweep:
                 async with self._database.transaction() as connection:
                     await encoder.vectors.sweep(connection)

@@ -19,7 +19,7 @@ from wuphf_wiki_writer.writer import Writer
 
 log = logging.getLogger(__name__)
 
-_HEAD_CHECK_SECONDS = 0.25
+_HEAD_CHECK_SECONDS = 0.5
 
 
 class ByHand:

@@ -14,7 +14,7 @@ from wuphf_git.repository import Logged, Repository
 from wuphf_wiki_writer.ledger import CAUSATION_ID, CORRELATION_ID, WRITE_ID
 
 # Commits made by hand ring no bell.
-_POLL_SECONDS = 0.5
+_POLL_SECONDS = 1
 
 
 class Outbox:

@@ -3,7 +3,7 @@
 A desk lives as long as its agent, so each event carries the whole of it and only the last is ever read.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -183,6 +183,12 @@ def wake_agent(desk: Desk, wake: Wake) -> AgentWoken | None:
         "due_since": desk.due_since if desk.waiting else wake.last_message,
     }
     return AgentWoken(desk=desk.model_copy(update=changes), wake=wake)
+
+
+def wake_for_all(desk: Desk, wakes: Sequence[Wake]) -> AgentWoken | None:
+    """Those of one conversation, with no other's between them."""
+    new = [wake for wake in wakes if wake.last_message > desk.woken_through]
+    return wake_agent(desk, _joined(*new)) if new else None
 
 
 def release(desk: Desk, how: Release, correlation_id: str, asked_at: datetime) -> DeskChanged | None:

@@ -100,6 +100,7 @@ def configure(prefix: Path, folder: Path) -> Server:
         bare_environment(),
         cwd=distribution,
         prepare=prepare,
+        gives_way=True,
     )
     return Server(program, f"http://{LOOPBACK}:{port}", port)
 

@@ -12,7 +12,7 @@ from typing import IO
 
 from wuphf_bus.telemetry.logs import log_line
 from wuphf_cli.supervision.logs import Log
-from wuphf_cli.supervision.processes import Family, ProcessId, ProcessTable, end_all
+from wuphf_cli.supervision.processes import Family, ProcessId, ProcessTable, end_all, lower_priority
 from wuphf_cli.supervision.pulse import Pulse
 
 FIRST_DELAY = 0.25
@@ -36,6 +36,8 @@ class Program:
     is_service: bool = False
     # Among the services, those with a lower number stop first, and so can finish what needs the others.
     stop_order: int = 0
+    # When the processor is short, it gives way to those that acknowledge requests.
+    gives_way: bool = False
     # A file that it touches every few seconds.
     heartbeat: Path | None = None
     # False if it runs and does not do its work.
@@ -82,6 +84,8 @@ class Child:
                 stderr=log,
                 start_new_session=True,
             )
+        if program.gives_way:
+            lower_priority(self._process.pid)
         self._pulse = Pulse(self._process.pid, program.heartbeat, program.answers)
         if head := ProcessId.of(self._process.pid):
             self.family = Family(head, stop_signal=program.stop_signal)

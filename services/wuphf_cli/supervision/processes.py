@@ -15,6 +15,8 @@ import psutil
 
 from wuphf_config.files import make_private_folder, write_private
 
+_NICER_BY = 7
+
 
 @dataclass(frozen=True, order=True)
 class ProcessId:
@@ -74,6 +76,13 @@ class ProcessTable:
                 found.add(pid)
                 waiting += self._children[pid]
         return frozenset(process for pid in found - {leader} if (process := ProcessId.of(pid)))
+
+
+def lower_priority(leader: int) -> None:
+    with suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, leader, os.getpriority(os.PRIO_PROCESS, leader) + _NICER_BY)
+        # Linux may share the processor between sessions first, whatever their processes' priorities.
+        Path(f"/proc/{leader}/autogroup").write_text(str(_NICER_BY))
 
 
 def end_all(signals: Mapping[ProcessId, int], patience: float) -> None:

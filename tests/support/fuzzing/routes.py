@@ -1,7 +1,8 @@
 """Which routes the fuzzer may call, by their operation ids. One that is in neither list fails a test."""
 
 FUZZED = """
-    health ready metrics status model rebuild_progress list_dead_letters read_dead_letter retry_dead_letters drop_dead_letters
+    health ready metrics status model rebuild_progress
+    list_dead_letters read_dead_letter retry_dead_letters drop_dead_letters
     list_channels change_channel change_presence list_members change_member list_channel_members
     post_message list_messages list_threads count_unread react create_client list_clients revoke_client
     list_tasks change_task open_plan read_task read_diff list_requests cancel_request answer_request

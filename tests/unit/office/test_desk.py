@@ -10,6 +10,7 @@ from wuphf_domain.office.desk import (
     release,
     start_turn,
     wake_agent,
+    wake_for_all,
     worth_saying,
 )
 
@@ -169,3 +170,14 @@ def test_a_release_holds_once_and_also_for_a_turn_on_its_way_to_being_held():
     desk = end_turn(again.desk, again.turn, stop).desk
 
     assert (len(desk.held), release(desk, "recheck", "c", NOON)) == (1, None)
+
+
+def test_a_run_of_messages_is_one_wake_without_those_that_have_been_seen():
+    run = [
+        Wake(channel="general", reason="lead", first_message=n, last_message=n, correlation_id=str(n))
+        for n in (3, 5, 8)
+    ]
+    desk = wake_for_all(Desk(agent="ceo", woken_through=3), run).desk
+
+    assert [(wake.first_message, wake.last_message) for wake in desk.waiting] == [(5, 8)]
+    assert wake_for_all(desk, run) is None
