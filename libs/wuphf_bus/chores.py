@@ -7,7 +7,6 @@ office that starts on a clone. A commit only says that it is time to look.
 import asyncio
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Protocol
 
@@ -17,7 +16,7 @@ from wuphf_bus.consumers import Durable, consume, singly
 from wuphf_bus.dead_letters import bury_chore, is_buried
 from wuphf_bus.envelope import Origin, Recorded
 from wuphf_bus.faults import patiently
-from wuphf_bus.following import watch
+from wuphf_bus.following import follow
 from wuphf_bus.requests import answer_questions, submit
 from wuphf_bus.service import together
 from wuphf_bus.streams import WIKI
@@ -30,8 +29,9 @@ log = logging.getLogger(__name__)
 _FIRST_WAIT, _LONGEST_WAIT = 2, 60
 # Finding what is owed costs much the same after one commit as after fifty.
 _REST_SECONDS = 0.3
+_PAUSE_PER_COMMIT, _LONGEST_PAUSE = 0.1, 3
 # A chore can also fall due with no commit: by a setting, or when a rest is over.
-_LOOK_SECONDS = 60
+_LOOK_SECONDS, _READ_SECONDS = 60, 10
 # Only for an answer that is lost on its way: the runner has its own limit on a model's time.
 _MODEL_SECONDS = 3600
 
@@ -158,11 +158,13 @@ async def keep_up(bus: Bus, *workers: Worker) -> None:
     """Run a service's workers, and have them look again after each commit."""
 
     async def ring_on_commits() -> None:
-        async with watch(bus, {WIKI: await patiently(partial(bus.head, WIKI))}) as commits:
+        async with follow(bus, WIKI, await bus.head(WIKI)) as commits:
             while True:
                 for worker in workers:
                     worker.ring()
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(commits.get(), _LOOK_SECONDS)
+                for _ in range(_LOOK_SECONDS // _READ_SECONDS):
+                    if came := len(await commits.read_raw(_READ_SECONDS)):
+                        await asyncio.sleep(min(_PAUSE_PER_COMMIT * (came - 1), _LONGEST_PAUSE))
+                        break
 
-    await together(ring_on_commits(), *(worker.run() for worker in workers))
+    await together(patiently(ring_on_commits), *(worker.run() for worker in workers))

@@ -45,6 +45,7 @@ class Checkout:
         # Holds the old and the new commit from before the branch moves until the files have followed.
         self._unfinished = self._own / "unfinished"
         self._has_graph = False
+        self._packs_seen: int | None = None
 
     @property
     def is_in_place(self) -> bool:
@@ -73,20 +74,25 @@ class Checkout:
             self._finish_interrupted()
             yield
 
-    def land(self, parent: str | None, commits: Sequence[Commit]) -> list[str]:
+    def land(
+        self, parent: str | None, commits: Sequence[Commit], differences: Sequence[Difference] | None = None
+    ) -> list[str]:
+        """A caller that knows what the commits change, all together, saves asking git."""
         ids = stage(self.repository, parent, commits)
         sync_folder(self.repository.shared_folder / "objects" / "pack")
         self._mark_unfinished(parent or _NO_COMMIT, ids[-1])
         self._move_branch(parent, ids[-1])
         contents = (file.content for commit in commits for file in commit.files.values() if file)
-        self._finish(parent, ids[-1], {version_of(content): content for content in contents})
+        if differences is None:
+            differences = self.repository.differences(parent, ids[-1])
+        self._finish(differences, {version_of(content): content for content in contents})
         return ids
 
     def move(self, old: str, new: str) -> None:
         """To a commit that is already stored, and need not descend from the old one."""
         self._mark_unfinished(old, new)
         self._move_branch(old, new)
-        self._finish(old, new)
+        self._finish(self.repository.differences(old, new))
 
     def staged(self, head: str) -> set[str]:
         listing = self.repository.run("diff-index", "--cached", "--name-only", "-z", head, "--")
@@ -116,7 +122,9 @@ class Checkout:
         """Each landing adds a pack, and each edit by hand some loose objects. This needs no lock."""
         objects = self.repository.shared_folder / "objects"
         packs, loose = (len(list(objects.glob(pattern))) for pattern in ("pack/*.pack", "17/*"))
-        is_untidy = packs > _MOST_PACKS or loose > _MOST_LOOSE_IN_A_FOLDER
+        # While writes are coming in, the processor is theirs.
+        most_packs = _MOST_PACKS if self._packs_seen in (None, packs) else 5 * _MOST_PACKS
+        self._packs_seen, is_untidy = packs, packs > most_packs or loose > _MOST_LOOSE_IN_A_FOLDER
         if is_untidy:
             self.repository.run("-c", "pack.threads=1", "repack", "-d", "-n", "--quiet", "--geometric=2")
         if is_untidy or not self._has_graph:
@@ -168,11 +176,10 @@ class Checkout:
             if kind == _FILES_ARE_AHEAD:
                 self._finish_index(self.repository.differences(old, new))
             else:
-                self._finish(None if old == _NO_COMMIT else old, new)
+                self._finish(self.repository.differences(None if old == _NO_COMMIT else old, new))
         self._unfinished.unlink(missing_ok=True)
 
-    def _finish(self, old: str | None, new: str, known: Mapping[str, bytes] = {}) -> None:
-        differences = self.repository.differences(old, new)
+    def _finish(self, differences: Sequence[Difference], known: Mapping[str, bytes] = {}) -> None:
         self.work_tree.advance(differences, known)
         self._finish_index(differences)
 

@@ -5,13 +5,15 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wuphf_domain.text import one_line
-from wuphf_git.repository import REGULAR_MODE, Repository
+from wuphf_git.repository import REGULAR_MODE, Logged, Repository
 
 STAGING_REF = "refs/wuphf/staging"
 _SUBJECT_CHARACTERS = 500
+# Or glibc gives zlib's memory back after each object and faults it in again, which takes a fifth of the time.
+_KEEP_HEAP: dict[str, Any] = {"MALLOC_TRIM_THRESHOLD_": str(2**28), "MALLOC_TOP_PAD_": str(2**22)}
 
 
 class Author(NamedTuple):
@@ -36,6 +38,9 @@ class Commit:
     files: Mapping[str, File | None]
     trailers: Mapping[str, str] = field(default_factory=dict)
 
+    def as_logged(self, commit: str) -> Logged:
+        return Logged(commit, self.author.email, dict(self.trailers), tuple(sorted(self.files)))
+
     @property
     def message(self) -> str:
         # On one line, no subject can pass for a trailer.
@@ -51,7 +56,7 @@ def stage(repository: Repository, parent: str | None, commits: Sequence[Commit])
     stream = b"".join(_commands(parent, commits))
     # Each commit writes its folders' listings whole, and in a large one most of the time goes to zlib.
     importing = ("-c", "pack.compression=1", "fast-import", "--quiet", "--force", "--done")
-    return repository.run(*importing, stdin=stream).decode().split()
+    return repository.run(*importing, stdin=stream, **_KEEP_HEAP).decode().split()
 
 
 def _commands(parent: str | None, commits: Sequence[Commit]) -> Iterator[bytes]:

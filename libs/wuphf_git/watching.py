@@ -79,6 +79,7 @@ class Watch:
             watch_filter=None,
             debounce=_TICK_MILLISECONDS,
             rust_timeout=_TICK_MILLISECONDS,
+            step=_TICK_MILLISECONDS,
             yield_on_timeout=True,
             stop_event=self._stopped,
             ignore_permission_denied=True,

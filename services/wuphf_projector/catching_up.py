@@ -24,7 +24,7 @@ from wuphf_projector.revisions import revisions
 
 # A step costs much the same for one change as for fifty. So after one that was busy, the next are left to
 # pile up for a moment, while a change that comes alone is taken at once.
-_PAUSE_PER_FILE, _LONGEST_WIKI_PAUSE = 0.02, 0.4
+_PAUSE_PER_FILE, _LONGEST_WIKI_PAUSE = 0.02, 0.6
 _FAR_BEHIND = 200
 # With no news, how often a projection is checked for having been dropped or a branch for having been reset.
 _LOOK_SECONDS = 5
@@ -116,7 +116,7 @@ async def _follow_wiki(bus: Bus, wiki: Path, projection: Projection) -> None:
                 await asyncio.sleep(min(_PAUSE_PER_FILE * max(progress.files - 1, 0), _LONGEST_WIKI_PAUSE))
                 # A branch that is reset brings no announcement.
                 for _ in range(_LOOK_SECONDS):
-                    if repository.head() != reached or (await announcements.read()).events:
+                    if repository.head() != reached or await announcements.read_raw(1):
                         break
 
 

@@ -40,7 +40,7 @@ async def serve(settings: WikiSettings, bus: Bus) -> None:
     async with AsyncFileLock(wiki.with_name(f".{wiki.name}.writer-lock"), poll_interval=0.25):
         checkout = await asyncio.to_thread(_open, wiki)
         repository, writer = checkout.repository, Writer(checkout)
-        outbox, by_hand = Outbox(bus, repository), ByHand(checkout, writer)
+        outbox, by_hand = Outbox(bus, repository, writer.landings), ByHand(checkout, writer)
         repacking = asyncio.Lock()
 
         async def write(batch: Sequence[Recorded[WikiWork]]) -> list[Outcome]:

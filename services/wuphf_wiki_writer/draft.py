@@ -6,7 +6,7 @@ from wuphf_domain.wiki.copies import check_outside_copies
 from wuphf_domain.wiki.paths import Names, check_path
 from wuphf_domain.wiki.writes import FileChange, WikiWrite, apply, version_of
 from wuphf_git.commits import File
-from wuphf_git.repository import REGULAR_MODE, Entry, Repository
+from wuphf_git.repository import REGULAR_MODE, Difference, Entry, Repository
 from wuphf_wiki_writer.snapshot import Snapshot
 
 _OBJECT_ID = re.compile("[0-9a-f]{7,40}")
@@ -20,6 +20,7 @@ class Draft(Snapshot):
         self._names = Names()
         self._unlanded: dict[str, bytes] = {}
         self._unlanded_blobs: dict[str, bytes] = {}
+        self._as_landed: dict[str, Entry | None] = {}
 
     def content(self, path: str) -> bytes | None:
         return self._unlanded[path] if path in self._unlanded else super().content(path)
@@ -58,13 +59,20 @@ class Draft(Snapshot):
             self._put(path, file)
         return changed
 
+    def differences(self) -> list[Difference]:
+        """From the branch. What goes comes first, since a file may want a folder's name."""
+        changes = (Difference(path, old, self._entries.get(path)) for path, old in self._as_landed.items())
+        return sorted((each for each in changes if each.old != each.new), key=lambda each: bool(each.new))
+
     def landed(self, head: str) -> None:
+        self._as_landed.clear()
         self.head = head
         self._unlanded.clear()
         self._unlanded_blobs.clear()
 
     def _put(self, path: str, file: File | None) -> None:
         self.head = None
+        self._as_landed.setdefault(path, self._entries.get(path))
         self._enter(path, file and Entry(file.mode, version_of(file.content)))
         if file is None:
             self._unlanded.pop(path, None)

@@ -1,6 +1,7 @@
 """Announces every commit, whoever made it. Git is the outbox; the last announcement is the cursor."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 
 from wuphf_bus.bus import Bus
@@ -18,7 +19,10 @@ _POLL_SECONDS = 1
 
 
 class Outbox:
-    def __init__(self, bus: Bus, repository: Repository) -> None:
+    def __init__(
+        self, bus: Bus, repository: Repository, landings: Iterable[tuple[str, list[Logged]]] = ()
+    ) -> None:
+        self._landings = landings
         self._bus = bus
         self._repository = repository
         self._announced: str | None = None
@@ -53,6 +57,12 @@ class Outbox:
         return None
 
     def _commits(self, since: str | None, head: str) -> list[Logged]:
+        landed_on, known, reached = dict(tuple(self._landings)), list[Logged](), since
+        while reached in landed_on and reached != head:
+            known += landed_on[reached]
+            reached = known[-1].commit
+        if reached == head:
+            return known
         # The history of a wiki from before the office took it over is not news.
         limit = f"^{since}" if since and self._repository.has_commit(since) else "--max-count=1"
         return self._repository.log(limit, head, with_paths=True)

@@ -3,6 +3,7 @@
 import logging
 import re
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ from wuphf_domain.wiki.paths import check_path
 from wuphf_domain.wiki.writes import Receipt, WikiWork, WikiWrite
 from wuphf_git.checkout import Checkout
 from wuphf_git.commits import Commit
+from wuphf_git.repository import Logged
 from wuphf_wiki_writer.authors import Authors
 from wuphf_wiki_writer.draft import Draft
 from wuphf_wiki_writer.ledger import (
@@ -105,6 +107,8 @@ class Writer:
         # The last head that the writer made or has looked over. Commits land only on top of it, so that one
         # made by hand meanwhile fails the landing, and is looked over before the next try.
         self.head = ""
+        # The last few groups, each with the commit that it landed on. Announcing these needs no `git log`.
+        self.landings: deque[tuple[str, list[Logged]]] = deque(maxlen=8)
 
     def recover(self) -> None:
         """Finish what a crash interrupted, then commit what was edited by hand while no writer ran."""
@@ -159,6 +163,7 @@ class Writer:
                 return change(self.head)
             finally:
                 self.head = self._branch_head()
+                self.landings.clear()
                 self._ledger, self._draft = Ledger(self._repository), Draft(self._repository)
 
     def _note_skills(self) -> None:
@@ -192,7 +197,8 @@ class Writer:
             with group.noting_refusal(submitted):
                 self._plan(submitted, draft, edited, group)
         if group.commits:
-            ids = self._checkout.land(self.head, group.commits)
+            ids = self._checkout.land(self.head, group.commits, draft.differences())
+            self.landings.append((self.head, list(map(Commit.as_logged, group.commits, ids))))
             self.head = ids[-1]
             draft.landed(self.head)
             self._ledger.record(zip(ids, (commit.trailers for commit in group.commits), strict=True))

@@ -14,8 +14,8 @@ from wuphf_cli.supervision.logs import Log
 from wuphf_cli.supervision.processes import Family, Ledger, ProcessTable, end_all
 from wuphf_domain.errors import Unavailable
 
-TICK, IDLE_TICK = 0.05, 0.2
-HOUSEKEEPING_EVERY = 2.0
+TICK, IDLE_TICK = 0.05, 0.25
+HOUSEKEEPING_EVERY = 5.0
 FROZEN_AFTER = 60.0
 SLOW_START = 30.0
 STOP_PATIENCE = 20.0
