@@ -16,6 +16,7 @@ from wuphf_domain.text import one_line
 from wuphf_domain.wiki.mirrors import Mirror
 from wuphf_domain.wiki.writes import version_of
 from wuphf_git.adoption import adopt
+from wuphf_git.checkout import OWN_FOLDER
 from wuphf_git.packing import check_out, committed_at
 from wuphf_git.remotes import Remote
 from wuphf_git.repository import Repository
@@ -42,6 +43,7 @@ async def recover(root: Path, mirror: Mirror) -> Recovered:
         repository = adopt(draft)
         await Remote(mirror, repository.git_folder).fetch(branch)
         check_out(repository, branch)
+        _check_purged_too(root, repository)
         recovered = Recovered(str(repository.head()), _keep_newer(root, repository), _set_aside(root))
         repository.close()
         draft.rename(root)
@@ -72,10 +74,28 @@ def _is_sound_and_holds(root: Path, commit: str) -> bool:
     )
 
 
+def _check_purged_too(old: Path, new: Repository) -> None:
+    mark = old / ".git" / OWN_FOLDER / "purged"
+    if mark.is_file() and (purge := mark.read_text().strip()) and not new.contains("HEAD", purge):
+        raise Conflict(
+            "The mirror has missed a purge, and would bring back what was erased. "
+            f"To recover all the same, delete {mark}, and purge again afterwards."
+        )
+
+
+def _committed_in(root: Path) -> set[tuple[str, str]]:
+    """Paths with their blobs, as far as git can still list them."""
+    listing = subprocess.run(
+        ["git", f"--git-dir={root / '.git'}", "ls-tree", "-rz", "HEAD"], capture_output=True
+    )
+    rows = (row.split("\t", 1) for row in os.fsdecode(listing.stdout).split("\0")[:-1])
+    return {(path, details.split()[2]) for details, path in rows}
+
+
 def _keep_newer(old: Path, new: Repository) -> list[str]:
-    """Those that the mirror has never held, or that were written since its last commit."""
+    """Those that were written since the mirror's last commit, or that neither side has ever committed."""
     mirrored, since, kept = new.files("HEAD"), committed_at(new), []
-    work_tree = WorkTree(new, new.git_folder)
+    work_tree, committed = WorkTree(new, new.git_folder), _committed_in(old)
     for path in _files_in(old):
         file, entry = old / path, mirrored.get(path)
         # One that cannot be read, or whose name is now a folder's, stays with the damaged repository.
@@ -85,7 +105,11 @@ def _keep_newer(old: Path, new: Repository) -> list[str]:
             # A power cut leaves files empty, or full of zeros.
             if entry and (entry.blob == blob or not content.strip(b"\0")):
                 continue
-            if file.lstat().st_mtime > since or not new.has_blob(blob) or not _has_held(new, path, blob):
+            # One that was committed before then, and that the mirror lacks, has been purged from it.
+            is_unknown = (path, blob) not in committed and not (
+                new.has_blob(blob) and _has_held(new, path, blob)
+            )
+            if file.lstat().st_mtime > since or is_unknown:
                 work_tree.check_writable(path)
                 (new.root / path).parent.mkdir(parents=True, exist_ok=True)
                 (new.root / path).unlink(missing_ok=True)

@@ -204,3 +204,21 @@ async def test_recovery_leaves_a_wiki_alone_if_it_is_sound_or_the_mirror_is_of_n
         await recover(wiki, Mirror.at(str(remote)))
 
     assert [path.name for path in tmp_path.glob("*wiki*")] == ["wiki"]
+
+
+async def test_recovery_brings_back_nothing_that_was_purged_on_either_side(tmp_path, wiki, remote, push):
+    await push()
+    backup = shutil.copytree(wiki, tmp_path / "restored")
+    for file in backup.glob("*.md"):
+        os.utime(file, (1, 1))
+    git(wiki, "checkout", "--quiet", "--orphan", "purged")
+    commit_by_hand(wiki, {"a.md": "PURGED"})
+    git(wiki, "branch", "--move", "--force", "main")
+    (wiki / ".git/wuphf/purged").write_text(git(wiki, "rev-parse", "HEAD"))
+
+    with pytest.raises(Conflict, match="missed a purge"):
+        await recover(wiki, Mirror.at(str(remote)))
+    await push()
+    done = await recover(backup, Mirror.at(str(remote)))
+
+    assert (done.kept, (backup / "a.md").read_text()) == ([], "PURGED")
