@@ -274,6 +274,8 @@ services:
   postgres:
     <<: *server
     image: ${WUPHF_POSTGRES_IMAGE:-pgvector/pgvector:0.8.2-pg18-trixie}
+    # A recycled segment of the log would keep what a purge has erased.
+    command: -c wal_recycle=off
     environment:
       POSTGRES_USER: wuphf
       POSTGRES_PASSWORD: replaced-by-setup

@@ -123,11 +123,6 @@ class Bus:
         stored = await self._stored(subject)
         return (stored.seq or 0) if stored else 0
 
-    async def next_sequence(self, subject: str, after: int) -> int:
-        """0 if there is none."""
-        stored = await self._stored(subject, after)
-        return (stored.seq or 0) if stored else 0
-
     async def history(self, subject: str, kind: type[P], after: int = 0) -> list[Recorded[P]]:
         """One aggregate's events. What cannot be read is passed over: the projector reports it."""
         found = {stored.seq or 0: stored.data or b"" async for stored in self._all_stored(subject, after)}
@@ -195,7 +190,8 @@ async def connect(url: str, name: str, replicas: int = 1, ca_file: Path | None =
 
     await client.connect(
         [each.strip() for each in url.split(",")],
-        tls=ssl.create_default_context(cafile=ca_file) if ca_file else None,
+        # Given a context, the client insists on TLS, and the file may be meant for OpenSearch alone.
+        tls=ssl.create_default_context(cafile=ca_file) if ca_file and url.startswith("tls://") else None,
         name=f"wuphf-{name}",
         max_reconnect_attempts=-1,
         reconnect_time_wait=0.2,  # type: ignore[arg-type]  # Declared an int, used as seconds to sleep.

@@ -4,15 +4,16 @@ There is no index to keep or to rebuild, and the cost follows how much has happe
 """
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from datetime import timedelta
 
 from wuphf_bus.bus import Bus
 from wuphf_bus.causes import Chain, is_first, names_of
 from wuphf_bus.envelope import Envelope
-from wuphf_bus.past import Event, Marks, first_after, heads, marks_at, newest_first, oldest_first
+from wuphf_bus.past import Event, Marks, heads, marks_at, newest_first, oldest_first
 from wuphf_bus.streams import DEAD, OFFICE, WIKI
 from wuphf_domain.errors import Invalid, NotFound
-from wuphf_domain.office.messages import MessagePosted
+from wuphf_domain.office.messages import MessagePosted, chat_subject
 from wuphf_domain.text import one_line
 
 _SHORTEST_ID = 7
@@ -44,9 +45,9 @@ async def find_chain(bus: Bus, typed: str) -> tuple[Chain, Envelope]:
 async def _message(bus: Bus, typed: str, now: Marks) -> Event | None:
     if not (typed.isascii() and typed.isdigit() and len(typed) < 19 and 0 < int(typed) <= now[OFFICE]):
         return None
-    event = await first_after(bus, OFFICE, int(typed) - 1)
-    is_meant = event and event.sequence == int(typed) and isinstance(event.payload, MessagePosted)
-    return event if is_meant else None
+    with suppress(Invalid):
+        return await bus.at(chat_subject("*"), MessagePosted, int(typed))
+    return None
 
 
 async def _named(events: AsyncIterator[Event], typed: str) -> Envelope:

@@ -120,7 +120,7 @@ class Worker:
 
         async def take_turns() -> None:
             # The others finish what they have begun, which may have been paid for.
-            while not advice and (chore := next(remaining, None)):
+            while not (advice or self._bus.drain.begun.is_set()) and (chore := next(remaining, None)):
                 try:
                     await patiently(partial(self._do_unless_claimed, chore))
                 except NoModelYet as no_model:
@@ -133,7 +133,8 @@ class Worker:
     async def _do_unless_claimed(self, chore: str) -> None:
         async with self._claims.claiming(chore) as is_ours:
             if is_ours:
-                await self._do(chore)
+                with self._bus.drain.busy():
+                    await self._do(chore)
             else:
                 # Whoever has it may die.
                 asyncio.get_running_loop().call_later(_FIRST_WAIT, self.ring)

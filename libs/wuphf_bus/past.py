@@ -12,6 +12,7 @@ from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Recorded, unseal
 from wuphf_bus.faults import nats_faults
 from wuphf_bus.following import follow
+from wuphf_bus.stand_ins import is_restated
 from wuphf_domain.errors import Invalid
 from wuphf_domain.payloads import Payload
 
@@ -43,11 +44,12 @@ async def marks_at(bus: Bus, moment: datetime, through: Marks) -> Marks:
 
 
 async def first_after(bus: Bus, stream: str, after: int) -> Event | None:
-    """What cannot be read is passed over."""
+    """What cannot be read is passed over, and so is what a purge has restated, whose time is out of order."""
     while stored := await _stored_after(bus, stream, after):
         after = stored.seq or 0
         with suppress(Invalid):
-            return unseal(stored.data or b"", Payload, after)
+            if not is_restated(stored.headers):
+                return unseal(stored.data or b"", Payload, after)
     return None
 
 

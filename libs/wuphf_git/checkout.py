@@ -9,7 +9,7 @@ from pathlib import Path
 
 from git import GitCommandError
 
-from wuphf_domain.errors import Unavailable
+from wuphf_domain.errors import Conflict, Unavailable
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.hand_edits import describe_changes
 from wuphf_domain.wiki.writes import version_of
@@ -90,6 +90,7 @@ class Checkout:
 
     def move(self, old: str, new: str) -> None:
         """To a commit that is already stored, and need not descend from the old one."""
+        self._has_graph = False
         self._mark_unfinished(old, new)
         self._move_branch(old, new)
         self._finish(self.repository.differences(old, new))
@@ -97,6 +98,10 @@ class Checkout:
     def staged(self, head: str) -> set[str]:
         listing = self.repository.run("diff-index", "--cached", "--name-only", "-z", head, "--")
         return set(os.fsdecode(listing).split("\0")[:-1])
+
+    def check_unstaged(self, head: str) -> None:
+        if self.staged(head):
+            raise Conflict(f"The wiki at {self.repository.root} has staged changes. Commit them, then purge.")
 
     def commit_files(self, parent: str, author: Author, paths: Collection[str]) -> str:
         """Commit these files as they are on disk, and nothing that is staged. Return the head.

@@ -27,7 +27,7 @@ _HEADER = re.compile(rb"^(?:author|committer|encoding) .*\n", re.MULTILINE)
 # What git and the writer leave lying about, with messages, paths or whole files in it.
 _LEFTOVERS = (
     *("*_EDITMSG", "*_MSG", "ORIG_HEAD", "FETCH_HEAD", "AUTO_MERGE", "fast_import_crash_*"),
-    *("logs", "rr-cache", "lost-found", f"{OWN_FOLDER}/file", f"{OWN_FOLDER}/tmp*"),
+    *("logs", "rr-cache", "lost-found", f"{OWN_FOLDER}/file*", f"{OWN_FOLDER}/tmp*"),
     *("objects/pack/*.keep", "objects/pack/.tmp-*", "objects/info/commit-graph*"),
 )
 

@@ -23,6 +23,8 @@ def migrate(url: str, schema: str = SCHEMA) -> None:
     try:
         with engine.begin() as connection:
             connection.execute(text(_ONE_AT_A_TIME))
+            # A crash may have come between its replacement and its end.
+            connection.execute(text(f"DROP SCHEMA IF EXISTS {_REPLACED_SCHEMA} CASCADE"))
             connection.execute(text(f"CREATE SCHEMA IF NOT EXISTS {schema}"))
             connection.execute(text(f"SET LOCAL search_path = {schema}"))
             config = Config(attributes={"connection": connection, "schema": schema})

@@ -44,6 +44,8 @@ async def clear_desk(parts: Parts, due: Recorded[TurnDue]) -> None:
         desk, _ = await parts.aggregates.change_desk(agent, let_go, due.envelope.effect_by(SYSTEM))
     while can_start(desk, job, datetime.now(UTC)) and not _may_still_run(desk):
         async with parts.seats.taken(job, cap):
+            if parts.bus.drain.begun.is_set():
+                raise NotYet
             await _take_turn(parts, agent, job, sequence, due.envelope.id)
         desk, sequence = await parts.aggregates.desk_at(agent)
     if desk.running:

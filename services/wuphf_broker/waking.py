@@ -3,19 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 from functools import partial
-from itertools import takewhile
-from typing import TypeGuard
 
+from wuphf_broker.bursts import Bursts, Posted
 from wuphf_broker.commands.running import obey
 from wuphf_broker.durables import WAKES
 from wuphf_broker.parts import Parts
 from wuphf_broker.team.requests import answer_request
 from wuphf_bus.consumers import consume, singly
 from wuphf_bus.envelope import Recorded
-from wuphf_bus.following import follow
-from wuphf_bus.streams import OFFICE
 from wuphf_domain.errors import Conflict
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.commands import command_in
@@ -23,29 +19,23 @@ from wuphf_domain.office.desk import TurnDue, Wake, wake_for_all
 from wuphf_domain.office.messages import MessagePosted
 from wuphf_domain.office.roster import SYSTEM, is_person
 from wuphf_domain.office.wake import Conversation, who_wakes
-from wuphf_domain.payloads import Payload
 from wuphf_domain.work.requests import Request, answered_by
 from wuphf_store.messages import speakers_in
 from wuphf_store.work import read_requests, work_rows
 
-# A message this old has others waiting behind it.
-_BEHIND = timedelta(seconds=0.25)
-
-Posted = Recorded[MessagePosted]
-
 
 async def wake_agents(parts: Parts) -> None:
-    done_through = 0
+    done_through, bursts = 0, Bursts(parts.bus)
 
     async def on_message(event: Posted) -> None:
         nonlocal done_through
         if event.sequence > done_through:
-            done_through = await _on_message(parts, event)
+            done_through = await _on_message(parts, bursts, event)
 
     await consume(parts.bus, WAKES, singly(on_message))
 
 
-async def _on_message(parts: Parts, event: Posted) -> int:
+async def _on_message(parts: Parts, bursts: Bursts, event: Posted) -> int:
     """The last message that it has dealt with."""
     message = event.payload
     if command := command_in(message):
@@ -53,7 +43,7 @@ async def _on_message(parts: Parts, event: Posted) -> int:
             await obey(parts, event, command)
         return 0
     if not message.reply_to:
-        run = [event, *await _rest_of_run(parts, event)]
+        run = await bursts.run_from(event)
         await _wake_for(parts, run, Conversation())
         return run[-1].sequence
     speakers = []
@@ -65,23 +55,6 @@ async def _on_message(parts: Parts, event: Posted) -> int:
             return 0
     await _wake_for(parts, [event], await _conversation(parts, message, speakers))
     return 0
-
-
-async def _rest_of_run(parts: Parts, first: Posted) -> list[Posted]:
-    """The plain messages that directly follow it in the same channel. A burst then costs a desk one event."""
-
-    def continues(event: Recorded[Payload]) -> TypeGuard[Posted]:
-        message = event.payload
-        is_plain = isinstance(message, MessagePosted) and not message.reply_to and not command_in(message)
-        return is_plain and message.subject == first.payload.subject
-
-    if datetime.now(UTC) - first.envelope.time < _BEHIND:
-        return []
-    following = await parts.bus.next_sequence(WAKES.subject, first.sequence)
-    if not following or following != await parts.bus.next_sequence(first.payload.subject, first.sequence):
-        return []
-    async with follow(parts.bus, OFFICE, first.sequence, WAKES.subject) as follower:
-        return list(filter(continues, takewhile(continues, (await follower.read()).events)))
 
 
 async def _wake_for(parts: Parts, run: Sequence[Posted], conversation: Conversation) -> None:

@@ -16,11 +16,12 @@ _PROJECTING = ("nats", "postgres", "opensearch", "projector", "wiki-writer")
 
 
 def persistently(action: Callable[[], T]) -> T:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = None
     while True:
         try:
             return action()
         except Unavailable:
+            deadline = deadline or time.monotonic() + _PATIENCE_SECONDS
             if time.monotonic() > deadline:
                 raise
         time.sleep(0.25)

@@ -1,9 +1,8 @@
-from filelock import AsyncFileLock
-
 from wuphf_bus.bus import Bus
 from wuphf_bus.requests import answer_questions
 from wuphf_bus.service import run_service, settle_in, together
 from wuphf_bus.settings import ProjectionSettings, WikiSettings
+from wuphf_bus.standing_by import wait_to_be_the_only
 from wuphf_domain.operations import VECTORS, AskBacklog, AskRebuild, Done, Rebuild, RebuildProgress
 from wuphf_projector.authorship import answer_about_authors
 from wuphf_projector.keeper import Keeper
@@ -22,10 +21,8 @@ class ProjectorSettings(WikiSettings, ProjectionSettings):
 
 async def serve(settings: ProjectorSettings, bus: Bus) -> None:
     url, wiki = settings.postgres_url, settings.wiki
-    wiki.parent.mkdir(parents=True, exist_ok=True)
+    await wait_to_be_the_only("projector", wiki)
     async with (
-        # A second projector waits here, and takes over when the first one ends.
-        AsyncFileLock(wiki.with_name(f".{wiki.name}.projector-lock"), poll_interval=0.25),
         open_for_projecting(url) as database,
         open_for_projecting(url, DRAFT_SCHEMA) as draft,
         open_index(settings.opensearch_url, settings.search_index, settings.ca_file) as index,

@@ -3,7 +3,6 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from filelock import AsyncFileLock
 from git import GitCommandError, GitError
 
 from wuphf_bus.bus import Bus
@@ -13,6 +12,7 @@ from wuphf_bus.faults import patiently
 from wuphf_bus.requests import answer_questions
 from wuphf_bus.service import notify, run_service, together
 from wuphf_bus.settings import WikiSettings
+from wuphf_bus.standing_by import wait_to_be_the_only
 from wuphf_domain.errors import Invalid
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.history import Head, ReadFile, ReadHead, WikiFile
@@ -35,50 +35,48 @@ _REPACK_CHECK_SECONDS = 5
 
 async def serve(settings: WikiSettings, bus: Bus) -> None:
     wiki = settings.wiki
-    wiki.parent.mkdir(parents=True, exist_ok=True)
-    # A second writer waits here, and takes over when the first one ends.
-    async with AsyncFileLock(wiki.with_name(f".{wiki.name}.writer-lock"), poll_interval=0.25):
-        checkout = await asyncio.to_thread(_open, wiki)
-        repository, writer = checkout.repository, Writer(checkout)
-        outbox, by_hand = Outbox(bus, repository, writer.landings), ByHand(checkout, writer)
-        repacking = asyncio.Lock()
+    await wait_to_be_the_only("writer", wiki)
+    checkout = await asyncio.to_thread(_open, wiki)
+    repository, writer = checkout.repository, Writer(checkout)
+    outbox, by_hand = Outbox(bus, repository, writer.landings), ByHand(checkout, writer)
+    repacking = asyncio.Lock()
 
-        async def write(batch: Sequence[Recorded[WikiWork]]) -> list[Outcome]:
-            submitted = [
-                Submitted(r.envelope.id, r.envelope.correlationid, r.payload, r.envelope.causationid)
-                for r in batch
-            ]
-            outcomes = await asyncio.to_thread(writer.write, submitted)
-            outbox.ring()
-            return outcomes
+    async def write(batch: Sequence[Recorded[WikiWork]]) -> list[Outcome]:
+        submitted = [
+            Submitted(r.envelope.id, r.envelope.correlationid, r.payload, r.envelope.causationid)
+            for r in batch
+        ]
+        outcomes = await asyncio.to_thread(writer.write, submitted)
+        outbox.ring()
+        return outcomes
 
-        async def take_writes() -> None:
-            await patiently(lambda: asyncio.to_thread(writer.recover))
-            await patiently(outbox.announce)
-            await together(
-                consume(bus, WRITES, write),
-                outbox.run(),
-                by_hand.run(outbox.ring),
-                _repack(checkout, repacking),
-                answer_about_forgetting(bus, checkout, writer, repacking, outbox.turn),
-            )
-
-        async def file(question: ReadFile) -> WikiFile:
-            return await asyncio.to_thread(read_file, repository, question)
-
-        async def head(question: ReadHead) -> Head:
-            blocked = writer.blocked or checkout.obstacle()
-            return await asyncio.to_thread(read_head, repository, question, by_hand.checked_head, blocked)
-
+    async def take_writes() -> None:
+        await patiently(lambda: asyncio.to_thread(writer.recover))
+        await patiently(outbox.announce)
         await together(
-            take_writes(),
-            keep_mirror(settings, bus, checkout),
-            answer_questions(bus, "wiki.read.file", ReadFile, file),
-            answer_questions(bus, "wiki.read.head", ReadHead, head),
-            answer_about_the_past(bus, repository),
-            answer_about_entities(bus, repository),
-            answer_about_the_library(bus, repository),
+            consume(bus, WRITES, write),
+            outbox.run(),
+            by_hand.run(outbox.ring),
+            _repack(checkout, repacking),
+            answer_about_forgetting(bus, checkout, writer, repacking, outbox.turn),
         )
+
+    async def file(question: ReadFile) -> WikiFile:
+        return await asyncio.to_thread(read_file, repository, question)
+
+    async def head(question: ReadHead) -> Head:
+        blocked = writer.blocked or checkout.obstacle()
+        return await asyncio.to_thread(read_head, repository, question, by_hand.checked_head, blocked)
+
+    await together(
+        take_writes(),
+        keep_mirror(settings, bus, checkout),
+        answer_questions(bus, "wiki.read.file", ReadFile, file),
+        answer_questions(bus, "wiki.read.head", ReadHead, head),
+        answer_about_the_past(bus, repository),
+        answer_about_entities(bus, repository),
+        answer_about_the_library(bus, repository),
+    )
 
 
 def _open(wiki: Path) -> Checkout:

@@ -5,7 +5,6 @@ from functools import partial
 
 from wuphf_bus.bus import Bus
 from wuphf_bus.requests import answer_questions
-from wuphf_domain.errors import Conflict
 from wuphf_domain.forgetting.purges import WIKI_SUBJECT, ForgetInWiki, WikiFindings
 from wuphf_git.checkout import Checkout
 from wuphf_git.rewriting import NewBlobs, Node, check_rewritable, drop_unreachable, rewrite, whole_history
@@ -24,6 +23,9 @@ async def answer_about_forgetting(
 
     async def work(question: ForgetInWiki) -> WikiFindings:
         try:
+            if question.step == "survey_history":
+                # Now, before anything has been erased elsewhere.
+                await asyncio.to_thread(writer.check_unstaged)
             if question.step != "purge":
                 return await asyncio.to_thread(_survey, checkout, question)
             async with repacking, announcing:
@@ -53,8 +55,7 @@ def _survey(checkout: Checkout, question: ForgetInWiki) -> WikiFindings:
 
 def purge_history(checkout: Checkout, question: ForgetInWiki, head: str) -> WikiFindings:
     check_rewritable(repository := checkout.repository)
-    if checkout.staged(head):
-        raise Conflict(f"The wiki at {repository.root} has staged changes. Commit them, then purge.")
+    checkout.check_unstaged(head)
     history, blobs = whole_history(repository), NewBlobs(repository)
     survey = Survey(repository, head, history, question, blobs.add)
     blobs.flush()

@@ -17,6 +17,7 @@ from wuphf_git.repository import Repository
 from wuphf_git.rewriting import Node, Rewrite, Words, refs_of, words_of
 
 _SUBMODULE_MODE = "160000"
+_COPIES = ("before-wuphf", "damaged")
 _ALL_REVISIONS = 10**9
 
 
@@ -42,7 +43,8 @@ class Survey:
         past = file_revisions(repository, head, str(target.path), _ALL_REVISIONS) if has_past else ()
         former = {revision.difference.path for revision in past}
         erasure, self._facts = trace(target, question.message, self._blobs, self._contents, former)
-        self._eraser = Eraser(erasure)
+        phrases = tuple(dict.fromkeys((*erasure.phrases, *question.phrases)))
+        self._eraser = Eraser(erasure.model_copy(update={"phrases": phrases}))
         self._redactor = Redactor(self._eraser, self._blob)
         files = dict(self._files(keep))
         if target.text:
@@ -70,7 +72,7 @@ class Survey:
             places=places,
             names=frozenset({*self._eraser.names, *(f"ref {mend(name)}" for name in refs)}),
             entities=tuple(sorted({each.entity for each in self._facts})),
-            copies=tuple(str(each) for each in root.parent.glob(f"{root.name}.before-wuphf-*")),
+            copies=tuple(str(each) for kind in _COPIES for each in root.parent.glob(f"{root.name}.{kind}-*")),
         )
 
     def _contents(self, path: str) -> Iterator[bytes]:

@@ -153,6 +153,10 @@ class Writer:
             self._note_skills()
             return [self._outcome(submitted, group) for submitted in batch]
 
+    def check_unstaged(self) -> None:
+        with self._holding():
+            self._checkout.check_unstaged(self._branch_head())
+
     def rewrite(self, change: Callable[[str], T]) -> T:
         """Writes wait while `change` rewrites the history of a head. All that was known of it is dropped."""
         with self._holding():

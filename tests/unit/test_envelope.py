@@ -44,4 +44,6 @@ def test_every_payload_is_in_the_catalog_under_a_type_of_its_own():
     def descendants(kind):
         return {each for child in kind.__subclasses__() for each in (child, *descendants(child))}
 
-    assert {kind for kind in descendants(Payload) if "TYPE" in vars(kind)} == set(PAYLOAD_TYPES.values())
+    ours = (kind for kind in descendants(Payload) if kind.__module__.startswith("wuphf"))
+
+    assert {kind for kind in ours if "TYPE" in vars(kind)} == set(PAYLOAD_TYPES.values())

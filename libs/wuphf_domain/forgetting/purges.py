@@ -80,6 +80,8 @@ class ForgetInWiki(Payload):
     step: Literal["survey_head", "survey_history", "purge"]
     target: Target
     message: str = ""
+    # Those that an earlier step traced from the target, which may since have gone.
+    phrases: tuple[str, ...] = ()
 
     @property
     def subject(self) -> str:
@@ -93,7 +95,7 @@ class WikiFindings(Value):
     names: frozenset[str] = frozenset()
     # The entities whose logs hold the facts.
     entities: tuple[Ref, ...] = ()
-    # Folders with the wiki as it was before the office adopted it.
+    # Folders with the wiki as it was before it was adopted, or recovered from the mirror.
     copies: tuple[str, ...] = ()
 
 

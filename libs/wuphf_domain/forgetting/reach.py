@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 _ALWAYS = (
     "Clones and backups of the wiki or the home, and a mirror's host, which may keep old commits.",
+    "The mirror itself, until `wuphf mirror status` shows that it is level again.",
     "Model providers, search services and MCP servers that were sent it.",
     "Agents' worktrees, your repositories, and the agent CLIs' own logs.",
     "The files that it was ingested or imported from. A followed folder may bring it back.",
@@ -16,4 +17,4 @@ _ALWAYS = (
 
 
 def out_of_reach(copies: Iterable[str]) -> list[str]:
-    return [*(f"The copy of the wiki from before its adoption, at {copy}." for copy in copies), *_ALWAYS]
+    return [*(f"The earlier copy of the wiki at {copy}." for copy in copies), *_ALWAYS]

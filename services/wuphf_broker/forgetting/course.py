@@ -49,6 +49,7 @@ class Forgetting:
         self._parts = parts
         self._target = target
         self._message = message
+        self._phrases: tuple[str, ...] = ()
 
     @classmethod
     async def of(cls, parts: Parts, target: Target) -> "Forgetting":
@@ -84,7 +85,7 @@ class Forgetting:
 
     async def purge(self, origin: Origin) -> Purged:
         bus, in_wiki = self._parts.bus, await self._in_wiki("survey_history")
-        eraser = Eraser(in_wiki.erasure)
+        eraser, self._phrases = Eraser(in_wiki.erasure), in_wiki.erasure.phrases
         hits = await streams.find(bus, eraser)
         found = await self._findings(in_wiki, eraser, hits)
         await bus.append(PurgeChanged(is_finished=False), origin)
@@ -120,7 +121,9 @@ class Forgetting:
         return [*in_wiki.places, *streams.places_of(hits), *in_logs]
 
     async def _in_wiki(self, step: Literal["survey_head", "survey_history", "purge"]) -> WikiFindings:
-        question = ForgetInWiki(id=uuid.uuid4().hex, step=step, target=self._target, message=self._message)
+        question = ForgetInWiki(
+            id=uuid.uuid4().hex, step=step, target=self._target, message=self._message, phrases=self._phrases
+        )
         while not (found := await ask(self._parts.bus, WRITER, question, WikiFindings)).is_done:
             pass
         return found

@@ -10,6 +10,8 @@ from wuphf_bus import erasing
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Recorded, unseal
 from wuphf_bus.erasing import BODIES, Stored
+from wuphf_bus.replies import REPLY_HEADER
+from wuphf_bus.requests import respond
 from wuphf_bus.stand_ins import RESTATED_HEADER, is_restated
 from wuphf_bus.streams import DEAD, LIVE, OFFICE, STREAMS, WIKI, WORK
 from wuphf_domain.errors import Invalid, NotFound, Unavailable
@@ -82,6 +84,8 @@ async def erase(bus: Bus, eraser: Eraser, hits: Sequence[Hit]) -> None:
         stream, sequence = hit.stored.stream, hit.stored.sequence
         if stream == WORK and hit.redacted and await erasing.stored_at(bus, stream, sequence):
             await erasing.requeue(bus, hit.stored, _sealed(hit.redacted))
+        elif stream == WORK and (asker := (hit.stored.headers or {}).get(REPLY_HEADER)):
+            await respond(bus, asker, Unavailable("A purge has dropped this work."))
         await erasing.erase(bus, stream, sequence)
 
 

@@ -78,7 +78,7 @@ def _purge(client: "OfficeClient", target: "Target", *, is_confirmed: bool) -> N
     _show_what_stays(purged)
     if purged.remaining:
         _show("It was written again meanwhile:", map(_line, purged.remaining))
-        raise Conflict("Pause the office with /pause, and purge again.")
+        raise Conflict("Pause the office with /pause, and purge again by the words themselves.")
 
 
 def _show_what_stays(found: "Findings") -> None:
