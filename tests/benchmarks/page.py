@@ -13,7 +13,7 @@ from tests.support.named_agents import on_bus
 from wuphf_bus.envelope import Origin
 from wuphf_domain.office.messages import notice
 
-MESSAGES, AT_ONCE, LOADS = 50_000, 200, 7
+MESSAGES, AT_ONCE, LOADS, WINDOW_SECONDS = 50_000, 200, 7, 2
 
 # By what is opened: its route, and the last thing to appear.
 SCREENS = {
@@ -42,6 +42,8 @@ def load(browser, office, route, selector):
     """In a new profile, so with nothing cached."""
     with browser.new_context() as context:
         tab = context.new_page()
+        # A new window spends half a second of a core on its own toolbar.
+        time.sleep(WINDOW_SECONDS)
         tab.goto(f"{office.url}/{route}#token={office.token}", wait_until="commit")
         return tab.evaluate(WHEN_SHOWN, selector), tab.evaluate(SCRIPT_BYTES)
 

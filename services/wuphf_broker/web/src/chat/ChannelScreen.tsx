@@ -1,5 +1,5 @@
 import { Activity, Hash, MessageSquareOff, Settings2 } from "lucide-react";
-import { Suspense, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { Link, Navigate, useNavigate, useParams, useSearchParams } from "react-router";
 import { useRead } from "../api/client";
 import type { Channel } from "../api/types";
@@ -9,7 +9,7 @@ import { channelLabel, dmAgent, useMember, useNames, useRoster } from "../office
 import { agentPanelUrl, channelUrl, ordinal, threadUrl } from "../routes";
 import { ButtonLink, IconButton } from "../ui/Button";
 import { deferred } from "../ui/deferred";
-import { Awaiting, Loading, Notice } from "../ui/Notice";
+import { Awaiting, Notice } from "../ui/Notice";
 import { Panel, Split } from "../ui/Panel";
 import { Screen } from "../ui/Screen";
 import { useArrivals } from "./arrivals";
@@ -58,13 +58,11 @@ function Conversation({ channel }: { channel: Channel }) {
 
   const panel = (thread || agent) && (
     <Panel key={thread ?? agent} title={thread ? "Thread" : "Agent"} closeTo={channelUrl(channel.slug)}>
-      <Suspense fallback={<Loading />}>
-        {thread ? (
-          <Thread key={message} place={{ ...place, thread }} anchorId={message} />
-        ) : (
-          agent && <AgentDesk slug={agent} />
-        )}
-      </Suspense>
+      {thread ? (
+        <Thread key={message} place={{ ...place, thread }} anchorId={message} />
+      ) : (
+        agent && <AgentDesk slug={agent} />
+      )}
     </Panel>
   );
   return (

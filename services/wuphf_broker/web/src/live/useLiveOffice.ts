@@ -11,6 +11,8 @@ import { followEvents } from "./eventStream";
 
 export type Connection = "connecting" | "live" | "reconnecting";
 
+const PATIENCE_MS = 2_000;
+
 /** Keeps all that the page shows in step with the office, for as long as the caller is mounted. */
 export function useLiveOffice(): Connection {
   const cache = useQueryClient();
@@ -18,9 +20,12 @@ export function useLiveOffice(): Connection {
 
   useEffect(() => {
     const subscription = new AbortController();
+    // A proxy that buffers the stream would otherwise keep the page from showing.
+    const patience = setTimeout(() => setConnection("reconnecting"), PATIENCE_MS);
     void followEvents({
       connect,
       onEvent(event) {
+        clearTimeout(patience);
         if (event.event === "ready") setConnection("live");
         apply(event, cache);
       },
@@ -28,6 +33,7 @@ export function useLiveOffice(): Connection {
       signal: subscription.signal,
     });
     return () => {
+      clearTimeout(patience);
       subscription.abort();
       // The next sign-in may be to another office.
       forgetArrivals();

@@ -1,6 +1,6 @@
 import { CSPProvider } from "@base-ui/react/csp-provider";
 import { QueryClientProvider } from "@tanstack/react-query";
-import { Suspense, useState } from "react";
+import { useState } from "react";
 import { BrowserRouter, Navigate, Route, Routes } from "react-router";
 import { createCache } from "../api/cache";
 import { ChannelScreen } from "../chat/ChannelScreen";
@@ -39,14 +39,7 @@ function Office() {
       {/* Search boxes keep their text in the address, and a transition would drop their keystrokes. */}
       <BrowserRouter useTransitions={false}>
         <Routes>
-          <Route
-            path={WELCOME_URL}
-            element={
-              <Suspense fallback={<Loading />}>
-                <WelcomeScreen />
-              </Suspense>
-            }
-          />
+          <Route path={WELCOME_URL} element={<WelcomeScreen />} />
           <Route element={<ShellOrWelcome />}>
             <Route path="channels/:slug" element={<ChannelScreen />} />
             <Route path="search" element={<SearchScreen />} />

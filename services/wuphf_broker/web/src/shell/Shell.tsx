@@ -1,13 +1,15 @@
+import { usePrefetchQuery } from "@tanstack/react-query";
 import { Menu, X } from "lucide-react";
-import { Suspense, useRef } from "react";
+import { useRef } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { Outlet, useLocation } from "react-router";
 import { InboxNotifications } from "../inbox/notifications";
 import { ConnectionBanner } from "../live/ConnectionBanner";
-import { useLiveOffice } from "../live/useLiveOffice";
+import { type Connection, useLiveOffice } from "../live/useLiveOffice";
 import { Palette } from "../palette/Palette";
 import { IconButton } from "../ui/Button";
 import { Failure, Loading } from "../ui/Notice";
+import { catalogQuery } from "../wiki/queries";
 import styles from "./Shell.module.css";
 import { Brand, Sidebar } from "./Sidebar";
 
@@ -16,6 +18,13 @@ const CRASH = new Error("The page met a fault. Loading it again usually mends th
 
 export function Shell() {
   const connection = useLiveOffice();
+  // All that is read before the event stream begins must be read again.
+  return connection === "connecting" ? <Loading /> : <Frame connection={connection} />;
+}
+
+function Frame({ connection }: { connection: Connection }) {
+  // The slowest read, and every link into the wiki waits for it.
+  usePrefetchQuery(catalogQuery);
   const { pathname } = useLocation();
   const main = useRef<HTMLElement>(null);
   return (
@@ -35,9 +44,7 @@ export function Shell() {
           fallback={<Failure error={CRASH} retry={() => location.reload()} />}
           resetKeys={[pathname]}
         >
-          <Suspense fallback={<Loading />}>
-            <Outlet />
-          </Suspense>
+          <Outlet />
         </ErrorBoundary>
       </main>
     </div>

@@ -1,10 +1,9 @@
-import { type ReactNode, Suspense } from "react";
+import { Fragment, type ReactNode } from "react";
 import { useLocation, useSearchParams } from "react-router";
 import { entityAt } from "../entities/facts";
 import { folderUrl, type PageView, pagePathIn, pageUrl, pageViewUrl, WIKI_URL } from "../routes";
 import { Breadcrumbs } from "../ui/Breadcrumbs";
 import { deferred } from "../ui/deferred";
-import { Loading } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { Tabs } from "../ui/Tabs";
 import { fileName, foldersOf } from "./catalog";
@@ -51,9 +50,7 @@ export function PageScreen() {
       }
     >
       <Tabs label="Views of the page" tabs={tabs} />
-      <Suspense key={path} fallback={<Loading />}>
-        {current?.content}
-      </Suspense>
+      <Fragment key={path}>{current?.content}</Fragment>
     </Screen>
   );
 }

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { api, bodyOf, useRead } from "../api/client";
 import type { WikiDocument } from "../api/types";
 import { Catalog, isMarkdown } from "./catalog";
@@ -6,16 +6,17 @@ import { Catalog, isMarkdown } from "./catalog";
 // A link may lead to any of them.
 const EVERY_KIND: WikiDocument["type"][] = ["page", "artifact", "notebook"];
 
+export const catalogQuery = queryOptions({
+  queryKey: ["get", "/api/wiki/catalog"],
+  queryFn: async ({ signal }) => {
+    const query = { type: EVERY_KIND };
+    const { articles } = await bodyOf(api.GET("/api/wiki/catalog", { params: { query }, signal }));
+    return new Catalog(articles);
+  },
+});
+
 export function useCatalog(enabled = true) {
-  return useQuery({
-    enabled,
-    queryKey: ["get", "/api/wiki/catalog"],
-    queryFn: async ({ signal }) => {
-      const query = { type: EVERY_KIND };
-      const { articles } = await bodyOf(api.GET("/api/wiki/catalog", { params: { query }, signal }));
-      return new Catalog(articles);
-    },
-  });
+  return useQuery({ ...catalogQuery, enabled });
 }
 
 export function usePageText(path: string) {
