@@ -7,6 +7,7 @@ import { Loading } from "./Notice";
  * though the script comes from this machine in a tenth of that.
  */
 export function deferred<Module, Name extends keyof Module>(load: () => Promise<Module>, name: Name) {
+  // biome-ignore lint/correctness/noComponentHookFactories: called once for each component, as `lazy` is
   function Deferred(props: object) {
     const Loaded = useQuery({
       queryKey: ["script", name],
