@@ -17,7 +17,8 @@ from wuphf_domain.errors import Unavailable
 from wuphf_domain.office.steps import TurnGrant
 
 # Only housekeeping, for a runner that died: a grant is void once its attempt is over.
-_KEPT_SECONDS = 24 * 3600
+# A turn may span a laptop's sleep of weeks.
+_KEPT_SECONDS = 90 * 24 * 3600
 
 
 class Grants:

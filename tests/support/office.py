@@ -184,7 +184,7 @@ def running_office(home, outside, *flags, environment=None, private_nats=False):
         variables |= (stack.enter_context(outside.for_one_office()) if outside else {}) | (environment or {})
         if private_nats:
             NATS.fetch()
-        else:
+        elif "WUPHF_NATS_URL" not in variables:
             variables["WUPHF_NATS_URL"] = stack.enter_context(servers.nats())
         output = stack.enter_context(output_file(home).open("w"))
         command = [WUPHF, "up", "--home", home, "--web-port", str(port), "--no-open"]

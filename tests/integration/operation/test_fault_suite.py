@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 
+from tests.support import servers
 from tests.support.load import under_load
 from tests.support.office import SERVICES, OutsideServers, running_office
 from tests.support.relay import relay_to
@@ -70,6 +71,26 @@ def test_writes_and_messages_go_on_while_either_store_is_cut_off(office, relays,
             with relays[store].cut():
                 wait_for(lambda store=store: store in office.get("/status")["down"], f"word of {store}")
                 load.wait_for_progress()
+
+
+def test_nothing_is_acknowledged_while_the_bus_is_cut_off(outside_servers, tmp_path):
+    with servers.nats() as url, relay_to(url) as bus:
+        settings = IMPATIENT | {"WUPHF_NATS_URL": bus.url}
+        with running_office(tmp_path / "home", outside_servers, environment=settings) as office:
+            with under_load(office) as load, bus.cut():
+                wait_for(lambda: office.api.get("/ready").status_code == 503, "word of it")
+                lost = office.api.post("/messages", json={"channel": "general", "content": "Anyone?"})
+                assert lost.status_code == 503
+            load.check_repository()
+
+
+def test_the_offices_own_stores_are_killed(tmp_path, chance):
+    with running_office(tmp_path / "home", None, environment=IMPATIENT, private_nats=True) as office:
+        with under_load(office) as load:
+            for victim in shuffled(chance, ["opensearch", "postgres"]):
+                office.kill(victim)
+                load.wait_for_progress()
+        load.check_repository()
 
 
 @pytest.mark.parametrize("lock", ["index.lock", "HEAD.lock", "refs/heads/main.lock"])
