@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from prometheus_client import generate_latest
@@ -9,8 +10,12 @@ from prometheus_client.metrics_core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from wuphf_broker.parts import Parts
+from wuphf_bus.requests import ask
 from wuphf_bus.telemetry.metrics import gather_metrics
+from wuphf_bus.wiki import WRITER
+from wuphf_domain.errors import Unavailable
 from wuphf_domain.operations import Health
+from wuphf_domain.wiki.mirrors import MirrorState, ReadMirror
 
 
 @dataclass
@@ -24,8 +29,15 @@ class _Gathered(Collector):
 async def exposition(parts: Parts) -> bytes:
     """With the bus down, it still says so."""
     counting = gather_metrics(parts.bus.core) if parts.bus.is_connected else asyncio.sleep(0, list[Metric]())
-    health, counted = await asyncio.gather(parts.health.run(), counting)
-    return generate_latest(_Gathered([*_of_health(health), *counted]))
+    health, mirror, counted = await asyncio.gather(parts.health.run(), _of_mirror(parts), counting)
+    return generate_latest(_Gathered([*_of_health(health), *mirror, *counted]))
+
+
+async def _of_mirror(parts: Parts) -> list[Metric]:
+    with suppress(Unavailable):
+        mirror = await ask(parts.bus, WRITER, ReadMirror(), MirrorState, seconds=2)
+        return [GaugeMetricFamily("wuphf_mirror_failing", "1 while pushes fail", value=bool(mirror.problem))]
+    return []
 
 
 def _of_health(health: Health) -> Iterator[Metric]:

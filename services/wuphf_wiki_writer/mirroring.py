@@ -98,10 +98,7 @@ class Pusher:
             theirs = (await remote.branches()).get(branch)
             if theirs and not await asyncio.to_thread(self._repository.contains, head, theirs):
                 if not pushed.may_replace(theirs, purge):
-                    raise Conflict(
-                        f"Its branch has commits that the wiki lacks (at {theirs[:7]}). "
-                        "If the wiki has lost them, see `wuphf mirror recover`; else pull them into it."
-                    )
+                    raise Conflict(pushed.why_not_replaced(theirs, purge))
                 replacing = theirs
         offered = tuple(dict.fromkeys((*pushed.offered, head)))[-_MOST_OFFERS:]
         await self._remember(pushed.model_copy(update={"offered": offered}))

@@ -135,9 +135,10 @@ def test_a_backup_under_load_restores_the_same_office_and_only_owed_work_runs(
     assert "Restored" in wuphf("restore", original.file, "--home", home).stdout
 
     # Once more, from a home that is not running.
-    assert "Backed up" in wuphf("backup", tmp_path / "again.zip", "--home", home).stdout
+    assert "Backed up" in wuphf("backup", tmp_path / "new folder", "--home", home).stdout
+    (again,) = tmp_path.glob("new folder/wuphf-*.zip")
     home = tmp_path / "third"
-    assert "Restored" in wuphf("restore", tmp_path / "again.zip", "--home", home).stdout
+    assert "Restored" in wuphf("restore", again, "--home", home).stdout
 
     with scripted_team(home, outside_servers, private_nats=True) as team:
         office = team.office

@@ -1,5 +1,6 @@
 """Retracting and purging, looked at through the API and through the bytes of the home."""
 
+import shlex
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -228,8 +229,8 @@ def test_a_retraction_silences_the_wiki_and_a_revert_undoes_it(team, office):
     office.cli("wiki", "check")
     assert "tell nothing" in office.cli("forget", "--fact", fact["id"]).stdout
 
-    commit = said.partition(" revert ")[2].split()[0]
-    office.git("revert", "--no-edit", "-X", "theirs", commit)
+    undo = said.partition("To undo it: ")[2].splitlines()[0]
+    subprocess.run([*shlex.split(undo), "-X", "theirs"], env=office.environment, check=True)
     office.settle()
     assert sentence in facts(office, "Bo")
 
@@ -351,3 +352,15 @@ def test_a_bad_target_is_refused_with_its_cause(office, target, cause):
 
     assert refusal.is_client_error
     assert cause in refusal.json()["message"]
+
+
+@pytest.mark.parametrize("route", ["/forget", "/forget/preview"])
+def test_a_mistyped_name_does_not_pass_for_forgotten(office, route):
+    office.write(f"team/{(folder := unique('plans'))}/launch.md", "# Launch\n")
+
+    for target, cause in [
+        ({"path": f"team/{folder}"}, "is a folder"),
+        ({"path": f"team/{folder}/launch"}, "no file"),
+        ({"fact_id": "deadbeef"}, "no fact"),
+    ]:
+        assert cause in office.api.post(route, json=target).json()["message"]

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tests.support.office import running_office
+from tests.support.office import WUPHF, running_office
 from tests.support.repositories import commit_by_hand, git, put_files
 from tests.support.waiting import PATIENCE, wait_for
 from wuphf_config.mirror_file import MirrorFile
@@ -80,6 +80,8 @@ def test_an_office_mirrors_its_wiki_and_comes_back_from_the_mirror(outside_serve
             url = f"http://me:{PASSWORD}@127.0.0.1:{host.server_port}/remote.git"
             assert "is not set" in office.cli("mirror", "set", url.replace("me:", "you:"), check=False).stderr
             told = office.cli("mirror", "set", url).stdout
+            mistyped = [WUPHF, "mirror", "set", remote, "--home", tmp_path / "hoem"]
+            assert "no home" in subprocess.run(mistyped, capture_output=True, text=True).stderr
             office.write("team/ship.md", "# Ship\n\nThe walrus is mirrored.\n")
             office.write("team/gone.md", "# Gone\n\nThe narwhal is mirrored.\n")
             wait_for(lambda: not office.get("/mirror")["behind"], "push")
@@ -95,6 +97,8 @@ def test_an_office_mirrors_its_wiki_and_comes_back_from_the_mirror(outside_serve
             wait_for(lambda: office.get("/mirror")["problem"], "failure")
             failing = office.cli("mirror", "status", check=False)
             assert (failing.returncode, "Authentication failed" in failing.stdout) == (1, True)
+            assert "is failing" in office.cli("status").stdout
+            assert "wuphf_mirror_failing 1.0" in office.api.get("/metrics").text
             assert "Stop the office" in office.cli("mirror", "recover", check=False).stderr
             office.settle()
             told += failing.stdout + office.output + str(office.events())
@@ -173,7 +177,7 @@ async def test_a_purge_does_not_overwrite_what_someone_else_has_pushed(tmp_path,
 
     rewrite(wiki, "Purged", as_purge=True)
 
-    assert "commits that the wiki lacks" in (await push()).problem
+    assert "a pull would bring back what was erased" in (await push()).problem
     assert git(remote, "show", "main:theirs.md") == "precious"
 
 

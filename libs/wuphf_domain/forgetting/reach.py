@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 _ALWAYS = (
-    "Clones and backups of the wiki or the home, and a mirror's host, which may keep old commits.",
-    "The mirror itself, until `wuphf mirror status` shows that it is level again.",
+    "Clones and backups of the wiki or the home.",
+    "The mirror, until it is level again and pruned: run `git gc --prune=now` there, or ask its host.",
     "Model providers, search services and MCP servers that were sent it.",
     "Agents' worktrees, your repositories, and the agent CLIs' own logs.",
     "The files that it was ingested or imported from. A followed folder may bring it back.",

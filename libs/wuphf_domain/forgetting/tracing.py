@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from wuphf_domain.errors import Invalid
 from wuphf_domain.forgetting.eraser import Eraser
 from wuphf_domain.forgetting.matching import Phrases
 from wuphf_domain.forgetting.purges import Erasure, Target
@@ -33,6 +34,8 @@ def trace(
     target: Target, message: str, paths: Collection[str], versions: Versions, former: Iterable[str] = ()
 ) -> tuple[Erasure, list[Stated]]:
     """With the facts that go. `former` are the earlier names of the target's path."""
+    if target.path and target.path not in paths and any(each.startswith(f"{target.path}/") for each in paths):
+        raise Invalid(f"{target.path} is a folder. Name one of its files, or forget its name as a text.")
     stated = list(_facts(paths, versions))
     named = [each.row for each in stated if each.row.id == target.fact_id]
     phrases = (target.text,) if target.text else tuple(filter(_is_telling, _sentences(named)))

@@ -71,6 +71,15 @@ class Pushed(Value):
         """Only after a purge, and only what this office put there."""
         return purge not in (None, self.purge) and theirs in (self.commit, *self.offered)
 
+    def why_not_replaced(self, theirs: str, purge: str | None) -> str:
+        advice = (
+            "If the wiki has lost them, see `wuphf mirror recover`; else pull them into it."
+            if purge == self.purge
+            else "It may have missed a purge, and a pull would bring back what was erased. "
+            "Copy the files that you need from it, and delete its branch."
+        )
+        return f"Its branch has commits that the wiki lacks (at {theirs[:7]}). {advice}"
+
 
 class ReadMirror(Payload):
     TYPE = "wuphf.wiki.read-mirror.v1"
@@ -91,5 +100,7 @@ class MirrorState(Value):
             return self.problem or "The wiki has no mirror. `wuphf mirror set URL` gives it one."
         lag = f"{self.behind:,} commit(s) behind"
         if self.problem:
-            return f"The mirror at {self.url} is failing, and {lag}: {self.problem}"
+            # With no push on record, what it holds is not known.
+            known_lag = f", and {lag}" if self.pushed_at else ""
+            return f"The mirror at {self.url} is failing{known_lag}: {self.problem}"
         return f"The mirror at {self.url} is {lag if self.behind else 'up to date'}."

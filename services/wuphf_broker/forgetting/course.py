@@ -75,13 +75,18 @@ class Forgetting:
         )
         receipt = await self._parts.wiki.write(origin, write_id, command)
         if receipt.result["changes"] == "0":
+            if not found.places:
+                self._refuse_unknown_name("among the wiki's present files")
             return Retracted(commit_sha=None, places=[])
         return Retracted(commit_sha=receipt.commit, places=found.places)
 
     async def preview(self) -> Findings:
         in_wiki = await self._in_wiki("survey_history")
         eraser = Eraser(in_wiki.erasure)
-        return await self._findings(in_wiki, eraser, await streams.find(self._parts.bus, eraser))
+        found = await self._findings(in_wiki, eraser, await streams.find(self._parts.bus, eraser))
+        if not found.places and not found.is_unfinished:
+            self._refuse_unknown_name("in the wiki or its history")
+        return found
 
     async def purge(self, origin: Origin) -> Purged:
         bus, in_wiki = self._parts.bus, await self._in_wiki("survey_history")
@@ -106,6 +111,12 @@ class Forgetting:
         )
         await bus.append(PurgeChanged(is_finished=True), origin)
         return Purged(**dict(found) | {"is_unfinished": False}, remaining=remaining)
+
+    def _refuse_unknown_name(self, where: str) -> None:
+        """A mistyped one must not pass for forgotten."""
+        for kind, name in (("file", self._target.path), ("fact", self._target.fact_id)):
+            if name:
+                raise NotFound(f"There is no {kind} {name} {where}.")
 
     async def _findings(self, in_wiki: WikiFindings, eraser: Eraser, hits: list[streams.Hit]) -> Findings:
         last, _ = await self._parts.aggregates.latest(PURGES_SUBJECT, PurgeChanged)

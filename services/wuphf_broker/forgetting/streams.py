@@ -125,7 +125,9 @@ async def _other(bus: Bus, stored: Stored, body: bytes, eraser: Eraser) -> Hit |
                 else Hit(stored, kind, stored.subject, _with(write, redacted))
             )
     taints = eraser.taints if stored.stream in (WORK, DEAD, WIKI) else eraser.may_taint
-    return Hit(stored, kind, stored.subject) if await _holds(bus, body, eraser, taints) else None
+    # Every turn has one, and its id tells a person nothing.
+    name = "of a turn" if kind == "prompt" else stored.subject
+    return Hit(stored, kind, name) if await _holds(bus, body, eraser, taints) else None
 
 
 async def _holds(bus: Bus, body: bytes, eraser: Eraser, taints: Callable[[str], bool]) -> bool:

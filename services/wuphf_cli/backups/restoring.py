@@ -66,7 +66,8 @@ def restore_backup(home: Home, file: Path) -> Manifest:
 
 
 def _check_empty(home: Home, wiki: Path) -> None:
-    found = [path for path in _entries(home.path) if path.name not in (_DRAFT, "lost+found", wiki.name)]
+    harmless = (_DRAFT, "lost+found", wiki.name, f".{wiki.name}.writer-lock")
+    found = [path for path in _entries(home.path) if path.name not in harmless]
     if home.setting_file("nats_url").exists() and not home.has_been_supervised():
         # Compose's set-up has generated its secrets, and nothing has used them.
         found = [path for path in found if path.name not in ("token", "run", "servers")]

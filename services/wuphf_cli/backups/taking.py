@@ -37,10 +37,9 @@ def take_backup(home: Home, file: Path) -> Manifest:
     settings, wiki = KeyedSettings.load(home.path), WikiPlace.load(home.path).wiki.resolve()
     if file.exists():
         raise Conflict(f"{file} exists. Choose another name, or name its folder.")
-    if not file.parent.is_dir():
-        raise Invalid(f"There is no folder {file.parent}.")
     if file.is_relative_to(wiki):
         raise Invalid("A backup holds the office's secrets, and inside the wiki it would be committed.")
+    file.parent.mkdir(parents=True, exist_ok=True)
     with _nats_url(home, settings.nats_url) as url:
         settings = settings.model_copy(update={"nats_url": url})
         # A repack, a purge or a restart of the server may cut across one.

@@ -16,21 +16,23 @@ if TYPE_CHECKING:
 
 
 def backup(
-    to: Annotated[Path, typer.Argument(help="A new file, or a folder in which to make one.")],
+    to: Annotated[Path, typer.Argument(help="A new .zip file, or a folder in which to make one.")],
     home: HomeOption = None,
 ) -> None:
     """Copy the wiki, the events, the settings and the secrets into one file. The office may be running."""
+    from rich.filesize import decimal
+
     from wuphf_cli.backups.reaching import unwind_on_sigterm
     from wuphf_cli.backups.taking import take_backup
 
-    if (file := to.expanduser().resolve()).is_dir():
+    if (file := to.expanduser().resolve()).is_dir() or file.suffix.lower() != ".zip":
         file /= f"wuphf-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
     unwind_on_sigterm()
     try:
         manifest = take_backup(Home.at(home), file)
     except OSError as error:
         raise _failure("backup", error) from None
-    print(f"Backed up {_contents(manifest)} to {file} ({file.stat().st_size / 1e6:,.1f} MB).")
+    print(f"Backed up {_contents(manifest)} to {file} ({decimal(file.stat().st_size)}).")
     print("It holds the office's secrets and the owner's token, so keep it private.")
 
 

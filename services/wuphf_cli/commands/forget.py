@@ -11,7 +11,9 @@ from wuphf_bus.settings import WikiPlace
 from wuphf_cli.home import Home, HomeOption
 from wuphf_cli.patience import persistently
 from wuphf_domain.errors import Conflict, Invalid, Unavailable, validated
+from wuphf_domain.office.roster import OWNER
 from wuphf_domain.text import one_line
+from wuphf_domain.wiki.addresses import address_of
 
 if TYPE_CHECKING:
     from wuphf_client import OfficeClient
@@ -21,8 +23,9 @@ _NAMES_STAY = "These names hold it and stay, since records refer to each other b
 
 
 def forget(
-    text: Annotated[
-        str | None, typer.Argument(help="These words, wherever they stand. With -, they are read from stdin.")
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(help="These words, wherever they stand. With -, they are read from stdin."),
     ] = None,
     fact: Annotated[str | None, typer.Option(help="A fact's id, as `wuphf facts` gives it.")] = None,
     path: Annotated[str | None, typer.Option(help="A page, an artifact or another file of the wiki.")] = None,
@@ -34,7 +37,7 @@ def forget(
     """Retract a text, a fact, a file or a message, so that the wiki no longer tells it. Or erase it."""
     from wuphf_domain.forgetting.purges import Target
 
-    if text == "-":
+    if (text := " ".join(words) if words else None) == "-":
         text = sys.stdin.readline().strip()
     target = validated(Target, {"text": text, "fact_id": fact, "path": path, "message_id": message})
     with (office := Home.at(home)).client() as client:
@@ -49,7 +52,9 @@ def _retract(client: "OfficeClient", target: "Target", home: Home) -> None:
     if retracted.commit_sha:
         _show("Retracted:", map(_line, retracted.places))
         wiki = shlex.quote(str(WikiPlace.load(home.path).wiki))
-        print(f"To undo it: git -C {wiki} revert {retracted.commit_sha[:12]}")
+        # A server's account often has no git identity, and a revert without one stops halfway.
+        identity = f"-c user.name={OWNER} -c user.email={address_of(OWNER)}"
+        print(f"To undo it: git -C {wiki} {identity} revert {retracted.commit_sha[:12]} --no-edit")
     else:
         print("The wiki's present files tell nothing of it.")
     print("Chat, tasks and the wiki's history stay as they are. To erase it there too, add --purge.")

@@ -29,12 +29,14 @@ def set_mirror(url: Annotated[str, typer.Argument(help=_URL_HELP)], home: HomeOp
     """Have the office push the wiki there after each commit."""
     from wuphf_git.remotes import Remote
 
+    if not (folder := Home.at(home).path).is_dir():
+        raise Invalid(f"There is no home at {folder}. Name yours with --home, or run `wuphf up` first.")
     chosen = _mirror_at(url)
     try:
         asyncio.run(Remote(chosen).branches())
     except Unavailable as fault:
         raise Unavailable(f"The mirror is not set, since it cannot be read: {fault.message}") from None
-    MirrorFile(Home.at(home).path).write(chosen)
+    MirrorFile(folder).write(chosen)
     print(f"While the office runs, it pushes the wiki to {chosen.shown}. See `wuphf mirror status`.")
 
 

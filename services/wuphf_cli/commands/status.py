@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -10,8 +11,9 @@ import typer
 from wuphf_cli.home import Address, Home, HomeOption
 from wuphf_cli.listening import bus_settings
 from wuphf_cli.options import AsJson
-from wuphf_domain.errors import OfficeError
+from wuphf_domain.errors import OfficeError, Unavailable
 from wuphf_domain.office.controls import Controls
+from wuphf_domain.wiki.mirrors import MirrorState
 
 
 def status(
@@ -28,12 +30,15 @@ def status(
         if ca_file := bus_settings(office).ca_file:
             print(f"export NATS_CA={shlex.quote(str(ca_file))}")
         return
-    processes, controls = office.processes(), Controls()
+    processes, controls, mirror = office.processes(), Controls(), MirrorState()
     try:
         with office.client() as client:
             health, problem = client.status(), None
             if "nats" not in health.down:
                 controls = client.controls()
+            if not health.down:
+                with suppress(Unavailable):
+                    mirror = client.mirror()
     except OfficeError as error:
         health, problem = None, error.message
     if as_json:
@@ -44,6 +49,7 @@ def status(
                     "processes": processes,
                     "bus": _bus_address(office),
                     "paused": list(controls.paused),
+                    "mirror_problem": mirror.problem,
                     **reported,
                 }
             )
@@ -63,6 +69,8 @@ def status(
             print(f"Behind: {part}, by {owed:,}")
     for part, backlog in health.waiting.items():
         print(f"Waiting for a model: {part}, with {backlog.owed:,}. {backlog.waiting_for}")
+    if mirror.problem:
+        print(mirror.describe())
     if health.dead_letters:
         print(f"Dead letters: {health.dead_letters:,}. `wuphf dlq list` shows why.")
     if controls.paused:

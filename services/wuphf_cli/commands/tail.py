@@ -1,5 +1,7 @@
 """`wuphf tail`"""
 
+import asyncio
+import sys
 from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
@@ -42,6 +44,7 @@ def tail(
 
     from wuphf_bus.following import watch
     from wuphf_bus.past import heads, marks_at, oldest_first
+    from wuphf_bus.service import together
     from wuphf_bus.streams import DEAD, LIVE, OFFICE, WIKI
     from wuphf_cli.event_filters import Filters, read_since
     from wuphf_domain.office.steps import AgentSpoke
@@ -64,11 +67,26 @@ def tail(
                 show(event.envelope)
         if follow:
             async with watch(bus, now) as arrivals:
-                while True:
-                    show((await arrivals.get())[1].envelope)
+
+                async def show_each() -> None:
+                    while True:
+                        show((await arrivals.get())[1].envelope)
+
+                await together(show_each(), _tell_of_outages(bus))
 
     with suppress(KeyboardInterrupt):
         on_the_bus(Home.at(home), "tail", listen)
+
+
+async def _tell_of_outages(bus: "Bus") -> None:
+    """A stopped office would otherwise look like a quiet one."""
+    was_connected = True
+    while True:
+        await asyncio.sleep(1)
+        if bus.is_connected != was_connected:
+            was_connected = not was_connected
+            news = "The office is back." if was_connected else "The office is out of reach. Waiting for it."
+            print(news, file=sys.stderr, flush=True)
 
 
 def _readable(envelope: "Envelope") -> str:

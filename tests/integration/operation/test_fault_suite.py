@@ -11,7 +11,7 @@ import pytest
 
 from tests.support import servers
 from tests.support.load import under_load
-from tests.support.office import SERVICES, OutsideServers, running_office
+from tests.support.office import SERVICES, OutsideServers, running_office, unique
 from tests.support.relay import relay_to
 from tests.support.waiting import wait_for
 
@@ -82,6 +82,20 @@ def test_nothing_is_acknowledged_while_the_bus_is_cut_off(outside_servers, tmp_p
                 lost = office.api.post("/messages", json={"channel": "general", "content": "Anyone?"})
                 assert lost.status_code == 503
             load.check_repository()
+
+
+def test_tail_tells_an_outage_from_a_quiet_office(office):
+    command = office.command("tail", "--all")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, env=office.environment, **pipes) as tail:
+        try:
+            office.say("general", marker := unique("quiet"))
+            assert any(marker in line for line in tail.stdout)
+            with office.paused("nats"):
+                assert any("out of reach" in line for line in tail.stdout)
+            assert any("is back" in line for line in tail.stdout)
+        finally:
+            tail.terminate()
 
 
 def test_the_offices_own_stores_are_killed(tmp_path, chance):

@@ -17,6 +17,8 @@ const UNITS = {
     inFull: (count: number) => `${compact(count)} unpriced tokens`,
   },
 };
+// A budget over this many times the highest day is left out, since it would flatten every bar.
+const NEAR = 10;
 const SHORT_DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
 
 /** One budget's last days, as a chart and as figures. */
@@ -87,7 +89,7 @@ function Chart({ days, unit, limit }: { days: DaySpent[]; unit: Unit; limit: num
       <Bar dataKey={unit} fill="var(--accent)" radius={[3, 3, 0, 0]} isAnimationActive={false} />
       <ReferenceLine
         y={limit}
-        ifOverflow="extendDomain"
+        ifOverflow={days.some((spent) => spent[unit] * NEAR >= limit) ? "extendDomain" : "discard"}
         stroke="var(--danger)"
         strokeDasharray="5 4"
         label={{
