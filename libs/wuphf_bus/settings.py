@@ -22,10 +22,11 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from wuphf_domain.errors import Invalid
 
 SETTINGS_FOLDER = Path("run", "settings")
+MAIN_HOME = Path("~/.wuphf")
 
 
 def default_home() -> Path:
-    return Path(os.environ.get("WUPHF_HOME") or "~/.wuphf").expanduser()
+    return Path(os.environ.get("WUPHF_HOME") or MAIN_HOME).expanduser()
 
 
 class Settings(BaseSettings):

@@ -1,7 +1,8 @@
 """The entry point: it names the commands, and turns a failure into one plain sentence."""
 
+import os
 import sys
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Annotated
 
 import typer
@@ -36,11 +37,13 @@ from wuphf_cli.commands.trace import trace
 from wuphf_cli.commands.turns import benchmark, log, usage
 from wuphf_cli.commands.up import up
 from wuphf_cli.commands.wiki import wiki
+from wuphf_cli.commands.workspace import shred, workspace
 from wuphf_cli.fetching import FetchFailed
-from wuphf_domain.errors import OfficeError
+from wuphf_cli.workspaces.registry import read_registry
+from wuphf_domain.errors import Invalid, OfficeError
 from wuphf_domain.office.config import THE_LEAD
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(pretty_exceptions_enable=False)
 app.command()(up)
 app.command()(init)
 app.command()(link)
@@ -78,9 +81,11 @@ app.command()(restore)
 app.add_typer(mirror, name="mirror")
 app.add_typer(service, name="service")
 app.command()(forget)
+app.add_typer(workspace, name="workspace")
+app.command()(shred)
 app.command(hidden=True)(compose_setup)
 
-_OWN_FLAGS = ("--help", "--version")
+_OWN_FLAGS = ("--help", "--version", "--install-completion", "--show-completion")
 
 
 def _print_version(asked: bool) -> None:
@@ -96,8 +101,29 @@ def wuphf(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
+    in_workspace: Annotated[
+        str | None, typer.Option("--workspace", metavar="NAME", help="Run the command in this workspace.")
+    ] = None,
 ) -> None:
     """An open office for AI agents, with a shared brain in git."""
+    if in_workspace is not None:
+        # Where each command's --home takes its default from.
+        os.environ["WUPHF_HOME"] = str(read_registry().named(in_workspace).home)
+
+
+def split_workspace(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """`--workspace` may stand anywhere, and typer wants it before the command."""
+    flags = [word.partition("=")[0] for word in takewhile(lambda word: word != "--", arguments)]
+    if "--workspace" not in flags:
+        return [], arguments
+    if "--home" in flags:
+        raise Invalid("Give either --workspace or --home.")
+    start = flags.index("--workspace")
+    if (end := start + (1 if "=" in arguments[start] else 2)) > len(arguments):
+        raise Invalid("--workspace takes a name from `wuphf workspace list`.")
+    if (rest := arguments[:start] + arguments[end:])[:1] == ["workspace"]:
+        raise Invalid("Name the workspace after the command, as in `wuphf workspace pause NAME`.")
+    return arguments[start:end], rest
 
 
 def with_command(arguments: list[str]) -> list[str]:
@@ -117,7 +143,8 @@ def with_values(arguments: list[str]) -> list[str]:
 
 def main() -> None:
     try:
-        app(with_values(with_command(sys.argv[1:])), prog_name="wuphf")
+        selection, arguments = split_workspace(sys.argv[1:])
+        app([*selection, *with_values(with_command(arguments))], prog_name="wuphf")
     except (OfficeError, FetchFailed) as error:
         sys.exit(str(error))
     except OSError as error:

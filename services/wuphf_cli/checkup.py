@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from wuphf_cli.choices import DEFAULT_WEB_PORT, last_config
+from wuphf_cli.choices import last_config
 from wuphf_cli.home import Address, Home
 from wuphf_cli.office import BROKER, SERVERS
 from wuphf_cli.ports import claim_web_port
 from wuphf_cli.servers.unprivileged import server_account
+from wuphf_cli.workspaces.registry import web_port_of
 from wuphf_domain.errors import OfficeError, Unavailable
 from wuphf_domain.operations import VECTORS, Health, ModelState
 from wuphf_providers import choose
@@ -78,7 +79,7 @@ def _office(home: Home) -> Iterator[Finding]:
 
 
 def _stopped_office(home: Home) -> Iterator[Finding]:
-    claim_web_port(Address.load(home.path).web_port or DEFAULT_WEB_PORT)
+    claim_web_port(Address.load(home.path).web_port or web_port_of(home.path))
     if not all(kind.outside_url for kind in SERVERS):
         server_account()
     yield Finding("office", "Not running: `wuphf up` starts it.")

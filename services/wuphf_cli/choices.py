@@ -12,7 +12,6 @@ from wuphf_config.pack_files import find_pack, load_pack
 from wuphf_domain.office.config import Config, checked, values_in
 from wuphf_domain.office.packs import NO_PACK
 
-DEFAULT_WEB_PORT = 7891
 # The settings that have a flag.
 FLAGS = ("pack", "provider", "collab", "one_on_one", "opus_ceo", "unsafe", "memory_backend")
 

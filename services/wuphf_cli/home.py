@@ -11,20 +11,24 @@ from typing import TYPE_CHECKING, Annotated, Self
 import typer
 from filelock import FileLock, Timeout
 
-from wuphf_bus.settings import SETTINGS_FOLDER, Settings, default_home
+from wuphf_bus.settings import SETTINGS_FOLDER, Settings
 from wuphf_cli.supervision.processes import Family, Ledger, ProcessId, end_all
 from wuphf_cli.supervision.supervisor import SUPERVISOR_PATIENCE
+from wuphf_cli.workspaces.registry import read_registry
 from wuphf_config.files import make_private_folder, write_private
 from wuphf_domain.errors import Conflict, Unavailable
 
 if TYPE_CHECKING:
     from wuphf_client import OfficeClient
 
-_SUPERVISOR = "supervisor"
+# The two kinds of supervisor.
+_SHARED, _OWNERS = "shared", "owner's"
 
 HomeOption = Annotated[
     Path | None,
-    typer.Option("--home", envvar="WUPHF_HOME", show_default="~/.wuphf", help="The office's folder."),
+    typer.Option(
+        "--home", envvar="WUPHF_HOME", show_default="the current workspace's", help="The office's folder."
+    ),
 ]
 
 
@@ -47,7 +51,8 @@ class Home:
 
     @classmethod
     def at(cls, path: Path | None) -> Self:
-        return cls((path or default_home()).expanduser().resolve())
+        named = path or os.environ.get("WUPHF_HOME") or read_registry().named(None).home
+        return cls(Path(named).expanduser().resolve())
 
     @property
     def token_file(self) -> Path:
@@ -100,12 +105,12 @@ class Home:
                         f"An office is already running in {self.path}: "
                         "open it with `wuphf link`, or choose another --home."
                     ) from None
-                if shared and (own := ProcessId.of(os.getpid())):
-                    self._shared_ledger.write({_SUPERVISOR: Family(own)})
+                if own := ProcessId.of(os.getpid()):
+                    self._supervisors.write({_SHARED if shared else _OWNERS: Family(own)})
             yield
 
     def shared_supervisor(self) -> ProcessId | None:
-        family = self._shared_ledger.read().get(_SUPERVISOR)
+        family = self._supervisors.read().get(_SHARED)
         return family.head if family and family.head.is_alive() else None
 
     def stop_shared(self) -> bool:
@@ -113,6 +118,12 @@ class Home:
         if supervisor := self.shared_supervisor():
             end_all({supervisor: signal.SIGTERM}, SUPERVISOR_PATIENCE)
         return supervisor is not None
+
+    def stop(self) -> bool:
+        """As `stop_shared`, whoever started it."""
+        living = [family.head for family in self._supervisors.read().values() if family.head.is_alive()]
+        end_all(dict.fromkeys(living, signal.SIGTERM), SUPERVISOR_PATIENCE)
+        return bool(living)
 
     def is_run_elsewhere(self) -> bool:
         """As under Compose: the office has an address, though no supervisor has ever run here."""
@@ -164,8 +175,8 @@ class Home:
         return self.path / "run" / "supervisor.lock"
 
     @property
-    def _shared_ledger(self) -> Ledger:
-        return Ledger(self.path / "run" / "shared.json")
+    def _supervisors(self) -> Ledger:
+        return Ledger(self.path / "run" / "supervisor.json")
 
     def _gate(self, seconds: float = -1) -> FileLock:
         """Held to take or to try the supervisor's lock, so that no one slips in while it changes hands."""

@@ -12,6 +12,17 @@ from wuphf_domain.text import decode
 Query = TypeVar("Query", bound=BaseModel)
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+WebPort = Annotated[
+    int | None,
+    typer.Option(
+        envvar="WUPHF_WEB_PORT",
+        min=1,
+        max=65535,
+        metavar="PORT",
+        show_default="7891, or the workspace's",
+        help="The web page's port.",
+    ),
+]
 AsOf = Annotated[str | None, typer.Option(metavar="DATE", help="What held then.")]
 
 

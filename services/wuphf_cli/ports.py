@@ -7,6 +7,7 @@ import socket
 from wuphf_domain.errors import Conflict, Invalid
 
 LOOPBACK = "127.0.0.1"
+DEFAULT_WEB_PORT = 7891
 
 # Below the range of outgoing connections, one of which could take a server's port while it restarts.
 _INNER_PORTS = range(20_000, 32_000)

@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
 
+from wuphf_bus.settings import MAIN_HOME
 from wuphf_cli.home import Home
 from wuphf_cli.supervision.supervisor import SUPERVISOR_PATIENCE
 from wuphf_cli.units import Launch, launchd_plist, systemd_unit
@@ -131,7 +132,7 @@ class Launchd(Manager):
 
 def manager_of(home: Home) -> Manager:
     """Each home has a service of its own."""
-    is_default = home == Home.at(Path("~/.wuphf"))
+    is_default = home == Home.at(MAIN_HOME)
     name = "wuphf" if is_default else f"wuphf-{derive_id(os.fsencode(home.path).hex())[:8]}"
     if shutil.which("launchctl"):
         return Launchd(name)

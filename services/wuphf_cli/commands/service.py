@@ -7,11 +7,14 @@ from typing import Annotated
 import typer
 
 from wuphf_bus.live_config import flags_of
-from wuphf_cli.choices import DEFAULT_WEB_PORT, Choices, Provider
+from wuphf_cli.choices import Choices, Provider
 from wuphf_cli.home import Address, Home, HomeOption
+from wuphf_cli.options import WebPort
 from wuphf_cli.ports import claim_web_port
 from wuphf_cli.service_managers import RUNNING, manager_of
 from wuphf_cli.units import Launch
+from wuphf_cli.workspaces.registry import web_port_of
+from wuphf_cli.workspaces.running import check_shares_nothing
 from wuphf_config.document import ConfigFile
 from wuphf_config.files import make_private_folder
 from wuphf_domain.errors import Conflict, Invalid, NotFound, Unavailable
@@ -25,10 +28,7 @@ _KEYS = ("ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN", "OPENAI_API_KEY", "OPEN
 @service.command()
 def install(
     home: HomeOption = None,
-    web_port: Annotated[
-        int,
-        typer.Option(envvar="WUPHF_WEB_PORT", min=1, max=65535, metavar="PORT", help="The web page's port."),
-    ] = DEFAULT_WEB_PORT,
+    web_port: WebPort = None,
     provider: Annotated[
         Provider | None, typer.Option(show_default="that of the last start", help="What runs the agents.")
     ] = None,
@@ -38,7 +38,8 @@ def install(
     ] = None,
 ) -> None:
     """Start the office now, at each login, and whenever it stops. Installing again replaces the service."""
-    office = Home.at(home)
+    check_shares_nothing(office := Home.at(home))
+    web_port = web_port or web_port_of(office.path)
     manager, environment = manager_of(office), _environment(env or [])
     chosen = provider or flags_of(office.path).get("llm_provider")
     Choices(web_port).check(office.path)

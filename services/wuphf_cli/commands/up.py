@@ -8,17 +8,17 @@ from typing import Annotated
 
 import typer
 
-from wuphf_cli.choices import DEFAULT_WEB_PORT, Choices, Provider
+from wuphf_cli.choices import Choices, Provider
 from wuphf_cli.home import Home, HomeOption
+from wuphf_cli.options import WebPort
+from wuphf_cli.workspaces.registry import web_port_of
+from wuphf_cli.workspaces.running import check_shares_nothing
 from wuphf_config.pack_files import chosen_pack
 
 
 def up(
     home: HomeOption = None,
-    web_port: Annotated[
-        int,
-        typer.Option(envvar="WUPHF_WEB_PORT", min=1, max=65535, metavar="PORT", help="The web page's port."),
-    ] = DEFAULT_WEB_PORT,
+    web_port: WebPort = None,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
     pack: Annotated[
         str | None,
@@ -51,7 +51,8 @@ def up(
     """Run an office until Ctrl-C. Bare `wuphf` does the same."""
     from wuphf_cli.office import run_office, say
 
-    office = Home.at(home)
+    check_shares_nothing(office := Home.at(home))
+    web_port = web_port or web_port_of(office.path)
 
     def announce() -> None:
         link = office.sign_in_link()

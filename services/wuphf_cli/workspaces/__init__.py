@@ -1,0 +1,1 @@
+"""Offices side by side, each known by a name."""

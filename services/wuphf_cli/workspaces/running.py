@@ -1,0 +1,73 @@
+"""Starting an office in the background, and stopping it."""
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+
+from wuphf_bus.live_config import flags_of
+from wuphf_cli.home import Home
+from wuphf_cli.service_managers import manager_of
+from wuphf_cli.supervision.logs import Log
+from wuphf_cli.supervision.supervisor import end_leftovers
+from wuphf_cli.workspaces.registry import MAIN, read_registry
+from wuphf_domain.errors import Conflict, Invalid, OfficeError, Unavailable
+from wuphf_domain.text import decode, one_line
+
+# Each names a store that every workspace which is started from this shell would use.
+_STORES = ("WUPHF_NATS_URL", "WUPHF_POSTGRES_URL", "WUPHF_OPENSEARCH_URL", "WUPHF_WIKI_DIR")
+_LOOK_SECONDS = 0.2
+
+
+def check_shares_nothing(home: Home) -> None:
+    shared = next(filter(os.environ.get, _STORES), None)
+    if shared and (workspace := read_registry().at(home.path)) and workspace.name != MAIN:
+        raise Invalid(f"The workspace {workspace.name} keeps its own data, so unset {shared} to start it.")
+
+
+def start_in_background(home: Home) -> None:
+    """Returns once it takes requests."""
+    _check_ours_to_run(home)
+    # That of the last start, so that the office's text goes to no other model.
+    provider = flags_of(home.path).get("llm_provider")
+    flags = ["--no-open", f"--home={home.path}", *([f"--provider={provider}"] if provider else [])]
+    (log := Log(home.logs / "background.log")).trim()
+    with log.open() as output:
+        supervisor = subprocess.Popen(
+            [sys.executable, "-P", "-u", "-m", "wuphf_cli", "up", *flags],
+            # One that is set for the main office would have two contend for a port.
+            env={name: value for name, value in os.environ.items() if name != "WUPHF_WEB_PORT"},
+            cwd="/",
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    while not _answers(home):
+        with suppress(subprocess.TimeoutExpired):
+            supervisor.wait(_LOOK_SECONDS)
+            last_words = decode(log.path.read_bytes()).rstrip().rpartition("\n")[2]
+            raise OfficeError(f"The office could not start. {one_line(last_words, 400)}")
+
+
+def stop(home: Home) -> bool:
+    """With whether anything of it ran."""
+    _check_ours_to_run(home)
+    return home.stop() | bool(end_leftovers(home.ledger))
+
+
+def _answers(home: Home) -> bool:
+    # Until the last of them has been started, the address may be the last office's.
+    if home.shared_supervisor() or "wiki-writer" not in home.processes():
+        return False
+    with suppress(Unavailable), home.client() as client:
+        return "nats" not in client.status().down
+    return False
+
+
+def _check_ours_to_run(home: Home) -> None:
+    if home.is_run_elsewhere():
+        raise Conflict(f"The office in {home.path} is run by Compose, so use `docker compose`.")
+    with suppress(Unavailable):
+        if manager_of(home).file.exists():
+            raise Conflict(f"A service runs the office in {home.path}. See `wuphf service uninstall`.")
