@@ -1,31 +1,35 @@
 """The routes of skills, playbooks, learnings and insights."""
 
-from typing import Any
-
-from wuphf_client.connection import Connection
+from wuphf_client.calls import Call, get, post
+from wuphf_client.connection import Endpoint
 from wuphf_domain.learning.adding import Install
 from wuphf_domain.learning.insights import Insight
-from wuphf_domain.learning.learnings import Learning, LearningQuery, Learnings, NewLearning
+from wuphf_domain.learning.learnings import Learning, LearningQuery, NewLearning
 from wuphf_domain.learning.places import skill_name
 from wuphf_domain.learning.rounds import RoundReport
 from wuphf_domain.learning.runs import RunReport
-from wuphf_domain.learning.skills import Bundle, Skill, SkillDetail, Skills
+from wuphf_domain.learning.skills import Bundle, Skill, SkillDetail
 from wuphf_domain.learning.standing import Decision
 
 
-class LearningCalls(Connection):
-    def skills(self) -> list[Skill]:
-        return Skills.model_validate(self._get("/skills").json()).skills
+class LearningCalls:
+    @Endpoint
+    def skills(self) -> Call[list[Skill]]:
+        return get("/skills").giving(list[Skill], at="skills")
 
-    def skill(self, name: str) -> SkillDetail:
-        return SkillDetail.model_validate(self._get(_route(name)).json())
+    @Endpoint
+    def skill(self, name: str) -> Call[SkillDetail]:
+        return get(_route(name)).giving(SkillDetail)
 
-    def export_skill(self, name: str) -> Bundle:
-        return Bundle.model_validate(self._get(f"{_route(name)}/export").json())
+    @Endpoint
+    def export_skill(self, name: str) -> Call[Bundle]:
+        return get(f"{_route(name)}/export").giving(Bundle)
 
-    def install_skill(self, install: Install, *, key: str | None = None) -> Skill:
-        return _skill(self._post("/skills/install", install.model_dump(mode="json"), key))
+    @Endpoint
+    def install_skill(self, install: Install, *, key: str | None = None) -> Call[Skill]:
+        return post("/skills/install", install.model_dump(mode="json"), key).giving(Skill, at="skill")
 
+    @Endpoint
     def decide_on_skill(
         self,
         name: str,
@@ -34,40 +38,46 @@ class LearningCalls(Connection):
         digest: str | None = None,
         reason: str = "",
         key: str | None = None,
-    ) -> Skill:
-        return _skill(self._post(f"{_route(name)}/{decision}", {"digest": digest, "reason": reason}, key))
+    ) -> Call[Skill]:
+        body = {"digest": digest, "reason": reason}
+        return post(f"{_route(name)}/{decision}", body, key).giving(Skill, at="skill")
 
-    def note_published(self, name: str, url: str) -> Skill:
-        return _skill(self._post(f"{_route(name)}/published", {"url": url}))
+    @Endpoint
+    def note_published(self, name: str, url: str) -> Call[Skill]:
+        return post(f"{_route(name)}/published", {"url": url}).giving(Skill, at="skill")
 
-    def scan_for_skills(self) -> RoundReport:
-        return RoundReport.model_validate(self._post("/skills/scan", {}))
+    @Endpoint
+    def scan_for_skills(self) -> Call[RoundReport]:
+        return post("/skills/scan", {}).giving(RoundReport)
 
-    def record_run(self, report: RunReport, *, key: str | None = None) -> str:
-        return str(self._post("/playbook/execution", report.model_dump(), key)["execution_id"])
+    @Endpoint
+    def record_run(self, report: RunReport, *, key: str | None = None) -> Call[str]:
+        return post("/playbook/execution", report.model_dump(), key).giving(str, at="execution_id")
 
-    def want_lessons(self, name: str) -> None:
-        self._post("/playbook/synthesize", {"slug": name})
+    @Endpoint
+    def want_lessons(self, name: str) -> Call[None]:
+        return post("/playbook/synthesize", {"slug": name}).giving_nothing()
 
-    def learnings(self, query: LearningQuery) -> list[Learning]:
-        return Learnings.model_validate(self._get("/learning/search", query.model_dump()).json()).learnings
+    @Endpoint
+    def learnings(self, query: LearningQuery) -> Call[list[Learning]]:
+        return get("/learning/search", query.model_dump()).giving(list[Learning], at="learnings")
 
-    def record_learning(self, learning: NewLearning, *, key: str | None = None) -> str:
-        return str(self._post("/learning/record", learning.model_dump(), key)["id"])
+    @Endpoint
+    def record_learning(self, learning: NewLearning, *, key: str | None = None) -> Call[str]:
+        return post("/learning/record", learning.model_dump(), key).giving(str, at="id")
 
-    def retract_learning(self, learning_id: str, *, key: str | None = None) -> None:
-        self._post("/learning/retract", {"id": learning_id}, key)
+    @Endpoint
+    def retract_learning(self, learning_id: str, *, key: str | None = None) -> Call[None]:
+        return post("/learning/retract", {"id": learning_id}, key).giving_nothing()
 
-    def insights(self) -> list[Insight]:
-        return list(map(Insight.model_validate, self._get("/insights").json()["insights"]))
+    @Endpoint
+    def insights(self) -> Call[list[Insight]]:
+        return get("/insights").giving(list[Insight], at="insights")
 
-    def consolidate(self) -> RoundReport:
-        return RoundReport.model_validate(self._post("/insights/consolidate", {}))
+    @Endpoint
+    def consolidate(self) -> Call[RoundReport]:
+        return post("/insights/consolidate", {}).giving(RoundReport)
 
 
 def _route(name: str) -> str:
     return f"/skills/{skill_name(name)}"
-
-
-def _skill(answer: Any) -> Skill:
-    return Skill.model_validate(answer["skill"])

@@ -1,11 +1,12 @@
-"""The routes of the team and its work."""
+"""The routes of the team, its chat and its work."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
-from urllib.parse import quote
 
-from wuphf_client.connection import Connection
+from wuphf_client.calls import Call, get, post, request, segment
+from wuphf_client.connection import Endpoint
 from wuphf_domain.office.controls import Controls
+from wuphf_domain.office.messages import Message
 from wuphf_domain.office.spending import UsageReport
 from wuphf_domain.office.turn_log import LoggedTurn
 from wuphf_domain.work.coding import Changes, Inspected, Pruned, Repo
@@ -14,16 +15,32 @@ from wuphf_domain.work.requests import Request
 from wuphf_domain.work.tasks import Move, Task
 
 
-class TeamCalls(Connection):
-    def config(self) -> dict[str, Any]:
-        return dict(self._get("/config").json())
+class TeamCalls:
+    @Endpoint
+    def post_message(
+        self, channel: str, content: str, *, reply_to: int | None = None, key: str | None = None
+    ) -> Call[int]:
+        message = {"channel": channel, "content": content, "reply_to": reply_to}
+        return post("/messages", message, key).giving(int, at="id")
 
-    def configure(self, changes: Mapping[str, Any]) -> dict[str, Any]:
-        return dict(self._post("/config", changes))
+    @Endpoint
+    def messages(self, channel: str, *, limit: int = 50, since_id: int | None = None) -> Call[list[Message]]:
+        query = {"channel": channel, "limit": limit, "since_id": since_id}
+        return get("/messages", query).giving(list[Message], at="messages")
 
-    def controls(self) -> Controls:
-        return Controls.model_validate(self._get("/controls").json())
+    @Endpoint
+    def config(self) -> Call[dict[str, Any]]:
+        return get("/config").giving(dict[str, Any])
 
+    @Endpoint
+    def configure(self, changes: Mapping[str, Any]) -> Call[dict[str, Any]]:
+        return post("/config", changes).giving(dict[str, Any])
+
+    @Endpoint
+    def controls(self) -> Call[Controls]:
+        return get("/controls").giving(Controls)
+
+    @Endpoint
     def open_tasks(
         self,
         drafts: Sequence[Draft],
@@ -31,74 +48,80 @@ class TeamCalls(Connection):
         channel: str = "general",
         needs_review: bool = False,
         key: str | None = None,
-    ) -> list[Task]:
+    ) -> Call[list[Task]]:
         plan = {
             "channel": channel,
             "needs_review": needs_review,
             "tasks": [each.model_dump() for each in drafts],
         }
-        return list(map(Task.model_validate, self._post("/tasks/plan", plan, key)["tasks"]))
+        return post("/tasks/plan", plan, key).giving(list[Task], at="tasks")
 
-    def tasks(self, *, include_done: bool = False) -> list[Task]:
-        return list(
-            map(Task.model_validate, self._get("/tasks", {"include_done": include_done}).json()["tasks"])
-        )
+    @Endpoint
+    def tasks(self, *, include_done: bool = False) -> Call[list[Task]]:
+        return get("/tasks", {"include_done": include_done}).giving(list[Task], at="tasks")
 
-    def task(self, task_id: str) -> Task:
-        return Task.model_validate(self._get(f"/tasks/{_segment(task_id)}").json()["task"])
+    @Endpoint
+    def task(self, task_id: str) -> Call[Task]:
+        return get(f"/tasks/{segment(task_id)}").giving(Task, at="task")
 
+    @Endpoint
     def move_task(
         self, task_id: str, move: Move, *, note: str = "", owner: str | None = None, key: str | None = None
-    ) -> Task:
+    ) -> Call[Task]:
         change = {"action": move, "id": task_id, "note": note, "owner": owner}
-        return Task.model_validate(self._post("/tasks", change, key)["task"])
+        return post("/tasks", change, key).giving(Task, at="task")
 
-    def diff(self, task_id: str) -> Changes:
-        return Changes.model_validate(self._get(f"/tasks/{_segment(task_id)}/diff").json())
+    @Endpoint
+    def diff(self, task_id: str) -> Call[Changes]:
+        return get(f"/tasks/{segment(task_id)}/diff").giving(Changes)
 
-    def merge(self, task_id: str) -> Task:
-        return Task.model_validate(self._post(f"/tasks/{_segment(task_id)}/merge", {})["task"])
+    @Endpoint
+    def merge(self, task_id: str) -> Call[Task]:
+        return post(f"/tasks/{segment(task_id)}/merge", {}).giving(Task, at="task")
 
-    def pull_request(self, task_id: str) -> Task:
-        return Task.model_validate(self._post(f"/tasks/{_segment(task_id)}/pull-request", {})["task"])
+    @Endpoint
+    def pull_request(self, task_id: str) -> Call[Task]:
+        return post(f"/tasks/{segment(task_id)}/pull-request", {}).giving(Task, at="task")
 
-    def pending_requests(self) -> list[Request]:
-        return list(map(Request.model_validate, self._get("/requests").json()["pending"]))
+    @Endpoint
+    def pending_requests(self) -> Call[list[Request]]:
+        return get("/requests").giving(list[Request], at="pending")
 
+    @Endpoint
     def answer(
         self, request_id: str, choice: str | None, text: str = "", *, key: str | None = None
-    ) -> Request:
+    ) -> Call[Request]:
         answer = {"id": request_id, "choice_id": choice, "custom_text": text}
-        return Request.model_validate(self._post("/requests/answer", answer, key)["request"])
+        return post("/requests/answer", answer, key).giving(Request, at="request")
 
-    def cancel_request(self, request_id: str) -> Request:
-        return Request.model_validate(
-            self._post("/requests", {"action": "cancel", "id": request_id})["request"]
-        )
+    @Endpoint
+    def cancel_request(self, request_id: str) -> Call[Request]:
+        return post("/requests", {"action": "cancel", "id": request_id}).giving(Request, at="request")
 
-    def repos(self) -> list[Repo]:
-        return list(map(Repo.model_validate, self._get("/repos").json()["repos"]))
+    @Endpoint
+    def repos(self) -> Call[list[Repo]]:
+        return get("/repos").giving(list[Repo], at="repos")
 
-    def add_repo(self, repo: Repo) -> Inspected:
-        return Inspected.model_validate(self._post("/repos", repo.model_dump()))
+    @Endpoint
+    def add_repo(self, repo: Repo) -> Call[Inspected]:
+        return post("/repos", repo.model_dump()).giving(Inspected)
 
-    def remove_repo(self, name: str) -> Repo:
-        return Repo.model_validate(
-            self._send(self._http.build_request("DELETE", f"/repos/{_segment(name)}")).json()
-        )
+    @Endpoint
+    def remove_repo(self, name: str) -> Call[Repo]:
+        return request("DELETE", f"/repos/{segment(name)}").giving(Repo)
 
-    def prune(self) -> Pruned:
-        return Pruned.model_validate(self._post("/repos/prune", {}))
+    @Endpoint
+    def prune(self) -> Call[Pruned]:
+        return post("/repos/prune", {}).giving(Pruned)
 
+    @Endpoint
     def turns(
         self, *, agent: str | None = None, task: str | None = None, limit: int = 20
-    ) -> list[LoggedTurn]:
-        found = self._get("/turns", {"agent": agent, "task": task, "limit": limit})
-        return list(map(LoggedTurn.model_validate, found.json()["turns"]))
+    ) -> Call[list[LoggedTurn]]:
+        return get("/turns", {"agent": agent, "task": task, "limit": limit}).giving(
+            list[LoggedTurn], at="turns"
+        )
 
-    def usage(self) -> UsageReport:
-        return UsageReport.model_validate(self._get("/usage").json())
-
-
-def _segment(name: str) -> str:
-    return quote(name, safe="")
+    @Endpoint
+    def usage(self) -> Call[UsageReport]:
+        return get("/usage").giving(UsageReport)

@@ -11,6 +11,7 @@ import { channelLabel, dmAgent, OWNER, useRoster } from "../office/roster";
 import { openPalette, PALETTE_KEYS } from "../palette/Palette";
 import { channelUrl, INBOX_URL } from "../routes";
 import { IconButton, IconLink } from "../ui/Button";
+import { PRODUCT } from "../ui/brand";
 import logo from "../ui/logo.svg";
 import styles from "./Sidebar.module.css";
 import { DAILY_SCREENS, UPKEEP_SCREENS } from "./screens";
@@ -113,7 +114,7 @@ export function Sidebar({ onNavigate, action }: { onNavigate?: () => void; actio
 export function Brand() {
   return (
     <span className={styles.brand}>
-      <img src={logo} alt="" width={26} height={26} /> WUPHF
+      <img src={logo} alt="" width={26} height={26} /> {PRODUCT}
     </span>
   );
 }

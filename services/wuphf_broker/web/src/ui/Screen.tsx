@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { PRODUCT } from "./brand";
 import styles from "./Screen.module.css";
 
 type ScreenProps = {
@@ -16,7 +17,7 @@ type ScreenProps = {
 export function Screen({ title, icon: Icon, header, actions, children }: ScreenProps) {
   return (
     <>
-      <title>{`${title} · WUPHF`}</title>
+      <title>{`${title} · ${PRODUCT}`}</title>
       <header className={styles.header}>
         {header ?? (
           <>

@@ -6,6 +6,7 @@ import { useLiveOffice } from "../live/useLiveOffice";
 import { ThemeSwitch } from "../shell/ThemeSwitch";
 import { Problem } from "../ui/Badge";
 import { Button } from "../ui/Button";
+import { PRODUCT } from "../ui/brand";
 import logo from "../ui/logo.svg";
 import { CompanyStep } from "./CompanyStep";
 import { MessageStep } from "./MessageStep";
@@ -63,10 +64,10 @@ export function WelcomeScreen() {
 
   return (
     <div className={styles.welcome}>
-      <title>{`${step.title} · WUPHF`}</title>
+      <title>{`${step.title} · ${PRODUCT}`}</title>
       <header className={styles.rail}>
         <span className={styles.brand}>
-          <img src={logo} alt="" width={32} height={32} /> WUPHF
+          <img src={logo} alt="" width={32} height={32} /> {PRODUCT}
         </span>
         <p className={styles.pitch}>An open office for AI agents, with a shared brain.</p>
         <ol className={styles.steps} aria-label="Steps">
