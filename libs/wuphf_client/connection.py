@@ -1,6 +1,6 @@
 """Making a call, blocking or not, and turning a failure into an `OfficeError`."""
 
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from types import MethodType
@@ -32,6 +32,14 @@ class Connection:
             response = self._http.request(call.method, call.route, **call.options)
         return call.read(_successful(response, self._base_url))
 
+    def events(self, *, after: str | None = None) -> Iterator[httpx2.ServerSentEvent]:
+        """`ready`, then what happens, until the connection ends. Resume `after` the last id."""
+        with _reaching(self._base_url), self._http.sse("/events", headers=_resuming(after)) as stream:
+            if not stream.response.is_success:
+                stream.response.read()
+            _successful(stream.response, self._base_url)
+            yield from stream
+
 
 class AsyncConnection:
     def __init__(self, base_url: str, token: str) -> None:
@@ -48,6 +56,16 @@ class AsyncConnection:
         with _reaching(self._base_url):
             response = await self._http.request(call.method, call.route, **call.options)
         return call.read(_successful(response, self._base_url))
+
+    async def events(self, *, after: str | None = None) -> AsyncIterator[httpx2.ServerSentEvent]:
+        """As `OfficeClient.events`."""
+        with _reaching(self._base_url):
+            async with self._http.sse("/events", headers=_resuming(after)) as stream:
+                if not stream.response.is_success:
+                    await stream.response.aread()
+                _successful(stream.response, self._base_url)
+                async for event in stream:
+                    yield event
 
 
 class Endpoint(Generic[P, T]):
@@ -76,6 +94,10 @@ def _settings(base_url: str, token: str) -> dict[str, Any]:
         # A proxy named in the environment must not be handed the token.
         "trust_env": False,
     }
+
+
+def _resuming(after: str | None) -> dict[str, str]:
+    return {"Last-Event-ID": after} if after else {}
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from wuphf_client.calls import Call, get, post, request, segment
 from wuphf_client.connection import Endpoint
 from wuphf_domain.office.controls import Controls
 from wuphf_domain.office.messages import Message
+from wuphf_domain.office.roster import Channel, Member
 from wuphf_domain.office.spending import UsageReport
 from wuphf_domain.office.turn_log import LoggedTurn
 from wuphf_domain.work.coding import Changes, Inspected, Pruned, Repo
@@ -17,6 +18,14 @@ from wuphf_domain.work.tasks import Move, Task
 
 class TeamCalls:
     @Endpoint
+    def members(self) -> Call[list[Member]]:
+        return get("/office-members").giving(list[Member], at="members")
+
+    @Endpoint
+    def channels(self) -> Call[list[Channel]]:
+        return get("/channels").giving(list[Channel], at="channels")
+
+    @Endpoint
     def post_message(
         self, channel: str, content: str, *, reply_to: int | None = None, key: str | None = None
     ) -> Call[int]:
@@ -24,8 +33,10 @@ class TeamCalls:
         return post("/messages", message, key).giving(int, at="id")
 
     @Endpoint
-    def messages(self, channel: str, *, limit: int = 50, since_id: int | None = None) -> Call[list[Message]]:
-        query = {"channel": channel, "limit": limit, "since_id": since_id}
+    def messages(
+        self, channel: str, *, limit: int = 50, since_id: int | None = None, before_id: int | None = None
+    ) -> Call[list[Message]]:
+        query = {"channel": channel, "limit": limit, "since_id": since_id, "before_id": before_id}
         return get("/messages", query).giving(list[Message], at="messages")
 
     @Endpoint

@@ -9,6 +9,7 @@ import typer
 
 from wuphf_cli.commands.asyncapi import asyncapi
 from wuphf_cli.commands.backup import backup, restore
+from wuphf_cli.commands.chat import chat
 from wuphf_cli.commands.compose_setup import compose_setup
 from wuphf_cli.commands.demo import demo
 from wuphf_cli.commands.dlq import dlq
@@ -47,6 +48,7 @@ app = typer.Typer(pretty_exceptions_enable=False)
 app.command()(up)
 app.command()(init)
 app.command()(link)
+app.command()(chat)
 app.command()(status)
 app.command()(doctor)
 app.add_typer(config, name="config")
@@ -128,6 +130,8 @@ def split_workspace(arguments: list[str]) -> tuple[list[str], list[str]]:
 
 def with_command(arguments: list[str]) -> list[str]:
     """Bare `wuphf`, with or without flags, means `wuphf up`."""
+    if arguments[:1] == ["--legacy-tui"]:
+        return ["chat", *arguments[1:]]
     if arguments and (arguments[0] in _OWN_FLAGS or not arguments[0].startswith("-")):
         return arguments
     return ["up", *arguments]

@@ -1,0 +1,193 @@
+"""Channels, one's messages and a composer, kept in step with the office's events."""
+
+import asyncio
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import ClassVar
+
+from textual import on
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Footer, OptionList, Static
+from textual.widgets.option_list import Option
+
+from wuphf_cli.terminal.composer import Composer
+from wuphf_cli.terminal.transcript import Transcript
+from wuphf_client import AsyncOfficeClient, OfficeError, Unavailable
+from wuphf_domain.errors import Invalid
+from wuphf_domain.office.messages import Message
+from wuphf_domain.office.roster import OWNER, SYSTEM, Channel
+from wuphf_domain.text import one_line
+
+_REPLY = re.compile(r"/reply\s+([0-9]{1,18})\s+(.+)", re.DOTALL)
+_RECONNECT_SECONDS = 1
+
+
+class Chat(App[None]):
+    ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = "Composer"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+n", "step(1)", "Next channel", priority=True),
+        Binding("ctrl+p", "step(-1)", "Previous", priority=True),
+        Binding("pageup", "back", "Older", priority=True),
+        Binding("pagedown", "forward", "Newer", priority=True, show=False),
+        Binding("ctrl+q", "quit", "Quit", priority=True),
+    ]
+    CSS = """
+    OptionList { width: 24; height: 1fr; max-height: 100%; border: none; }
+    Transcript > Static { padding: 0 1 1 1; }
+    #state { padding: 0 1; color: $text-muted; }
+    Composer { height: auto; max-height: 10; }
+    """
+
+    def __init__(self, office: AsyncOfficeClient, channel: str) -> None:
+        super().__init__()
+        self._office = office
+        self._channel = channel
+        self._channels: list[Channel] = []
+        self._names: dict[str, str] = {}
+        self._unread = Counter[str]()
+        self._drafts: dict[str, str] = {}
+        self._working: dict[str, str] = {}
+        # So that a message is never added to a transcript that is being swapped for another.
+        self._showing = asyncio.Lock()
+        self._sidebar, self._transcript, self._composer = OptionList(), Transcript(), Composer()
+        self._state = Static("Connecting…", id="state", markup=False)
+
+    def compose(self) -> ComposeResult:
+        with Horizontal():
+            yield self._sidebar
+            yield Vertical(self._transcript, self._state, self._composer)
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self._transcript.anchor()
+        self.run_worker(self._follow())
+
+    async def _follow(self) -> None:
+        position = None
+        while True:
+            try:
+                with suppress(Unavailable):
+                    async for event in self._office.events(after=position):
+                        await self._apply(event.event, event.data)
+                        position = event.id
+            except OfficeError as error:
+                self.exit(return_code=1, message=Content(error.message))
+                return
+            self._state.update("Reconnecting… You will miss nothing.")
+            await asyncio.sleep(_RECONNECT_SECONDS)
+
+    async def _apply(self, name: str, data: str) -> None:
+        if name in ("ready", "office_changed"):
+            await self._read_roster()
+        if name == "ready":
+            await self._read_messages()
+        elif name == "message":
+            await self._arrived(Message.model_validate_json(data))
+        elif name == "activity":
+            activity = json.loads(data)
+            self._working[activity["agent"]] = "" if activity["state"] == "idle" else activity["channel"]
+        self._show_who_works()
+
+    async def _read_roster(self) -> None:
+        self._channels, members = await self._office.channels(), await self._office.members()
+        self._names = {OWNER: "You", SYSTEM: "Office"} | {each.slug: each.name for each in members}
+        self._composer.members = [each.slug for each in members]
+        if self._channels and self._channel not in (each.slug for each in self._channels):
+            await self._open(self._channels[0].slug)
+        self._show_channels()
+
+    async def _read_messages(self, before_id: int | None = None) -> None:
+        async with self._showing:
+            await self._transcript.add(
+                await self._office.messages(self._channel, before_id=before_id), self._names
+            )
+
+    async def _arrived(self, message: Message) -> None:
+        async with self._showing:
+            if message.channel == self._channel:
+                await self._transcript.add([message], self._names)
+            else:
+                self._unread[message.channel] += 1
+                self._show_channels()
+
+    async def _open(self, channel: str) -> None:
+        async with self._showing:
+            self._drafts[self._channel], self._channel = self._composer.text, channel
+            self._composer.text = self._drafts.get(channel, "")
+            self._composer.move_cursor(self._composer.document.end)
+            del self._unread[channel]
+            await self._transcript.empty()
+        self._show_channels()
+        self._show_who_works()
+        with self._telling_failure():
+            await self._read_messages()
+
+    def _show_channels(self) -> None:
+        def option(channel: Channel) -> Option:
+            label = f"@{channel.dm_agent}" if channel.dm_agent else f"#{channel.slug}"
+            unread = self._unread[channel.slug]
+            return Option(Content.styled(f"{label} ({unread})", "bold") if unread else label, channel.slug)
+
+        self._sidebar.set_options(map(option, self._channels))
+        slugs = [each.slug for each in self._channels]
+        self._sidebar.highlighted = slugs.index(self._channel) if self._channel in slugs else None
+
+    def _show_who_works(self) -> None:
+        here = [
+            self._names.get(slug, slug) for slug, place in self._working.items() if place == self._channel
+        ]
+        self._state.update(one_line(f"Working: {', '.join(here)}") if here else "")
+
+    @on(OptionList.OptionSelected)
+    async def _chosen(self, chosen: OptionList.OptionSelected) -> None:
+        await self._open(str(chosen.option_id))
+        self._composer.focus()
+
+    @on(Composer.Submitted)
+    async def _send(self) -> None:
+        """The text stays in the box until the office has it."""
+        if text := self._composer.text.strip():
+            with self._telling_failure():
+                reply_to, content = _addressed(text)
+                key = self._composer.key_for(self._channel)
+                await self._office.post_message(self._channel, content, reply_to=reply_to, key=key)
+                self._composer.sent()
+                self._transcript.anchor()
+
+    async def action_step(self, by: int) -> None:
+        if self._sidebar.highlighted is not None:
+            await self._open(self._channels[(self._sidebar.highlighted + by) % len(self._channels)].slug)
+
+    async def action_back(self) -> None:
+        if self._transcript.scroll_y > 0:
+            self._transcript.scroll_page_up(animate=False)
+        elif self._transcript.ids:
+            first = self._transcript.children[0]
+            with self._telling_failure():
+                await self._read_messages(before_id=self._transcript.ids[0])
+            self.call_after_refresh(self._transcript.scroll_to_center, first, animate=False)
+
+    def action_forward(self) -> None:
+        self._transcript.scroll_page_down(animate=False)
+
+    @contextmanager
+    def _telling_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except OfficeError as error:
+            self.notify(one_line(error.message, 400), severity="error", markup=False)
+
+
+def _addressed(text: str) -> tuple[int | None, str]:
+    if found := _REPLY.fullmatch(text):
+        return int(found[1]), found[2]
+    if text.split()[0] == "/reply":
+        raise Invalid("Name the message and say something, as in: /reply 12 Agreed.")
+    return None, text

@@ -1,0 +1,62 @@
+"""The box to write in."""
+
+import os
+import re
+import uuid
+from collections.abc import Iterable
+from typing import ClassVar
+
+from textual import events
+from textual.binding import BindingType
+from textual.message import Message
+from textual.widgets import TextArea
+
+from wuphf_domain.office.commands import COMMANDS
+
+_COMPLETABLE = re.compile(r"(^/|(?<!\S)@)[\w-]*\Z")
+
+
+def completion(typed: str, members: Iterable[str]) -> str:
+    """What all the commands or mentions that fit have next."""
+    if not (found := _COMPLETABLE.search(typed)):
+        return ""
+    words = [*(f"/{name} " for name in (*COMMANDS, "reply")), *(f"@{slug} " for slug in members)]
+    fitting = [word for word in words if word.startswith(found[0])]
+    return os.path.commonprefix(fitting)[len(found[0]) :]  # noqa: RUF071
+
+
+class Composer(TextArea):
+    BINDINGS: ClassVar[list[BindingType]] = [("ctrl+j", "new_line", "New line")]
+
+    class Submitted(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__(highlight_cursor_line=False, placeholder="@ names an agent, / starts a command")
+        self.members: list[str] = []
+        self._attempt: tuple[tuple[str, str], str] | None = None
+
+    def key_for(self, channel: str) -> str:
+        """The same until it is sent or changed, since a send that failed may have arrived all the same."""
+        if self._attempt is None or self._attempt[0] != (channel, self.text):
+            self._attempt = ((channel, self.text), uuid.uuid4().hex)
+        return self._attempt[1]
+
+    def sent(self) -> None:
+        self._attempt = None
+        self.clear()
+
+    def action_new_line(self) -> None:
+        self.insert("\n")
+
+    def update_suggestion(self) -> None:
+        self.suggestion = completion(self.text, self.members) if self.cursor_at_end_of_text else ""
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "enter":
+            self.post_message(self.Submitted())
+        elif event.key == "tab" and self.suggestion:
+            self.insert(self.suggestion)
+        else:
+            return
+        event.prevent_default().stop()
