@@ -193,7 +193,8 @@ def test_a_home_that_compose_has_set_up_keeps_its_own_key_and_gets_the_queued_wo
 
 
 def test_every_stream_of_an_office_is_kept_or_left_out_on_purpose(original):
-    assert {stream.config.name for stream in original.seen["streams"]} == {*KEPT, *LEFT_OUT}
+    # Some of those that are left out are made only when they are first used.
+    assert {stream.config.name for stream in original.seen["streams"]} - set(LEFT_OUT) == set(KEPT)
 
 
 def rewritten(source, target, changes):
