@@ -19,11 +19,11 @@ def assert_refused(response, status, cause):
     ("authorization", "cause"),
     [("", "no token"), ("Basic abc", "no token"), ("Bearer wrong", "token is wrong")],
 )
-def test_every_route_but_two_needs_the_owners_token(office, authorization, cause):
+def test_every_route_but_the_probes_needs_the_owners_token(office, authorization, cause):
     routes = office.get("/openapi.json")["paths"]
     assert len(routes) > 10
     for path, methods in routes.items():
-        for method in methods if path != "/api/health" else ():
+        for method in methods if path not in ("/api/health", "/api/ready") else ():
             response = office.api.request(
                 method, path.removeprefix("/api"), headers={"Authorization": authorization}
             )
