@@ -113,7 +113,8 @@ def _keep_newer(old: Path, new: Repository) -> list[str]:
                 work_tree.check_writable(path)
                 (new.root / path).parent.mkdir(parents=True, exist_ok=True)
                 (new.root / path).unlink(missing_ok=True)
-                shutil.copy2(file, new.root / path, follow_symlinks=False)
+                # Without its old time: git takes a file of the checkout's size and second for unchanged.
+                shutil.copy(file, new.root / path, follow_symlinks=False)
                 kept.append(path)
     return sorted(kept)
 

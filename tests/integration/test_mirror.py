@@ -196,6 +196,18 @@ async def test_recovery_prefers_the_mirror_to_an_older_file_and_keeps_an_old_one
     assert (done.set_aside / "a.md").read_text() == "one"
 
 
+async def test_git_sees_the_change_in_a_kept_file_of_the_same_size(wiki, remote, push):
+    await push()
+    shutil.rmtree(wiki / ".git")
+    put_files(wiki, {"a.md": "six"})
+    os.utime(wiki / "a.md", (1, 1))
+
+    await recover(wiki, Mirror.at(str(remote)))
+
+    assert git(wiki, "diff", "--name-only") == "a.md"
+    assert (wiki / "a.md").stat().st_mtime >= (wiki / "b.md").stat().st_mtime
+
+
 async def test_recovery_leaves_a_wiki_alone_if_it_is_sound_or_the_mirror_is_of_no_use(
     tmp_path, wiki, remote, push
 ):
