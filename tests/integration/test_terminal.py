@@ -1,6 +1,6 @@
 """`wuphf chat`, driven by its keys, on a real office."""
 
-import asyncio
+import time
 from contextlib import asynccontextmanager
 
 import pytest
@@ -33,12 +33,13 @@ class Terminal:
         return [str(option.prompt) for option in self._pilot.app.query_one("OptionList").options]
 
     async def until(self, is_so):
-        async with asyncio.timeout(PATIENCE):
-            while not is_so():
-                await self._pilot.pause(0.05)
+        deadline = time.monotonic() + PATIENCE
+        while not is_so():
+            assert time.monotonic() < deadline, (self.state, self.channels, self.said[-3:])
+            await self._pilot.pause(0.05)
 
     async def say(self, text):
-        self.composer.post_message(events.Paste(text))
+        self._pilot.app.post_message(events.Paste(text))
         await self.until(lambda: self.composer.text.endswith(text))
         await self.press("enter")
 
@@ -77,44 +78,45 @@ async def test_an_agent_is_seen_working_and_its_markup_stays_text(team):
 
 
 async def test_channels_keep_their_drafts_and_older_messages_load(team):
-    team.follows(lambda _: [])
+    team.follows(lambda _: [Say("Noted")])
     office, room = team.office, team.office.new_channel()
     first, *_ = (office.say(room, f"Crate {number}") for number in range(55))
+    office.settle()
 
     async with opened(office, room) as terminal:
         await terminal.press(*"draft", "ctrl+n")
         await terminal.until(lambda: terminal.composer.text == "")
-        office.say(room, "Meanwhile")
-        await terminal.until(lambda: f"#{room} (1)" in terminal.channels)
+        office.ask(room, "Meanwhile")
+        await terminal.until(lambda: f"#{room} (2)" in terminal.channels)
         await terminal.press("ctrl+p")
-        await terminal.until(lambda: terminal.said[-1:] == ["Meanwhile"])
+        await terminal.until(lambda: terminal.said[-2:] == ["Meanwhile", "Noted"])
         assert (terminal.composer.text, len(terminal.said)) == ("draft", 50)
 
         await terminal.press(*["pageup"] * 15)
         await terminal.until(lambda: "Crate 0" in terminal.said)
         terminal.composer.clear()
         await terminal.say(f"/reply {first} Checked")
-        await terminal.until(lambda: terminal.said[-1] == "Checked")
+        await terminal.until(lambda: terminal.said[-2:] == ["Checked", "Noted"])
 
         assert terminal.said == [content for _, content in office.said(room)]
-        assert office.get("/messages", channel=room, limit=1)["messages"][0]["reply_to"] == first
+        assert office.get("/messages", channel=room, limit=2)["messages"][0]["reply_to"] == first
 
 
 async def test_an_outage_loses_neither_a_message_nor_the_draft(team):
-    team.follows(lambda _: [])
+    team.follows(lambda _: [Say("Noted")])
     office, room = team.office, team.office.new_channel()
     with relay_to(office.url) as way:
         async with opened(office, room, way.url) as terminal:
             with way.cut():
                 await terminal.until(lambda: "Reconnecting" in terminal.state)
-                office.say(room, "Missed")
+                office.ask(room, "Missed")
                 await terminal.say("Mine")
                 await terminal.until(lambda: terminal.composer.app._notifications)
-            await terminal.until(lambda: terminal.said == ["Missed"])
+            await terminal.until(lambda: terminal.said == ["Missed", "Noted"])
             await terminal.press("enter")
-            await terminal.until(lambda: not terminal.composer.text and len(terminal.said) > 1)
+            await terminal.until(lambda: not terminal.composer.text and len(terminal.said) > 3)
 
-            assert terminal.said == ["Missed", "Mine"]
+            assert terminal.said == ["Missed", "Noted", "Mine", "Noted"]
 
 
 @pytest.mark.parametrize(
