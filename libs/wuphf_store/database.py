@@ -14,6 +14,8 @@ from wuphf_domain.errors import Unavailable
 
 SCHEMA = "wuphf"
 _READ_SECONDS = 3
+# A projector whose machine is lost leaves its transaction open, and the locks would stop its successor.
+_ABANDONED_SECONDS = 20
 
 Connection = psycopg.AsyncConnection[DictRow]
 
@@ -24,6 +26,8 @@ def postgres_faults() -> Iterator[None]:
         yield
     except (psycopg.errors.UndefinedTable, psycopg.errors.InvalidSchemaName):
         raise Unavailable("The rows in Postgres are being rebuilt.") from None
+    except psycopg.errors.IdleInTransactionSessionTimeout:
+        raise Unavailable("Postgres ended a transaction that had stalled.") from None
     except (psycopg.OperationalError, psycopg.InterfaceError, TimeoutError) as error:
         raise Unavailable("Postgres is not answering.") from error
 
@@ -62,7 +66,8 @@ def open_database(url: str) -> AbstractAsyncContextManager[Database]:
 
 def open_for_projecting(url: str, schema: str = SCHEMA) -> AbstractAsyncContextManager[Database]:
     """A commit does not wait for the disk: rows that a crash loses take their position with them."""
-    return _open(url, ["synchronous_commit=off"], schema=schema, check=AsyncConnectionPool.check_connection)
+    settings = ("synchronous_commit=off", f"idle_in_transaction_session_timeout={_ABANDONED_SECONDS}s")
+    return _open(url, settings, schema=schema, check=AsyncConnectionPool.check_connection)
 
 
 def open_for_search(url: str) -> AbstractAsyncContextManager[Database]:

@@ -29,6 +29,8 @@ def _pump(source, sink):
         sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         while data := source.recv(65536):
             sink.sendall(data)
+    # Also after a reset, which is how a killed process's connection may end.
+    with suppress(OSError):
         sink.shutdown(socket.SHUT_RDWR)
 
 
