@@ -73,25 +73,33 @@ def test_writes_and_messages_go_on_while_either_store_is_cut_off(office, relays,
                 load.wait_for_progress()
 
 
-def test_nothing_is_acknowledged_while_the_bus_is_cut_off(outside_servers, tmp_path):
+@pytest.fixture
+def relayed(outside_servers, tmp_path):
+    """An office, and its way to the bus."""
     with servers.nats() as url, relay_to(url) as bus:
         settings = IMPATIENT | {"WUPHF_NATS_URL": bus.url}
         with running_office(tmp_path / "home", outside_servers, environment=settings) as office:
-            with under_load(office) as load, bus.cut():
-                wait_for(lambda: office.api.get("/ready").status_code == 503, "word of it")
-                lost = office.api.post("/messages", json={"channel": "general", "content": "Anyone?"})
-                assert lost.status_code == 503
-            load.check_repository()
+            yield office, bus
 
 
-def test_tail_tells_an_outage_from_a_quiet_office(office):
+def test_nothing_is_acknowledged_while_the_bus_is_cut_off(relayed):
+    office, bus = relayed
+    with under_load(office) as load, bus.cut():
+        wait_for(lambda: office.api.get("/ready").status_code == 503, "word of it")
+        lost = office.api.post("/messages", json={"channel": "general", "content": "Anyone?"})
+        assert lost.status_code == 503
+    load.check_repository()
+
+
+def test_tail_tells_an_outage_from_a_quiet_office(relayed):
+    office, bus = relayed
     command = office.command("tail", "--all")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen(command, env=office.environment, **pipes) as tail:
         try:
             office.say("general", marker := unique("quiet"))
             assert any(marker in line for line in tail.stdout)
-            with office.paused("nats"):
+            with bus.cut():
                 assert any("out of reach" in line for line in tail.stdout)
             assert any("is back" in line for line in tail.stdout)
         finally:
