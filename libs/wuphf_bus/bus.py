@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import nats.errors
+from cachetools import TTLCache
 from nats.aio.client import Client
 from nats.js import JetStreamContext
 from nats.js.api import Header, PubAck, RawStreamMsg
@@ -19,7 +20,7 @@ from wuphf_bus.envelope import Envelope, Origin, P, Recorded, enclose, unseal
 from wuphf_bus.faults import nats_faults, patiently
 from wuphf_bus.replies import Replies
 from wuphf_bus.stand_ins import is_restated
-from wuphf_bus.streams import OFFICE, provide_bodies, provide_streams, replicate, stream_of
+from wuphf_bus.streams import OFFICE, WORK, provide_bodies, provide_streams, replicate, stream_of
 from wuphf_bus.telemetry.metrics import PUBLISHED
 from wuphf_bus.telemetry.tracing import Tracer
 from wuphf_domain.errors import Invalid, KeyReused, Unavailable
@@ -29,6 +30,8 @@ from wuphf_domain.payloads import Payload
 log = logging.getLogger(__name__)
 
 _NO_SUCH_MESSAGE = 10037
+# As long as a server would know it for a repeat.
+_QUEUED_SECONDS = 120
 
 
 class Bus:
@@ -43,6 +46,7 @@ class Bus:
         self.replies = replies
         self._client = client
         self._jetstream = client.jetstream()
+        self._queued = TTLCache[str, int](maxsize=10_000, ttl=_QUEUED_SECONDS)
 
     @property
     def is_connected(self) -> bool:
@@ -71,6 +75,8 @@ class Bus:
         A repeat with the same `once` stores nothing, and returns the first sequence. With `expect`, raise
         `Raced` unless that is the last sequence on the payload's subject (0 for none).
         """
+        if once is not None and self._replicas > 1 and stream_of(payload.subject) == WORK:
+            return await self._queue_in_cluster(payload, origin, once)
         headers = {}
         if once is not None:
             headers[Header.MSG_ID.value] = once
@@ -78,6 +84,17 @@ class Bus:
             headers[Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value] = str(expect)
         envelope = enclose(payload, origin, self.name, once)
         return (await self.store(envelope, envelope.sealed(), headers)).seq
+
+    async def _queue_in_cluster(self, work: Payload, origin: Origin, once: str) -> int:
+        """Repeats are caught here, and only this process's: all work is safe to do again.
+
+        A server that restarts forgets the ids of work that is done. It would store a repeat that its peers
+        drop, and from then on they would number the queue differently.
+        """
+        if (sequence := self._queued.get(once)) is None:
+            envelope = enclose(work, origin, self.name, once)
+            sequence = self._queued[once] = (await self.store(envelope, envelope.sealed(), {})).seq
+        return sequence
 
     async def append_once(self, payload: Payload, origin: Origin, once: str) -> int:
         """For an id that a caller chose. The server says yes to one that is reused, and stores nothing."""

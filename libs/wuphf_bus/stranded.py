@@ -26,22 +26,26 @@ class Rescue:
         self._bus = bus
         self._prefix = subject.removesuffix(">")
         self._reconnects = -1
+        self._forget()
+
+    def _forget(self) -> None:
         # All up to here was in the queue before the consumer's last fetch began.
         self._offered_through = 0
         self._checked_through = 0
-        self._last_requeued = 0
+        self._requeued: set[int] = set()
 
     async def after_empty_fetch(self, consumer: ConsumerInfo) -> None:
         jetstream = self._bus.jetstream
         if (reconnects := self._bus.core.stats["reconnects"]) != self._reconnects:
-            self._reconnects, self._offered_through, self._checked_through = reconnects, 0, 0
+            self._reconnects = reconnects
+            self._forget()
         with nats_faults():
             queue = (await jetstream.stream_info(WORK)).state
             if consumer.delivered and consumer.delivered.stream_seq > queue.last_seq:
                 await self._start_afresh(consumer, "was ahead of its queue")
             if not consumer.num_ack_pending:
                 while queue.messages and (stored := await self._next_unchecked()):
-                    if stored.seq == self._last_requeued:
+                    if stored.seq in self._requeued:
                         await self._start_afresh(consumer, "passed the same work over twice")
                     if str(stored.subject).startswith(self._prefix):
                         await self._requeue(stored)
@@ -51,7 +55,7 @@ class Rescue:
 
     async def _start_afresh(self, consumer: ConsumerInfo, fault: str) -> NoReturn:
         """The fetching begins again, and makes another."""
-        self._offered_through = self._checked_through = self._last_requeued = 0
+        self._forget()
         await self._bus.jetstream.delete_consumer(WORK, consumer.name)
         raise Unavailable(f"The consumer {consumer.name} {fault}, and starts afresh.")
 
@@ -68,7 +72,7 @@ class Rescue:
         copy = await self._bus.jetstream.publish(
             str(stored.subject), stored.data or b"", headers=headers or None
         )
-        self._last_requeued = copy.seq
+        self._requeued.add(copy.seq)
         # Another copy of the service may have been quicker.
         with suppress(NotFoundError, ServerError):
             await self._bus.jetstream.delete_msg(WORK, stored.seq or 0)
