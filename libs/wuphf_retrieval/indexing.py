@@ -14,7 +14,7 @@ from wuphf_retrieval.server import OFFICE_POSITION, WIKI_POSITION, Index, opense
 
 log = logging.getLogger(__name__)
 
-_DRAFT, _WRITES = ".draft", ".writes"
+_DRAFT, _REPLACED, _WRITES = ".draft", ".replaced", ".writes"
 _BULK_BYTES = 4 * 1024 * 1024
 
 
@@ -33,17 +33,31 @@ async def drop(index: Index) -> None:
 
 
 async def replace_with_draft(index: Index) -> None:
-    """In one step, so that every search meets one or the other. Safe to repeat."""
-    draft = draft_of(index)
+    """The name moves in one step, so that every search meets one or the other. Safe to repeat.
+
+    The old index goes afterwards: in the same step, its shard would close while the name still led to it.
+    """
+    draft, replaced = draft_of(index), _replaced_of(index)
     for new in await _behind(draft):
         actions = [
-            *({"remove_index": {"index": old}} for old in await _behind(index)),
-            {"remove": {"index": new, "alias": draft.name}},
-            {"add": {"index": new, "alias": index.name}},
+            *(action for old in await _behind(index) for action in _renaming(old, index, replaced)),
+            *_renaming(new, draft, index),
         ]
         with opensearch_faults():
             await index.client.indices.refresh(index=new)
             await index.client.indices.update_aliases(body={"actions": actions})
+    await drop(replaced)
+
+
+def _replaced_of(index: Index) -> Index:
+    return Index(index.client, index.name + _REPLACED)
+
+
+def _renaming(real_name: str, before: Index, after: Index) -> list[dict[str, Any]]:
+    return [
+        {"remove": {"index": real_name, "alias": before.name}},
+        {"add": {"index": real_name, "alias": after.name}},
+    ]
 
 
 async def _behind(index: Index) -> dict[str, Any]:
@@ -68,6 +82,8 @@ class IndexWriter:
 
     @classmethod
     async def prepare(cls, index: Index) -> Self:
+        # A crash may have left it, with text that has been purged.
+        await drop(_replaced_of(index))
         for existing in (await _behind(index)).values():
             if existing["mappings"].get("_meta", {}).get("layout") == LAYOUT_VERSION:
                 return cls(index, next(name for name in existing["aliases"] if name.endswith(_WRITES)))
