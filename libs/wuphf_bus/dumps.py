@@ -17,7 +17,7 @@ NUMBERED = (OFFICE, WIKI, DEAD)
 BUCKETS = ("KV_secrets", "KV_client-tokens", "KV_client-sessions")
 KEPT = (*NUMBERED, WORK, *BUCKETS, "OBJ_bodies", "PROMPTS")
 # They are about processes that a restored office does not have, or are filled again at each start.
-LEFT_OUT = ("LIVE", "KV_chore-claims", "KV_config", "KV_turn-seats", "KV_turn-tokens")
+LEFT_OUT = ("LIVE", "KV_chore-claims", "KV_config", "KV_connections", "KV_turn-seats", "KV_turn-tokens")
 
 
 class Sink(Protocol):

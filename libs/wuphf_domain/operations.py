@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import Field
 
+from wuphf_domain.connections import Connection
 from wuphf_domain.ids import derive_id
 from wuphf_domain.payloads import Binary, Payload, Value
 from wuphf_domain.wiki.history import WikiPosition
@@ -183,3 +184,5 @@ class Health(Value):
     dead_letters: int
     # Work that waits for a model, by who owes it. It does not count against `idle`.
     waiting: dict[str, Backlog] = Field(default_factory=dict)
+    # Services outside the office. They do not count against `idle` either.
+    connections: tuple[Connection, ...] = ()

@@ -23,6 +23,7 @@ from wuphf_broker.wiki import Wiki
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
 from wuphf_bus.clients import ClientTokens, Sessions
+from wuphf_bus.connections import Connections
 from wuphf_bus.faults import patiently
 from wuphf_bus.grants import Grants
 from wuphf_bus.library import RemoteLibrary
@@ -47,6 +48,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
     grants = await patiently(lambda: Grants.open(bus, settings.secret_key))
     clients = await patiently(lambda: ClientTokens.open(bus, settings.secret_key))
     sessions = await patiently(lambda: Sessions.open(bus))
+    connections = await patiently(lambda: Connections.open(bus))
     async with (
         open_database(settings.postgres_url) as database,
         open_for_search(settings.postgres_url) as passages,
@@ -68,9 +70,10 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             library=RemoteLibrary(bus),
             search=Search(wiki, database, index, Retriever(index, passages, embedding)),
             memory=OfficeMemory(bus, wiki, settings.entity_brief_threshold),
-            health=HealthCheck(bus, aggregates, database, index, embedding),
+            health=HealthCheck(bus, aggregates, database, index, embedding, connections),
             config=config,
             vault=vault,
+            connections=connections,
             home=settings.home,
             lookup_seconds=settings.lookup_seconds,
         )

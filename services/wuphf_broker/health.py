@@ -9,10 +9,12 @@ from wuphf_broker.durables import FINISHED_TASKS, SCANS, SKILL_NOTICES, SLOW_COM
 from wuphf_broker.review_log import REVIEW_EVENTS
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
+from wuphf_bus.connections import Connections
 from wuphf_bus.consumers import backlog
 from wuphf_bus.requests import ask
 from wuphf_bus.streams import DEAD, OFFICE, WORK
 from wuphf_bus.wiki import WRITER
+from wuphf_domain.connections import Connection
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.learning.insights import CONSOLIDATION, WEEDING
 from wuphf_domain.learning.lessons import LESSONS
@@ -50,6 +52,7 @@ class _Findings:
     positions: dict[str, Positions] = field(default_factory=dict)
     waiting: dict[str, Backlog] = field(default_factory=dict)
     dead_letters: int = 0
+    connections: list[Connection] = field(default_factory=list)
 
     @contextmanager
     def asking(self, part: str) -> Iterator[None]:
@@ -61,8 +64,15 @@ class _Findings:
 
 class HealthCheck:
     def __init__(
-        self, bus: Bus, aggregates: Aggregates, database: Database, index: Index, embedding: Embedding
+        self,
+        bus: Bus,
+        aggregates: Aggregates,
+        database: Database,
+        index: Index,
+        embedding: Embedding,
+        connections: Connections,
     ) -> None:
+        self._connections = connections
         self._bus = bus
         self._aggregates = aggregates
         self._database = database
@@ -95,6 +105,7 @@ class HealthCheck:
             await asyncio.gather(*(self._note_backlog(found, worker) for worker in _WITH_CHORES))
         with found.asking("nats"):
             found.dead_letters = await self._bus.count(DEAD)
+            found.connections = await self._connections.all()
         with found.asking(WRITER):
             await self._note_wiki_lag(found)
         return Health(
@@ -103,6 +114,7 @@ class HealthCheck:
             down=found.down,
             dead_letters=found.dead_letters,
             waiting=found.waiting,
+            connections=tuple(found.connections),
         )
 
     async def _turns_owed(self) -> int:

@@ -11,6 +11,7 @@ from wuphf_broker.searching import Search
 from wuphf_broker.wiki import Wiki
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
+from wuphf_bus.connections import Connections
 from wuphf_bus.library import RemoteLibrary
 from wuphf_bus.live_config import LiveConfig
 from wuphf_bus.vault import Vault
@@ -31,5 +32,6 @@ class Parts:
     health: HealthCheck
     config: LiveConfig
     vault: Vault
+    connections: Connections
     home: Path
     lookup_seconds: float

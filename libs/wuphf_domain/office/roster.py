@@ -16,6 +16,8 @@ OWNER = "you"
 SYSTEM = "system"
 EVERYONE = "all"
 DM_PREFIX = "dm-"
+# An actor's name says what it may do, so that a stored event keeps the standing with which it was made.
+GUEST_PREFIX, MEMBER_PREFIX = "human:", "member:"
 # Names that mean someone else in a mention, a setting or a commit.
 KEPT_NAMES = frozenset((OWNER, SYSTEM, EVERYONE, "owner", "human", "archivist", "skill-scanner", "lead"))
 
@@ -28,7 +30,17 @@ Research = Literal["fetch", "search"]
 
 
 def is_person(actor: str) -> bool:
-    return actor == OWNER
+    """The owner, or a teammate whom the owner has made a member: those whose word approves."""
+    return actor == OWNER or actor.startswith(MEMBER_PREFIX)
+
+
+def is_outsider(actor: str) -> bool:
+    """A guest, as in `human:ana`, or someone in a bridged chat, as in `telegram:ana`."""
+    return ":" in actor and not is_person(actor)
+
+
+def is_human(actor: str) -> bool:
+    return is_person(actor) or is_outsider(actor)
 
 
 def is_open_to(channel: str, agent: str) -> bool:
@@ -38,7 +50,9 @@ def is_open_to(channel: str, agent: str) -> bool:
 def named(actor: str) -> str:
     if actor == SYSTEM:
         return "the office"
-    return "the owner" if is_person(actor) else f"@{actor}"
+    if actor == OWNER:
+        return "the owner"
+    return actor if is_human(actor) else f"@{actor}"
 
 
 class ModelChoice(Value):

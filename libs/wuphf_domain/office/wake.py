@@ -6,7 +6,7 @@ from typing import Literal
 
 from wuphf_domain.office.config import Config
 from wuphf_domain.office.messages import MessagePosted
-from wuphf_domain.office.roster import EVERYONE, SYSTEM, Channel, Roster, is_person
+from wuphf_domain.office.roster import EVERYONE, SYSTEM, Channel, Roster, is_human
 
 WakeReason = Literal["dm", "mention", "thread", "lead", "task_owner", "1o1", "task", "request", "routine"]
 Woken = dict[str, WakeReason]
@@ -30,7 +30,7 @@ def who_wakes(message: MessagePosted, roster: Roster, config: Config, thread: Co
         return {slug: reason for slug in message.tagged if slug in roster.members}
     if message.kind != "message":
         return {}
-    rule = _for_a_person if is_person(message.sender) else _for_an_agent
+    rule = _for_a_person if is_human(message.sender) else _for_an_agent
     woken = rule(message, roster, config, channel, thread)
     return {
         slug: why for slug, why in woken.items() if slug != message.sender and slug not in channel.disabled

@@ -42,7 +42,7 @@ def status(
     except OfficeError as error:
         health, problem = None, error.message
     if as_json:
-        reported = health.model_dump() if health else {"idle": False, "down": {"broker": problem}}
+        reported = health.model_dump(mode="json") if health else {"idle": False, "down": {"broker": problem}}
         print(
             json.dumps(
                 {
@@ -69,6 +69,8 @@ def status(
             print(f"Behind: {part}, by {owed:,}")
     for part, backlog in health.waiting.items():
         print(f"Waiting for a model: {part}, with {backlog.owed:,}. {backlog.waiting_for}")
+    for connection in health.connections:
+        print(f"Outside: {connection.describe()}")
     if mirror.problem:
         print(mirror.describe())
     if health.dead_letters:

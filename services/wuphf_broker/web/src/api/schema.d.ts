@@ -3042,6 +3042,28 @@ export interface components {
             /** Skill Path */
             skill_path: string;
         };
+        /** Connection */
+        Connection: {
+            /** Name */
+            name: string;
+            /**
+             * State
+             * @description `retrying` mends by itself; `refused` waits for the owner
+             * @enum {string}
+             */
+            state: "up" | "connecting" | "retrying" | "refused";
+            /**
+             * Detail
+             * @description The cause, and what to do about it
+             * @default
+             */
+            detail: string;
+            /**
+             * Since
+             * Format: date-time
+             */
+            since: string;
+        };
         /** ContextPack */
         ContextPack: {
             /**
@@ -3630,6 +3652,11 @@ export interface components {
             waiting: {
                 [key: string]: components["schemas"]["Backlog"];
             };
+            /**
+             * Connections
+             * @default []
+             */
+            connections: components["schemas"]["Connection"][];
         };
         /** Help */
         Help: {

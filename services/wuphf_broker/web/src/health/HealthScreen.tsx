@@ -7,6 +7,7 @@ import { counted } from "../ui/format";
 import { List, Muted, Row, Section, Stack } from "../ui/Layout";
 import { Loading } from "../ui/Notice";
 import { Column, Screen } from "../ui/Screen";
+import { Connections } from "./Connections";
 import styles from "./Health.module.css";
 import { type Health, type Part, SERVERS, SERVICES, type State, stateOf, workName } from "./parts";
 import { ModelTroubles, Outage, WaitingWork } from "./Troubles";
@@ -31,7 +32,7 @@ export function HealthScreen() {
 }
 
 function withoutBroker({ message }: { message: string }): Health {
-  return { idle: false, down: { broker: message }, lag: {}, waiting: {}, dead_letters: 0 };
+  return { idle: false, down: { broker: message }, lag: {}, waiting: {}, dead_letters: 0, connections: [] };
 }
 
 function Findings({ health }: { health: Health }) {
@@ -54,6 +55,7 @@ function Findings({ health }: { health: Health }) {
       </Stack>
       <WaitingWork waiting={waiting} />
       {dead_letters > 0 && <FailedJobs />}
+      <Connections connections={health.connections} />
       <Parts title="Servers" parts={SERVERS} down={down} />
       <Parts title="Services" parts={SERVICES} down={down} />
       <Lag lag={lag} isAllUp={isAllUp} />
