@@ -59,7 +59,7 @@ class Rounds:
     async def owed(self) -> list[str]:
         config = await self._config.current()
         calls, minutes = self._work.allowance(config)
-        if not calls or config.memory_backend == "none":
+        if not calls or config.memory_backend != "markdown":
             return []
         last = await self._work.last_round()
         rest = max(minutes, _REST_AFTER_TROUBLE) if self._had_trouble else minutes

@@ -70,7 +70,12 @@ class Config(Value):
     owner_name: _Fact = ""
     owner_role: _Fact = ""
     time_zone: TimeZone = "UTC"
-    memory_backend: Annotated[Literal["markdown", "none"], _Word] = "markdown"
+    memory_backend: Annotated[Literal["markdown", "nex", "gbrain", "none"], _Word] = "markdown"
+    no_nex: bool = False
+    # Nex's. It has this name in the original's files.
+    api_key: SecretStr | None = None
+    nex_base_url: _Url = "https://app.nex.ai/api/developers"
+    gbrain_command: Text = "gbrain"
     collab: bool = False
     one_on_one: Text = ""
     unsafe: bool = False
@@ -150,6 +155,11 @@ class Config(Value):
         return self.runtime(self.background_provider or self.llm_provider, self.background_model)
 
     @property
+    def memory(self) -> str:
+        """The backend in force."""
+        return "none" if self.no_nex and self.memory_backend == "nex" else self.memory_backend
+
+    @property
     def allowed_hosts(self) -> list[str]:
         return self.fetch_allowed_hosts.lower().replace(",", " ").split()
 
@@ -159,7 +169,7 @@ class Config(Value):
 
 
 SECRET_KEYS = frozenset(
-    key for key in Config.model_fields if key.endswith(("_api_key", "_token", "mcp_servers"))
+    key for key in Config.model_fields if key.endswith(("api_key", "_token", "mcp_servers"))
 )
 
 
