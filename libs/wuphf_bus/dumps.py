@@ -14,10 +14,18 @@ from wuphf_bus.streams import DEAD, OFFICE, WIKI, WORK
 
 # Their sequences are ids, or are named by consumers' positions.
 NUMBERED = (OFFICE, WIKI, DEAD)
-BUCKETS = ("KV_secrets", "KV_client-tokens", "KV_client-sessions")
+BUCKETS = ("KV_secrets", "KV_bridge-notes", "KV_client-tokens", "KV_client-sessions")
 KEPT = (*NUMBERED, WORK, *BUCKETS, "OBJ_bodies", "PROMPTS")
 # They are about processes that a restored office does not have, or are filled again at each start.
-LEFT_OUT = ("LIVE", "KV_chore-claims", "KV_config", "KV_connections", "KV_turn-seats", "KV_turn-tokens")
+LEFT_OUT = (
+    "LIVE",
+    "KV_bridge-lease",
+    "KV_chore-claims",
+    "KV_config",
+    "KV_connections",
+    "KV_turn-seats",
+    "KV_turn-tokens",
+)
 
 
 class Sink(Protocol):

@@ -2,6 +2,7 @@
 
 from wuphf_domain import backups, operations
 from wuphf_domain.answers import context
+from wuphf_domain.bridges import links, orders
 from wuphf_domain.forgetting import purges, retracting
 from wuphf_domain.learning import (
     adding,
@@ -37,6 +38,7 @@ _MODULES = (
     *(config, controls, desk, handbook, messages, operations, reviews, roster, steps, turn_log),
     *(coding, errands, requests, routines, tasks),
     *(providers, scans, welcome),
+    *(links, orders),
     *(backups, mirrors, purges, retracting),
     *(context, history, readership, writes),
     *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),

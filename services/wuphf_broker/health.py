@@ -14,6 +14,7 @@ from wuphf_bus.consumers import backlog
 from wuphf_bus.requests import ask
 from wuphf_bus.streams import DEAD, OFFICE, WORK
 from wuphf_bus.wiki import WRITER
+from wuphf_domain.bridges.links import BRIDGE
 from wuphf_domain.connections import Connection
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.learning.insights import CONSOLIDATION, WEEDING
@@ -40,7 +41,7 @@ from wuphf_retrieval.server import Index
 from wuphf_store.database import Database
 from wuphf_store.positions import read_positions
 
-_PINGED = ("agent-runner", LINTER)
+_PINGED = ("agent-runner", LINTER, BRIDGE)
 _WITH_CHORES = (EXTRACTOR, SYNTHESIZER, LESSONS, CONSOLIDATION, WEEDING, SCANNER, VECTORS)
 _ANSWER_SECONDS = 3
 

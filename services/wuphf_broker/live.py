@@ -3,6 +3,7 @@
 from typing import Literal
 
 from wuphf_bus.envelope import Recorded
+from wuphf_domain.bridges.links import LinksChanged
 from wuphf_domain.office.config import ConfigChanged
 from wuphf_domain.office.controls import ControlsChanged
 from wuphf_domain.office.desk import AgentWoken, TurnEnded, TurnStarted
@@ -80,6 +81,7 @@ def shown(event: Recorded[Payload]) -> tuple[str, Value] | None:
             | ConfigChanged()
             | ControlsChanged()
             | HandbookChanged()
+            | LinksChanged()
             | RoutineChanged()
         ):
             return "office_changed", Done()

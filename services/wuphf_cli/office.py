@@ -26,7 +26,16 @@ from wuphf_domain.errors import Invalid
 
 SERVERS = (NATS, POSTGRES, OPENSEARCH)
 BROKER = "broker"
-WORKERS = ("wiki-writer", "projector", "agent-runner", "extractor", "synthesizer", "linter", "skill-scanner")
+WORKERS = (
+    "wiki-writer",
+    "projector",
+    "agent-runner",
+    "extractor",
+    "synthesizer",
+    "linter",
+    "skill-scanner",
+    "bridge",
+)
 
 # A turn needs the broker to the end, and a request needs the others.
 _STOPPED_FIRST = {"agent-runner": -2, BROKER: -1}

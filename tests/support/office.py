@@ -35,6 +35,7 @@ SERVICES = {
     "synthesizer",
     "linter",
     "skill-scanner",
+    "bridge",
 }
 
 

@@ -13,6 +13,7 @@ _COMMAND = re.compile(r"\s*/([a-z0-9][a-z0-9-]{0,30})(?:[\s:：]+|$)", re.IGNORE
 _SECRET_SETTING = re.compile(
     r"(?!unset\s)(?:set\s+)?\S*(?:key|token|secret|mcp.servers)[\s=:]+\S", re.IGNORECASE
 )
+_TAKE_SETTINGS = ("config", "provider", "connect")
 _ALIASES = {
     "ask": "lookup",
     "reset-dm": "clear",
@@ -74,6 +75,11 @@ COMMANDS = {
     "init": Help("[PACK]", "List the packs, or add the members of one"),
     "provider": Help("[KIND [MODEL]]", "What runs the agents"),
     "config": Help("[KEY | set KEY VALUE | unset KEY]", "Settings"),
+    "connect": Help(
+        "[telegram [CODE [#CHANNEL]] | openclaw [SESSION [@NAME]] | remove LINK]",
+        "Bridges to other services",
+        is_slow=True,
+    ),
     "usage": Help("", "Tokens and cost, against the budgets", is_slow=True),
     "doctor": Help("", "Whether the office and its model are well", is_slow=True),
     "help": Help("", "This list"),
@@ -127,7 +133,7 @@ def command_in(message: Message | MessagePosted) -> Command | None:
 def holds_secret(command: Command) -> bool:
     """Also under a misspelt name."""
     sets_a_key = _SECRET_SETTING.match(command.text) or mask(command.text).notice
-    return bool(sets_a_key) and (command.name in ("config", "provider") or command.name not in COMMANDS)
+    return bool(sets_a_key) and (command.name in _TAKE_SETTINGS or command.name not in COMMANDS)
 
 
 def help_text() -> str:

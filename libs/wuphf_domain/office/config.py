@@ -106,6 +106,9 @@ class Config(Value):
     openai_api_key: SecretStr | None = None
     openclaw_token: SecretStr | None = None
 
+    telegram_bot_token: SecretStr | None = None
+    telegram_api_url: _Url = "https://api.telegram.org"
+
     max_concurrent_agents: int = Field(default=4, ge=1, le=64)
     max_steps: PositiveInt = 15
     max_task_steps: PositiveInt = 80

@@ -9,6 +9,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from wuphf_broker.api import (
     backups,
+    bridges,
     clients,
     dead_letters,
     editing,
@@ -60,7 +61,7 @@ def create_app(hosts: Collection[str] = (), throttle: Throttle | None = None) ->
     # This only describes the token. The door checks it.
     bearer = [Security(HTTPBearer(auto_error=False))]
     office = (roster, messages, events, clients, operations, dead_letters, backups, forgetting)
-    team = (tasks, requests, handbook, steering, onboarding)
+    team = (bridges, tasks, requests, handbook, steering, onboarding)
     brain = (wiki, search, history, sources, notebooks, facts, entities, lists, lint, skills, learning)
     for feature in (*office, *team, *brain, editing):
         app.include_router(feature.router, prefix="/api", dependencies=bearer)

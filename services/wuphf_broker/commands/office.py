@@ -4,6 +4,7 @@ import json
 from functools import partial
 from typing import Any
 
+from wuphf_broker.commands.connecting import connect
 from wuphf_broker.commands.said import Handler, Said, listed
 from wuphf_broker.team.configuring import check_model, configure
 from wuphf_broker.team.staff import change_channel, change_member, hire_pack
@@ -108,6 +109,7 @@ async def _doctor(said: Said) -> str:
     lines += (
         f"{part} waits, with {each.owed:,} to do: {each.waiting_for}" for part, each in health.waiting.items()
     )
+    lines += (each.describe() for each in health.connections if each.state != "up")
     if health.dead_letters:
         lines.append(f"Jobs given up on: {health.dead_letters:,}. `wuphf dlq list` shows why.")
     try:
@@ -148,6 +150,7 @@ HANDLERS: dict[str, Handler] = {
     "init": _init,
     "provider": _provider,
     "config": _config,
+    "connect": connect,
     "usage": _usage,
     "doctor": _doctor,
     "help": _help,

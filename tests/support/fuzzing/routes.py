@@ -21,12 +21,14 @@ FUZZED = """
     list_skills add_skill install_skill scan_for_skills read_skill export_skill invoke_skill note_published
     decide_on_skill list_playbooks compiled_playbook record_run list_runs want_lessons
     record_learning search_learnings retract_learning list_insights consolidate
+    list_bridges disconnect_bridge
     page_source mask_text cite_facts suggest_edits
 """.split()  # noqa: SIM905
 
 LEFT_OUT = {
     "It never ends": ["events", "agent_stream"],
     "It sets or reaches an address": ["change_config", "try_provider", "start_scan", "mirror"],
+    "It makes the bridge reach an address": ["list_bridge_offers", "connect_bridge"],
     "It opens a path or runs a command": [
         "add_repo",
         "prune_worktrees",

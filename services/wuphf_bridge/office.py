@@ -1,0 +1,129 @@
+"""The office, as one transport sees it."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from wuphf_bridge.notes import Notes
+from wuphf_bus.aggregates import Aggregates
+from wuphf_bus.bus import Bus
+from wuphf_bus.connections import Connections
+from wuphf_bus.envelope import Origin
+from wuphf_bus.live_config import LiveConfig
+from wuphf_bus.settings import KeyedSettings
+from wuphf_bus.vault import Vault
+from wuphf_domain.bridges.crossing import Place, arrival_id, arriving
+from wuphf_domain.bridges.links import LINKS_SUBJECT, Link, LinksChanged, Remote, links_in, move_link
+from wuphf_domain.bridges.names import names_for
+from wuphf_domain.ids import derive_id
+from wuphf_domain.office.messages import notice
+from wuphf_domain.office.roster import DM_PREFIX, SYSTEM
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What all transports share."""
+
+    bus: Bus
+    aggregates: Aggregates
+    config: LiveConfig
+    vault: Vault
+    connections: Connections
+    notes: Notes
+    settings: KeyedSettings
+
+    async def links(self) -> tuple[Link, ...]:
+        return links_in((await self.aggregates.latest(LINKS_SUBJECT, LinksChanged))[0])
+
+    async def change_links(
+        self, decide: Callable[[Sequence[Link]], LinksChanged | None], actor: str = SYSTEM
+    ) -> None:
+        await self.aggregates.amend(LINKS_SUBJECT, LinksChanged, lambda e: decide(links_in(e)), Origin(actor))
+
+
+@dataclass(frozen=True)
+class Author:
+    # What the far end never gives to anyone else.
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Incoming:
+    # The same each time that the far end delivers it, and no other message's on this link.
+    id: str
+    text: str
+    # Needed on a channel's link. On a member's, the member speaks.
+    author: Author | None = None
+    # Members whom it addresses without naming them.
+    tagged: tuple[str, ...] = ()
+    # By default the link's channel, or where its member was last addressed.
+    place: Place | None = None
+
+
+class Office:
+    def __init__(self, parts: Parts, transport: str) -> None:
+        self.parts = parts
+        self.transport = transport
+        self.notes = parts.notes.of(transport)
+        self.times_up = 0
+        # A transport calls it when it learns that a link which was refused may work again.
+        self.on_mended: Callable[[Link], None] = lambda _: None
+        self._naming = asyncio.Lock()
+
+    async def is_up(self, detail: str = "") -> None:
+        self.times_up += 1
+        await self.parts.connections.report(self.transport, "up", detail)
+
+    async def links(self) -> list[Link]:
+        return [link for link in await self.parts.links() if link.transport == self.transport]
+
+    async def link_to(self, remote_id: str) -> Link | None:
+        """None for a chat that the owner has not connected, which must not be heard."""
+        return next((link for link in await self.links() if link.remote.id == remote_id), None)
+
+    async def move(self, link: Link, remote: Remote) -> None:
+        await self.parts.change_links(lambda links: move_link(links, link, remote))
+
+    async def hear(self, link: Link, incoming: Incoming) -> None:
+        """Once this returns, the message is stored. A repeat within 24 hours stores nothing."""
+        roster = await self.parts.aggregates.roster()
+        place = incoming.place or await self.place_of(link)
+        if place.channel not in roster.channels:
+            place = _home_of(link)
+        sender = link.member or await self._name_of(incoming.author or Author(link.remote.id, ""))
+        for part, message in enumerate(arriving(roster, place, sender, incoming.text, incoming.tagged)):
+            await self.parts.bus.append(message, Origin(sender), once=arrival_id(link, incoming.id, part))
+        if link.member and place.thread:
+            await self.notes.of(link.id).put(f"spoke in {place.thread}", "yes")
+
+    async def tell(self, place: Place, words: str, cause: str) -> None:
+        """A notice in the office, which crosses no link. It is said once for each cause."""
+        said = notice(place.channel, place.thread, words)
+        await self.parts.bus.append(said, Origin(SYSTEM), once=derive_id(self.transport, "notice", cause))
+
+    async def place_of(self, link: Link) -> Place:
+        noted = link.member and await self.notes.of(link.id).get("addressed in")
+        return Place.model_validate_json(noted) if noted else _home_of(link)
+
+    async def note_addressed(self, link: Link, place: Place) -> None:
+        await self.notes.of(link.id).put("addressed in", place.model_dump_json())
+
+    async def has_spoken_in(self, link: Link, thread: int | None) -> bool:
+        return bool(thread and await self.notes.of(link.id).get(f"spoke in {thread}"))
+
+    async def _name_of(self, author: Author) -> str:
+        """A name stays with the first who bore it, whatever anyone is called at the far end later."""
+        people, bearer = self.notes.of("people"), derive_id(author.id)
+        async with self._naming:
+            if not (name := await people.get(f"name of {author.id}")):
+                for name in names_for(author.name, author.id):
+                    if await people.get(f"bearer of {name}") in (None, bearer):
+                        break
+                await people.put(f"bearer of {name}", bearer)
+                await people.put(f"name of {author.id}", str(name))
+        return f"{self.transport}:{name}"
+
+
+def _home_of(link: Link) -> Place:
+    return Place(channel=link.channel or f"{DM_PREFIX}{link.member}")

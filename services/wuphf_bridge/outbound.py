@@ -1,0 +1,137 @@
+"""One link's messages on their way out. Each link has its own position, so none waits for another."""
+
+import asyncio
+
+from pydantic import BaseModel
+
+from wuphf_bridge.persisting import Setbacks
+from wuphf_bridge.secrets import known_secrets
+from wuphf_bridge.transport import Outgoing, Transport, Undeliverable
+from wuphf_bus.envelope import Recorded
+from wuphf_bus.faults import patiently
+from wuphf_bus.following import follow
+from wuphf_bus.streams import OFFICE
+from wuphf_domain.bridges.crossing import Place, addresses, came_by, for_a_chat, without_secrets
+from wuphf_domain.bridges.links import Link
+from wuphf_domain.ids import derive_id
+from wuphf_domain.office.messages import Message, MessagePosted, chat_subject
+from wuphf_domain.office.roster import is_outsider
+from wuphf_domain.payloads import Payload
+
+_READ_SECONDS = 5
+
+
+class _Position(BaseModel):
+    through: int
+    # Of the message that is half sent: its id, and how many of its parts are out.
+    begun: tuple[int, int] = (0, 0)
+
+
+class Outbound:
+    def __init__(self, transport: Transport, link: Link) -> None:
+        self._transport = transport
+        self._office = transport.office
+        self._parts = transport.office.parts
+        self._link = link
+        self._notes = transport.office.notes.of(link.id)
+        self._position = _Position(through=link.since)
+        self.setbacks = Setbacks(self._parts, link.connection)
+
+    async def run(self) -> None:
+        await patiently(self._find_position)
+        while True:
+            try:
+                await patiently(self._follow)
+            except Exception as error:
+                await self.setbacks.sit_out(error, f"{self._link.describe()}: ")
+
+    async def _find_position(self) -> None:
+        if noted := await self._notes.get("position"):
+            self._position = _Position.model_validate_json(noted)
+        # A backup reads the notes later than the stream.
+        if self._position.through > (head := await self._parts.bus.head(OFFICE)):
+            await self._reach(_Position(through=head))
+
+    async def _follow(self) -> None:
+        subject = chat_subject(self._link.channel or "*")
+        async with follow(self._parts.bus, OFFICE, self._position.through, subject) as follower:
+            while True:
+                stretch = await follower.read(_READ_SECONDS)
+                for event in stretch.events:
+                    if message := await self._leaving(event):
+                        await self._deliver(message)
+                if stretch.through > self._position.through:
+                    await self._reach(_Position(through=stretch.through))
+
+    async def _leaving(self, event: Recorded[Payload]) -> Message | None:
+        posted = event.payload
+        if not isinstance(posted, MessagePosted) or came_by(self._link, event.envelope.id):
+            return None
+        if self._link.member:
+            text = posted.content if await self._is_for(self._link.member, posted, event.sequence) else None
+        else:
+            text = for_a_chat(posted)
+        if text is None:
+            return None
+        content = without_secrets(text, await known_secrets(self._parts))
+        return posted.recorded(event.sequence, event.envelope.time).model_copy(update={"content": content})
+
+    async def _is_for(self, member: str, posted: MessagePosted, sequence: int) -> bool:
+        roster, config = await self._parts.aggregates.roster(), await self._parts.config.current()
+        has_spoken = await self._office.has_spoken_in(self._link, posted.reply_to)
+        if not addresses(member, posted, roster, config, has_spoken_there=has_spoken):
+            return False
+        # No budget of the office's would stop two such members who answer each other.
+        if any(posted.sender == each.member for each in await self._parts.links()):
+            return False
+        place = Place(channel=posted.channel, thread=posted.reply_to)
+        if is_outsider(posted.sender):
+            why = f"@{member} runs outside the office, with its own tools, so guests cannot ask it."
+            await self._office.tell(place, why, f"{self._link.id} {sequence}")
+            return False
+        await self._office.note_addressed(self._link, place)
+        return True
+
+    async def _deliver(self, message: Message) -> None:
+        begun, sent = self._position.begun
+        try:
+            for number, text in enumerate(self._transport.parts(message)):
+                if begun != message.id or number >= sent:
+                    outgoing = Outgoing(derive_id(self._link.id, message.id, number), text, message)
+                    await self._send(
+                        outgoing, _Position(through=message.id - 1, begun=(message.id, number + 1))
+                    )
+        except Undeliverable as cause:
+            why = f"Message {message.id} did not cross between {self._link.describe()}: {cause}"
+            place = Place(channel=message.channel, thread=message.reply_to)
+            await self._office.tell(place, why, f"{self._link.id} {message.id}")
+        await self._reach(_Position(through=message.id))
+
+    async def _send(self, outgoing: Outgoing, then: _Position) -> None:
+        while True:
+            if self._parts.bus.drain.begun.is_set():
+                await asyncio.Future()
+            try:
+                # A stop waits for this, so that what was sent is not sent again after the next start.
+                with self._parts.bus.drain.busy():
+                    await self._send_once(outgoing)
+                    await self._reach(then)
+                break
+            except Undeliverable:
+                await self._parts.connections.forget(self._link.connection)
+                raise
+            except Exception as error:
+                await self.setbacks.sit_out(error, f"{self._link.describe()}: ")
+        self.setbacks.start_afresh()
+        await self._parts.connections.forget(self._link.connection)
+
+    async def _send_once(self, outgoing: Outgoing) -> None:
+        """To where the link leads now. One that has just been removed gets nothing more."""
+        for link in await self._office.links():
+            if link.id == self._link.id:
+                self._link = link
+                await self._transport.send(link, outgoing)
+
+    async def _reach(self, position: _Position) -> None:
+        self._position = position
+        await patiently(lambda: self._notes.put("position", position.model_dump_json()))
