@@ -1,7 +1,7 @@
 """The CloudEvents JSON envelope in which every payload travels."""
 
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, Generic, Literal, TypeVar
 
@@ -9,6 +9,7 @@ from pydantic import AwareDatetime, BaseModel, SerializeAsAny, ValidationError
 
 from wuphf_domain.catalog import PAYLOAD_TYPES
 from wuphf_domain.errors import Invalid, invalid
+from wuphf_domain.office.trust import Trust, least, trust_in
 from wuphf_domain.payloads import Payload
 from wuphf_domain.text import one_line
 
@@ -22,6 +23,10 @@ class Origin:
     actor: str
     correlation_id: str | None = None
     causation_id: str | None = None
+    trust: Trust = "owner"
+
+    def within(self, trust: Trust) -> "Origin":
+        return replace(self, trust=least(self.trust, trust))
 
 
 class Attributes(BaseModel):
@@ -34,6 +39,7 @@ class Attributes(BaseModel):
     actor: str
     correlationid: str
     causationid: str | None = None
+    trust: Trust = "owner"
 
 
 class _Unopened(Attributes):
@@ -46,7 +52,7 @@ class Envelope(Attributes):
     def effect_by(self, actor: str) -> Origin:
         """An item of work is gone once it is done, so its effects name what caused it."""
         is_work = self.data.subject.startswith(_WORK)
-        return Origin(actor, self.correlationid, self.causationid if is_work else self.id)
+        return Origin(actor, self.correlationid, self.causationid if is_work else self.id, self.trust)
 
     def sealed(self) -> bytes:
         return self.model_dump_json().encode()
@@ -78,6 +84,7 @@ def enclose(payload: Payload, origin: Origin, source: str, event_id: str | None 
         actor=origin.actor,
         correlationid=origin.correlation_id or event_id,
         causationid=origin.causation_id,
+        trust=least(origin.trust, trust_in(origin.actor)),
         data=payload,
     )
 

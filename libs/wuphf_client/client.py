@@ -2,10 +2,11 @@ from wuphf_client.connection import AsyncConnection, Connection
 from wuphf_client.knowledge import KnowledgeCalls
 from wuphf_client.learning import LearningCalls
 from wuphf_client.operating import OperatingCalls
+from wuphf_client.sharing import SharingCalls
 from wuphf_client.team import TeamCalls
 
 
-class _Calls(TeamCalls, KnowledgeCalls, LearningCalls, OperatingCalls):
+class _Calls(TeamCalls, KnowledgeCalls, LearningCalls, OperatingCalls, SharingCalls):
     pass
 
 

@@ -31,14 +31,15 @@ from wuphf_domain.memory import (
 from wuphf_domain.office import config, controls, desk, handbook, messages, reviews, roster, steps, turn_log
 from wuphf_domain.onboarding import providers, scans, welcome
 from wuphf_domain.payloads import Payload
+from wuphf_domain.sharing import guests
 from wuphf_domain.wiki import history, mirrors, readership, writes
 from wuphf_domain.work import coding, errands, requests, routines, tasks
 
 _MODULES = (
     *(config, controls, desk, handbook, messages, operations, reviews, roster, steps, turn_log),
     *(coding, errands, requests, routines, tasks),
-    *(providers, scans, welcome),
     *(links, orders),
+    *(guests, providers, scans, welcome),
     *(backups, mirrors, purges, retracting),
     *(context, history, readership, writes),
     *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),

@@ -24,6 +24,8 @@ def _refuse_non_text(value: object) -> object:
 Text = Annotated[str, BeforeValidator(_refuse_non_text)]
 # Safe as one token of a NATS subject, as a file name and as a git author.
 Slug = Annotated[str, StringConstraints(pattern=SLUG_PATTERN, max_length=64)]
+# As safe. A human other than the owner has a prefix, as in `human:ana`.
+Actor = Annotated[str, StringConstraints(pattern=r"^([a-z]+:)?[a-z0-9][a-z0-9-]*$", max_length=80)]
 
 
 def mend(text: str) -> str:

@@ -86,6 +86,8 @@ def _filters(scope: Scope) -> list[Clause]:
     if scope.under:
         filters.append({"prefix": {"path": scope.under}})
     outside: list[Clause] = [] if scope.known_at else [{"exists": {"field": "known_until"}}]
+    if scope.not_under:
+        outside.append({"prefix": {"path": scope.not_under}})
     for name, moment in (("valid", scope.held_at), ("known", scope.known_at)):
         if moment:
             outside.append({"range": {f"{name}_from": {"gt": moment.isoformat()}}})

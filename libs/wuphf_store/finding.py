@@ -28,6 +28,7 @@ _LAST_CHARACTER = chr(0x10FFFF)
 
 _IN_SCOPE = """
     p.type = ANY(%(types)s::text[]) AND p.path >= %(under)s::text AND p.path < %(beyond)s::text
+    AND (%(not_under)s::text = '' OR NOT starts_with(p.path, %(not_under)s))
     AND (%(held_at)s::timestamptz IS NULL OR p.valid_from IS NULL
          OR p.valid_from <= %(held_at)s AND (p.valid_until IS NULL OR p.valid_until > %(held_at)s))
     AND CASE WHEN %(known_at)s::timestamptz IS NULL THEN p.known_until IS NULL ELSE p.known_from IS NULL

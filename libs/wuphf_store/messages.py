@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from psycopg.types.json import Jsonb
 
 from wuphf_domain.office.messages import Message, Reacted, Thread
+from wuphf_domain.office.roster import OWNER, SYSTEM
 from wuphf_store.database import Connection
 
 LAST_ID = 2**63 - 1
@@ -29,6 +30,8 @@ _ADD = """
         last_reply_id = excluded.last_reply_id,
         last_reply_at = greatest(threads.last_reply_at, excluded.last_reply_at)"""
 _MOST_UNREAD = 100
+# `sight.is_shared_message`, in SQL.
+_SHARED = rf"AND NOT (kind = 'message' AND (sender = '{SYSTEM}' OR sender = '{OWNER}' AND content ~ '^\s*/'))"
 
 
 async def add_messages(connection: Connection, messages: Sequence[Message]) -> None:
@@ -58,10 +61,12 @@ async def read_messages(
     thread: int | None = None,
     since_id: int | None = None,
     before_id: int | None = None,
+    only_shared: bool = False,
 ) -> list[Message]:
     """Oldest first: the first `limit` after `since_id`, or else the newest. A thread has its start."""
     chosen = (
         "SELECT * FROM messages WHERE channel = %(channel)s AND id > %(since)s AND id < %(before)s {} "
+        f"{_SHARED if only_shared else ''} "
         f"ORDER BY id {'DESC' if since_id is None else 'ASC'} LIMIT %(limit)s"
     )
     conditions = [""] if thread is None else ["AND coalesce(reply_to, 0) = %(thread)s", "AND id = %(thread)s"]
@@ -80,7 +85,7 @@ async def count_unread(connection: Connection, seen: Mapping[str, int], reader: 
     """By channel, the others' messages after the one that was seen last."""
     rows = await connection.execute(
         "SELECT name, (SELECT count(*) FROM (SELECT FROM messages WHERE channel = name AND id > last_seen "
-        f"AND sender != %s LIMIT {_MOST_UNREAD}) AS unread) "
+        f"AND sender != %s {'' if reader == OWNER else _SHARED} LIMIT {_MOST_UNREAD}) AS unread) "
         "FROM unnest(%s::text[], %s::bigint[]) AS seen (name, last_seen)",
         [reader, list(seen), list(seen.values())],
     )

@@ -14,6 +14,8 @@ from wuphf_domain.errors import OfficeError, Unavailable
 from wuphf_domain.learning.guidance import SUBJECT_CHARACTERS, Guidance
 from wuphf_domain.office.messages import Message, MessagePosted, chat_subject, without_mentions
 from wuphf_domain.office.packets import EARLIER_MESSAGES, NEW_MESSAGES, Material
+from wuphf_domain.office.roster import is_dm, is_outsider
+from wuphf_domain.sharing.sight import is_shared
 from wuphf_domain.text import composed
 from wuphf_domain.wiki.notebooks import MEMORY, entry_path
 from wuphf_domain.work.plans import TASKS_A_PLAN
@@ -32,7 +34,7 @@ async def material_for(parts: Parts, scene: Scene) -> Material:
         _conversation(parts, scene),
         _from_the_wiki(parts, scene),
         parts.aggregates.tool_calls(scene.agent, scene.turn),
-        _memory(parts, scene.agent),
+        _memory(parts, scene),
         _related_tasks(parts, scene),
     )
     return Material(earlier, new, calls, passages, memory, related, guidance)
@@ -41,9 +43,12 @@ async def material_for(parts: Parts, scene: Scene) -> Material:
 async def _conversation(parts: Parts, scene: Scene) -> tuple[list[Message], list[Message]]:
     wake = scene.turn.wake
     async with parts.rows(await parts.bus.last_sequence(chat_subject(wake.channel))) as rows:
-        read = partial(read_messages, rows, wake.channel, thread=wake.thread or CHANNEL_ITSELF)
+        thread, only_shared = wake.thread or CHANNEL_ITSELF, not scene.post.is_private
+        read = partial(read_messages, rows, wake.channel, thread=thread, only_shared=only_shared)
         before = await read(limit=EARLIER_MESSAGES, before_id=wake.first_message)
         since = await read(limit=NEW_MESSAGES, since_id=wake.first_message - 1)
+    if scene.post.is_coding:
+        before, since = ([m for m in each if not is_outsider(m.sender)] for each in (before, since))
     # What the agent has said in the meantime answered earlier messages, and must not be said again.
     own = [message for message in since if message.sender == scene.agent]
     new = [message for message in since if message.sender != scene.agent and message.id <= wake.last_message]
@@ -68,7 +73,7 @@ async def _passages(parts: Parts, scene: Scene, subject: str) -> list[str]:
         with suppress(OfficeError):
             query = ContextQuery(q=subject[:_SUBJECT_CHARACTERS], tokens=max(tokens, FEWEST_TOKENS))
             pack = await ask(parts.bus, "broker", AskContext(query=query), ContextPack, _WIKI_SECONDS)
-            return list(map(cited, pack.passages))
+            return [cited(each) for each in pack.passages if scene.post.is_private or is_shared(each.path)]
     return []
 
 
@@ -85,10 +90,12 @@ async def _guidance(parts: Parts, scene: Scene, subject: str) -> Guidance:
     return Guidance()
 
 
-async def _memory(parts: Parts, agent: str) -> str | None:
+async def _memory(parts: Parts, scene: Scene) -> str | None:
+    if not scene.post.is_private:
+        return ""
     with suppress(Unavailable, TimeoutError):
         async with asyncio.timeout(_WIKI_SECONDS):
-            return await RemoteWiki(parts.bus).text_if_any(entry_path(agent, MEMORY))
+            return await RemoteWiki(parts.bus).text_if_any(entry_path(scene.agent, MEMORY))
     return None
 
 
@@ -103,4 +110,4 @@ async def _related_tasks(parts: Parts, scene: Scene) -> list[Task]:
         # In a channel, only the plan that has just ended.
         ended = max(own, key=lambda each: each.completed_at or each.created_at, default=None)
         related += [each for each in own if task or (ended and each.plan == ended.plan)]
-    return related
+    return [each for each in related if scene.post.is_private or not is_dm(each.channel)]

@@ -33,7 +33,7 @@ class Hands:
         post, bench, servers = scene.post, None, None
         if post.task and post.is_coding:
             bench = await stack.enter_async_context(Workbench.open(parts, scene, post.task))
-        if post.member.mcp_servers and not post.is_dm:
+        if post.member.mcp_servers and not post.is_dm and post.trust != "outsider":
             # The MCP client takes a second to import, which most runners are spared.
             from wuphf_agent_runner.servers import Servers
 

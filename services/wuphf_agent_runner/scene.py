@@ -49,7 +49,7 @@ class Scene:
 
 
 def origin_of(agent: str, turn: Turn) -> Origin:
-    return Origin(agent, turn.wake.correlation_id, turn.id)
+    return Origin(agent, turn.wake.correlation_id, turn.id, turn.wake.trust)
 
 
 async def scene_of(parts: Parts, agent: str, turn: Turn, started: int) -> Scene | None:
@@ -65,5 +65,5 @@ async def scene_of(parts: Parts, agent: str, turn: Turn, started: int) -> Scene 
     member, channel = roster.members.get(agent), roster.channels.get(turn.wake.channel)
     if member is None or channel is None:
         return None
-    post = Post(member, agent == roster.lead, channel, task)
+    post = Post(member, agent == roster.lead, channel, task, turn.wake.trust)
     return Scene(turn, started, post, roster, config, controls, handbook)

@@ -15,6 +15,8 @@ from wuphf_broker.opening import open_office
 from wuphf_broker.parts import Parts
 from wuphf_broker.searching import Search
 from wuphf_broker.settings import BrokerSettings
+from wuphf_broker.sharing.gates import Gates
+from wuphf_broker.sharing.guests import Guests
 from wuphf_broker.skills import announce_skills
 from wuphf_broker.team.configuring import follow_config_file
 from wuphf_broker.team.following import follow_work, keep_finished_tasks
@@ -65,6 +67,8 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             database=database,
             aggregates=aggregates,
             authority=Authority(token, grants, clients, aggregates, settings.metrics_token),
+            guests=Guests(aggregates, settings.secret_key),
+            gates=Gates(app, bus.drain, connections, settings.home, settings.web_port),
             chat=Chat(bus, aggregates, database, ChatBacklog(bus, settings.chat_backlog)),
             wiki=wiki,
             library=RemoteLibrary(bus),
@@ -87,6 +91,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
         async with mcp.run():
             await together(
                 serve_http(app, listener, bus.drain),
+                parts.gates.keep(parts.guests),
                 embedding.load(),
                 wake_agents(parts),
                 obey_slow_commands(parts),

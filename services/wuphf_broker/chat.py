@@ -20,7 +20,7 @@ from wuphf_domain.office.messages import (
     compose,
     reaction_subject,
 )
-from wuphf_domain.office.roster import is_person
+from wuphf_domain.office.roster import is_human
 from wuphf_domain.work.requests import Request, looks_like_a_secret
 from wuphf_store.database import Connection, Database
 from wuphf_store.messages import count_unread, read_messages, read_threads
@@ -53,7 +53,7 @@ class Chat:
     ) -> MessagePosted:
         """Threads are flat: a reply to a reply joins the same thread."""
         message = compose(await self._aggregates.roster(), channel, origin.actor, content, tagged, reply_to)
-        if is_person(origin.actor):
+        if is_human(origin.actor):
             await self._keep_secrets_out(message)
         if reply_to and (thread := (await self._find(message.channel, reply_to)).reply_to):
             return message.model_copy(update={"reply_to": thread})
@@ -90,11 +90,18 @@ class Chat:
         since_id: int | None = None,
         before_id: int | None = None,
         thread: int | None = None,
+        only_shared: bool = False,
     ) -> list[Message]:
         slug = (await self._aggregates.roster()).channel(channel).slug
         async with await self._rows(slug) as rows:
             return await read_messages(
-                rows, slug, limit=limit, thread=thread, since_id=since_id, before_id=before_id
+                rows,
+                slug,
+                limit=limit,
+                thread=thread,
+                since_id=since_id,
+                before_id=before_id,
+                only_shared=only_shared,
             )
 
     async def threads(self, channel: str, limit: int) -> list[Thread]:

@@ -15,6 +15,7 @@ from wuphf_domain.office.steps import AgentSpoke, ToolCalled
 from wuphf_domain.onboarding.scans import ScanChanged
 from wuphf_domain.operations import DeadLetter, Done
 from wuphf_domain.payloads import Payload, Value
+from wuphf_domain.sharing.guests import GuestsChanged
 from wuphf_domain.wiki.history import WikiCommitted
 from wuphf_domain.work.requests import RequestChanged
 from wuphf_domain.work.routines import RoutineChanged
@@ -76,6 +77,7 @@ def shown(event: Recorded[Payload]) -> tuple[str, Value] | None:
             return "scan", Done()
         case (
             OfficeOpened()
+            | GuestsChanged()
             | MemberChanged()
             | ChannelChanged()
             | ConfigChanged()

@@ -8,6 +8,8 @@ from wuphf_broker.chat import Chat
 from wuphf_broker.health import HealthCheck
 from wuphf_broker.memory import OfficeMemory
 from wuphf_broker.searching import Search
+from wuphf_broker.sharing.gates import Gates
+from wuphf_broker.sharing.guests import Guests
 from wuphf_broker.wiki import Wiki
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
@@ -24,6 +26,8 @@ class Parts:
     database: Database
     aggregates: Aggregates
     authority: Authority
+    guests: Guests
+    gates: Gates
     chat: Chat
     wiki: Wiki
     library: RemoteLibrary

@@ -17,8 +17,8 @@ from wuphf_domain.ids import derive_id
 from wuphf_domain.office.commands import command_in
 from wuphf_domain.office.desk import TurnDue, Wake, wake_for_all
 from wuphf_domain.office.messages import MessagePosted
-from wuphf_domain.office.roster import SYSTEM, is_person
-from wuphf_domain.office.wake import Conversation, who_wakes
+from wuphf_domain.office.roster import SYSTEM, is_human, is_person
+from wuphf_domain.office.wake import Conversation, trust_of_wake, who_wakes
 from wuphf_domain.work.requests import Request, answered_by
 from wuphf_store.messages import speakers_in
 from wuphf_store.work import read_requests, work_rows
@@ -47,11 +47,11 @@ async def _on_message(parts: Parts, bursts: Bursts, event: Posted) -> int:
         await _wake_for(parts, run, Conversation())
         return run[-1].sequence
     speakers = []
-    if is_person(message.sender):
+    if is_human(message.sender):
         async with work_rows(parts.database, parts.bus, also_through=event.sequence) as rows:
             pending = await read_requests(rows, only_pending=True)
             speakers = await speakers_in(rows, message.channel, message.reply_to)
-        if await _is_taken_as_answer(parts, event, pending):
+        if is_person(message.sender) and await _is_taken_as_answer(parts, event, pending):
             return 0
     await _wake_for(parts, [event], await _conversation(parts, message, speakers))
     return 0
@@ -62,6 +62,8 @@ async def _wake_for(parts: Parts, run: Sequence[Posted], conversation: Conversat
     wakes, causes = defaultdict[str, list[Wake]](list), {}
     for event in run:
         message = event.payload
+        if (trust := trust_of_wake(message, event.envelope.trust, conversation)) is None:
+            continue
         for agent, reason in who_wakes(message, roster, config, conversation).items():
             causes[agent] = event.envelope.effect_by(SYSTEM)
             wakes[agent].append(
@@ -72,7 +74,8 @@ async def _wake_for(parts: Parts, run: Sequence[Posted], conversation: Conversat
                     first_message=event.sequence,
                     last_message=event.sequence,
                     correlation_id=event.envelope.correlationid,
-                    by_person=is_person(message.sender),
+                    by_person=is_human(message.sender),
+                    trust=trust,
                 )
             )
     for agent, origin in causes.items():
@@ -93,7 +96,6 @@ async def _is_taken_as_answer(parts: Parts, event: Recorded[MessagePosted], pend
 
 
 async def _conversation(parts: Parts, message: MessagePosted, speakers: list[str]) -> Conversation:
-    if message.sender == SYSTEM:
-        return Conversation()
-    task = await parts.aggregates.task_in(message.reply_to)
-    return Conversation(speakers, task.owner if task else None)
+    if (task := await parts.aggregates.task_in(message.reply_to)) is None:
+        return Conversation(speakers)
+    return Conversation(speakers, task.owner, None if task.is_over else task.trust)

@@ -30,6 +30,7 @@ from wuphf_cli.commands.requests import request
 from wuphf_cli.commands.search import context, lookup, search
 from wuphf_cli.commands.service import service
 from wuphf_cli.commands.setup import config, init, pack
+from wuphf_cli.commands.share import share
 from wuphf_cli.commands.skills import skills
 from wuphf_cli.commands.status import status
 from wuphf_cli.commands.tail import tail
@@ -85,6 +86,7 @@ app.add_typer(service, name="service")
 app.command()(forget)
 app.add_typer(workspace, name="workspace")
 app.command()(shred)
+app.add_typer(share, name="share")
 app.command(hidden=True)(compose_setup)
 
 _OWN_FLAGS = ("--help", "--version", "--install-completion", "--show-completion")

@@ -1,7 +1,7 @@
 """Between the office's actors and git's authors."""
 
 from wuphf_domain.memory.editing import ARCHIVIST
-from wuphf_domain.office.roster import is_person
+from wuphf_domain.office.roster import OWNER
 from wuphf_domain.wiki.addresses import UNNAMED_PERSON, address_of
 from wuphf_git.commits import Author
 from wuphf_git.repository import Repository
@@ -14,7 +14,7 @@ class Authors:
         self.person = Author(name or unnamed.name, email or unnamed.email)
 
     def of(self, actor: str) -> Author:
-        return self.person if is_person(actor) else _in_office(actor)
+        return self.person if actor == OWNER else _in_office(actor)
 
 
 def _in_office(slug: str) -> Author:

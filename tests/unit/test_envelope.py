@@ -27,6 +27,7 @@ def test_an_event_is_a_cloudevent_that_names_its_actor_and_causes():
         "actor": "system",
         "correlationid": "first",
         "causationid": "first",
+        "trust": "owner",
         "data": {"agent": "ceo", "release": None},
     }
 

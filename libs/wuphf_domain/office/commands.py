@@ -7,7 +7,7 @@ from wuphf_domain.errors import Invalid
 from wuphf_domain.likeness import closest
 from wuphf_domain.masking import mask
 from wuphf_domain.office.messages import Message, MessagePosted
-from wuphf_domain.office.roster import is_person
+from wuphf_domain.office.roster import OWNER
 
 _COMMAND = re.compile(r"\s*/([a-z0-9][a-z0-9-]{0,30})(?:[\s:：]+|$)", re.IGNORECASE)
 _SECRET_SETTING = re.compile(
@@ -122,8 +122,13 @@ class Command:
         )
 
 
+def is_command(text: str) -> bool:
+    """Whether it would be one, if the owner said it."""
+    return bool(_COMMAND.match(text))
+
+
 def command_in(message: Message | MessagePosted) -> Command | None:
-    is_spoken = is_person(message.sender) and message.kind == "message"
+    is_spoken = message.sender == OWNER and message.kind == "message"
     if not is_spoken or not (found := _COMMAND.match(message.content)):
         return None
     name = found[1].lower()

@@ -12,6 +12,7 @@ from pydantic import Field
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.spending import Usage
 from wuphf_domain.office.stops import Stop
+from wuphf_domain.office.trust import Trust, least
 from wuphf_domain.office.wake import WakeReason
 from wuphf_domain.payloads import Payload, Value
 
@@ -38,6 +39,7 @@ class Wake(Value):
     last_message: int
     correlation_id: str
     by_person: bool = False
+    trust: Trust = "owner"
     # Once a turn has begun on it: the sequence after which its tool calls stand.
     begun_after: int | None = None
     # Those that its turn has had before it was held for another.
@@ -308,6 +310,7 @@ def _joined(*wakes: Wake) -> Wake:
         update={
             "first_message": oldest.first_message,
             "last_message": max(wake.last_message for wake in wakes),
+            "trust": least(*(wake.trust for wake in wakes)),
             "begun_after": oldest.begun_after,
             "failed_attempts": oldest.failed_attempts,
         }

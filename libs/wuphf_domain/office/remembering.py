@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from wuphf_domain.errors import Forbidden, Invalid
 from wuphf_domain.office.messages import Message, MessagePosted
-from wuphf_domain.office.roster import SYSTEM, Channel, is_person
+from wuphf_domain.office.roster import OWNER, SYSTEM, Channel, named
 from wuphf_domain.wiki.artifacts import Kept, Source, spoken_line
 
 # Who speaks in a transcript: this for the person, and `@slug` for an agent.
@@ -25,7 +25,7 @@ _NO_TEXT = re.compile(r"(?:\W*+(?:conversation|thread|chat|discussion|please|tha
 def text_to_remember(message: Message | MessagePosted) -> str | None:
     """None unless a person asks to remember something. Empty if that is the conversation."""
     if (
-        not is_person(message.sender)
+        message.sender != OWNER
         or message.kind != "message"
         or not (request := _REQUEST.match(message.content))
     ):
@@ -56,7 +56,7 @@ def recent_conversation(earlier: Sequence[Message]) -> list[Message]:
 
 
 def transcript(channel: Channel, messages: Sequence[Message], asked_by: str) -> Source:
-    if channel.dm_agent and not is_person(asked_by):
+    if channel.dm_agent and asked_by != OWNER:
         raise Forbidden("A DM is remembered only when its person asks.")
     if not messages:
         raise Invalid("There are no messages to remember.")
@@ -75,5 +75,5 @@ def confirmation(kept: Kept, messages: int) -> str:
 
 
 def _line(message: Message) -> str:
-    speaker = PERSON_SPEAKER if is_person(message.sender) else f"@{message.sender}"
+    speaker = PERSON_SPEAKER if message.sender == OWNER else named(message.sender)
     return spoken_line(speaker, text_to_remember(message) or message.content)

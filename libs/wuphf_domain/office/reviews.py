@@ -15,7 +15,7 @@ from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import check_size
 from wuphf_domain.office.roster import OWNER, SYSTEM, Roster, is_person
 from wuphf_domain.payloads import Payload, Value
-from wuphf_domain.text import Slug, Text, one_line
+from wuphf_domain.text import Actor, Slug, Text, one_line
 from wuphf_domain.wiki.paths import check_page_path
 
 HUMAN_ONLY = "human-only"
@@ -38,7 +38,7 @@ def review_subject(review_id: str) -> str:
 
 class Step(Value):
     action: Action
-    actor: Slug
+    actor: Actor
     at: AwareDatetime
     note: Text = ""
     request_id: Text = ""

@@ -43,8 +43,12 @@ def is_human(actor: str) -> bool:
     return is_person(actor) or is_outsider(actor)
 
 
+def is_dm(channel: str) -> bool:
+    return channel.startswith(DM_PREFIX)
+
+
 def is_open_to(channel: str, agent: str) -> bool:
-    return not channel.startswith(DM_PREFIX) or channel == DM_PREFIX + agent
+    return not is_dm(channel) or channel == DM_PREFIX + agent
 
 
 def named(actor: str) -> str:
@@ -52,7 +56,11 @@ def named(actor: str) -> str:
         return "the office"
     if actor == OWNER:
         return "the owner"
-    return actor if is_human(actor) else f"@{actor}"
+    if is_human(actor):
+        place, _, name = actor.partition(":")
+        standing = {GUEST_PREFIX: "a guest", MEMBER_PREFIX: "a teammate"}.get(f"{place}:", f"on {place}")
+        return f"{name} ({standing})"
+    return f"@{actor}"
 
 
 class ModelChoice(Value):

@@ -77,8 +77,11 @@ class TurnGrant(Value):
     is_dm: bool = False
     # Its packet quotes a source, or its runtime can search the web without a call that the broker sees.
     has_outside_text: bool = False
-    # A guest or a bridged chat caused the turn, directly or through other agents.
-    is_for_outsider: bool = False
+
+    @property
+    def is_for_outsider(self) -> bool:
+        """Whether a guest or a bridged chat caused the turn, directly or through other agents."""
+        return self.turn.wake.trust == "outsider"
 
     @property
     def attempt_id(self) -> str:

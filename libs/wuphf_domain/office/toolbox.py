@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from wuphf_domain.office import steps
 from wuphf_domain.office.config import Config
 from wuphf_domain.office.roster import Channel, Member
+from wuphf_domain.office.trust import Trust
 from wuphf_domain.wiki import notebooks
 from wuphf_domain.work.tasks import Task
 
@@ -19,6 +20,11 @@ _WORKSPACE = (steps.SHELL, steps.FILE_WRITE)
 _LEARNING = (steps.SKILL_RUN, steps.RUN_RECORD, steps.LEARNING_RECORD)
 _AUTHORING = (steps.SKILL_CREATE, steps.SKILL_FILE)
 
+# They change the team, or can quote any notebook.
+_OWNERS_OWN = (steps.CHANNEL, steps.MEMBER, steps.WIKI_LOOKUP)
+# They write or approve what instructs and advises later turns.
+_NOT_FOR_OUTSIDERS = (*_AUTHORING, *_PROMOTION, steps.SKILL_REVIEW, steps.RUN_RECORD, steps.LEARNING_RECORD)
+
 MOST_TOOLS = 27
 # What a lead gives up, in this order, to stay within that.
 _DISPENSABLE = (steps.SKILL_FILE, notebooks.NOTEBOOK_PROMOTE, steps.REACT, steps.SKILL_CREATE)
@@ -32,6 +38,12 @@ class Post:
     is_lead: bool
     channel: Channel
     task: Task | None = None
+    trust: Trust = "owner"
+
+    @property
+    def is_private(self) -> bool:
+        """Whether the turn may see notebooks and others' DMs, and with them what the owner has confided."""
+        return self.trust == "owner" or bool(self.channel.dm_agent)
 
     @property
     def is_dm(self) -> bool:
@@ -49,10 +61,22 @@ class Post:
             and self.task is not None
             and bool(self.task.repo)
             and self.task.status != "review"
+            and self.trust != "outsider"
         )
 
     def may(self, research: str) -> bool:
         return not self.is_dm and research in self.member.research
+
+
+def _withheld(post: Post, config: Config) -> set[str]:
+    groups = {
+        _OWNERS_OWN: post.trust != "owner",
+        (*_NOTEBOOK, *_PROMOTION): not post.is_private,
+        _NOT_FOR_OUTSIDERS: post.trust == "outsider",
+        # The hosts that the owner has allowed are inside their network.
+        (steps.FETCH,): post.trust == "outsider" and bool(config.allowed_hosts),
+    }
+    return {tool for group, is_withheld in groups.items() if is_withheld for tool in group}
 
 
 def tools_for(post: Post, config: Config) -> tuple[str, ...]:
@@ -77,5 +101,6 @@ def tools_for(post: Post, config: Config) -> tuple[str, ...]:
         _AUTHORING: has_wiki and not post.is_coding,
         (steps.SKILL_REVIEW,): has_wiki and post.is_lead and not post.is_coding,
     }
-    tools = [tool for group, is_given in groups.items() if is_given for tool in group]
+    withheld = _withheld(post, config)
+    tools = [tool for group, is_given in groups.items() if is_given for tool in group if tool not in withheld]
     return tuple(tool for tool in tools if tool not in _DISPENSABLE[: max(0, len(tools) - MOST_TOOLS)])

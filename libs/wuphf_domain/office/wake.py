@@ -7,6 +7,7 @@ from typing import Literal
 from wuphf_domain.office.config import Config
 from wuphf_domain.office.messages import MessagePosted
 from wuphf_domain.office.roster import EVERYONE, SYSTEM, Channel, Roster, is_human
+from wuphf_domain.office.trust import Trust, least
 
 WakeReason = Literal["dm", "mention", "thread", "lead", "task_owner", "1o1", "task", "request", "routine"]
 Woken = dict[str, WakeReason]
@@ -20,6 +21,18 @@ class Conversation:
 
     speakers: Sequence[str] = ()
     task_owner: str | None = None
+    # None unless the thread has an unfinished task.
+    task_trust: Trust | None = None
+
+
+def trust_of_wake(message: MessagePosted, cause: Trust, thread: Conversation) -> Trust | None:
+    """None if it must wake no one: an outsider neither steers the team's task, nor takes its shell away."""
+    if thread.task_trust is None:
+        return cause
+    if cause != "outsider" or thread.task_trust == "outsider":
+        return least(cause, thread.task_trust)
+    # As when a guest's task has ended, and this one waited for it.
+    return "member" if message.sender == SYSTEM else None
 
 
 def who_wakes(message: MessagePosted, roster: Roster, config: Config, thread: Conversation) -> Woken:

@@ -11,6 +11,7 @@ EVERY_TYPE: tuple[HitType, ...] = get_args(HitType)
 class Scope(NamedTuple):
     types: tuple[HitType, ...]
     under: str
+    not_under: str
     # None for any time.
     held_at: datetime | None
     # None for what is believed now.
@@ -18,8 +19,9 @@ class Scope(NamedTuple):
 
     @classmethod
     def of(cls, query: SearchQuery, now: datetime) -> Self:
-        past = query.past
-        types = tuple(query.type) or tuple(each for each in EVERY_TYPE if not (past and each in UNDATED))
-        return cls(
-            types, query.under, query.as_of or (None if query.history else past or now), query.known_at
-        )
+        held_at = query.as_of or (None if query.history else query.past or now)
+        return cls(types_in(query), query.under, query.not_under, held_at, query.known_at)
+
+
+def types_in(query: SearchQuery) -> tuple[HitType, ...]:
+    return tuple(query.type) or tuple(each for each in EVERY_TYPE if not (query.past and each in UNDATED))

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from wuphf_domain.errors import Invalid
 from wuphf_domain.learning.places import PLAYBOOKS, SKILLS
-from wuphf_domain.office.roster import OWNER, SYSTEM
+from wuphf_domain.office.roster import OWNER, SYSTEM, is_human
 from wuphf_domain.text import STAND_IN, decode
 from wuphf_domain.wiki.front_matter import body_of, read_keys, read_text, with_keys
 from wuphf_domain.wiki.history import WikiFile
@@ -29,7 +29,7 @@ _NOTICE = "This page was archived, since no one had read or edited it for a long
 
 
 def is_agent(author: str) -> bool:
-    return author not in _NOT_AGENTS
+    return author not in _NOT_AGENTS and not is_human(author)
 
 
 def is_stub(text: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, StringConstraints
 
 from wuphf_domain.payloads import Binary, Payload, Value
-from wuphf_domain.text import Slug, Text
+from wuphf_domain.text import Actor, Text
 
 LISTED_PATHS = 100
 LISTED_COMMITS = 500
@@ -26,7 +26,7 @@ class WikiCommitted(Payload):
     TYPE = "wuphf.wiki.committed.v1"
 
     commit: str
-    author: Slug
+    author: Actor
     # None for a commit that was made by hand.
     write_id: str | None
     # The first `LISTED_PATHS` of `path_count`.

@@ -8,7 +8,7 @@ from pydantic import AwareDatetime
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.steps import WIKI_READ, WIKI_SEARCH, ToolCalled
 from wuphf_domain.payloads import Payload, Value
-from wuphf_domain.text import Slug, Text
+from wuphf_domain.text import Actor, Text
 from wuphf_domain.wiki.notebooks import NOTEBOOK_READ
 
 SWEEPS_SUBJECT = "office.archive"
@@ -32,7 +32,7 @@ class LastKnown(Value):
 
 class Read(Value):
     path: Text
-    reader: Slug
+    reader: Actor
     at: AwareDatetime
 
 
@@ -73,7 +73,7 @@ class ReadsCarriedOver(Payload):
 class DemandShown(Payload):
     TYPE = "wuphf.notebook.demand-shown.v1"
 
-    actor: Slug
+    actor: Actor
     signal: Literal["found", "flagged"]
     paths: tuple[Text, ...]
 

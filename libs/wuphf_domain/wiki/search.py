@@ -78,6 +78,7 @@ class SearchQuery(When):
     k: int = Field(default=10, ge=1, le=100, description="How many hits")
     type: list[HitType] = Field(default=[], description="Only these types; may be repeated")
     under: Under = ""
+    not_under: Text = Field(default="", max_length=PATH_BYTES, description="No paths that start with this")
     group: Literal["page"] | None = Field(default=None, description="`page`: only the best hit of each file")
     explain: bool = Field(default=False, description="Say why each hit ranks where it does")
     without: list[Signal] = Field(default=[], description="Signals to leave out; without all, it is BM25")

@@ -8,7 +8,7 @@ from pydantic import Field
 from wuphf_domain.errors import Conflict, Invalid
 from wuphf_domain.limits import FILE_BYTES, check_size
 from wuphf_domain.payloads import Binary, Payload, Value
-from wuphf_domain.text import STAND_IN, Slug, is_garbled
+from wuphf_domain.text import STAND_IN, Actor, is_garbled
 from wuphf_domain.wiki.paths import check_page_path
 
 PageMode = Literal["create", "replace", "append_section"]
@@ -26,7 +26,7 @@ class FileChange(Value):
 class WikiWork(Payload):
     """What becomes a commit. The id of its envelope is the write's id, which goes into a trailer."""
 
-    author: Slug
+    author: Actor
     # Tells a repeat of the request from another request that reuses its id.
     request_digest: str = ""
     # Its author had text from outside the team before them, or is no member of it.

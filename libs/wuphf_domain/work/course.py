@@ -17,7 +17,7 @@ def dependency_over(task: Task, dependency: Task) -> TaskChanged | None:
     if dependency.id not in task.waiting_on or task.is_over:
         return None
     left = _without(task, dependency.id)
-    if dependency.status == "canceled":
+    if dependency.status == "canceled" and not task.needs_consent:
         note = f"It depends on {dependency.id}, which was canceled."
         return changed(task, "block", SYSTEM, note, waiting_on=left, **blocked("agent", note))
     if left or task.blocked_by != "dependencies":

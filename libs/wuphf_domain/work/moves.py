@@ -6,6 +6,7 @@ from typing import Any, assert_never
 
 from wuphf_domain.errors import Conflict, Forbidden, Invalid
 from wuphf_domain.office.roster import OWNER, Roster, is_person, named
+from wuphf_domain.office.trust import Trust
 from wuphf_domain.work.coding import Evidence
 from wuphf_domain.work.tasks import Blocker, Happening, Move, Status, Task, TaskChanged
 
@@ -21,6 +22,7 @@ class Order:
     assignee: str | None = None
     evidence: Evidence | None = None
     seen_round: int | None = None
+    trust: Trust = "owner"
 
 
 def decide(task: Task, order: Order, roster: Roster) -> TaskChanged | None:
@@ -31,6 +33,8 @@ def decide(task: Task, order: Order, roster: Roster) -> TaskChanged | None:
     if order.move == "request_changes" and is_person(order.actor) and task.is_on_offer:
         fields = ready(task.owner) | {"note": _reason(order, "what is to be changed"), "completed_at": None}
         return changed(task, order.move, order.actor, order.note, budget_from=order.at, **fields)
+    if order.trust == "outsider" and (task.trust != "outsider" or task.needs_consent):
+        raise Forbidden(f"A guest or a bridged chat cannot move {task.id}. Ask the owner.")
     if task.is_over:
         raise Conflict(f"{task.id} is {task.status}. Open a new task for further work.")
     event = changed(task, order.move, order.actor, order.note, **_consequences(task, order, roster))
@@ -119,9 +123,10 @@ def _handed_to(task: Task, order: Order, owner: str | None) -> Fields:
 
 def _unblocked(task: Task, order: Order, owner: str | None) -> Fields:
     """Going on without a canceled dependency is not going on without the others."""
-    if task.blocked_by == "agent" and task.waiting_on:
-        return blocked("dependencies", "") | {"owner": owner}
-    return ready(owner) | ({"budget_from": order.at} if is_person(order.actor) else {})
+    consent = {"trust": "member"} if task.needs_consent and is_person(order.actor) else {}
+    if (consent or task.blocked_by == "agent") and task.waiting_on:
+        return blocked("dependencies", "") | {"owner": owner} | consent
+    return ready(owner) | consent | ({"budget_from": order.at} if is_person(order.actor) else {})
 
 
 def _handed_in(task: Task, order: Order, lead: str) -> Fields:

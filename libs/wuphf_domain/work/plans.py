@@ -11,6 +11,7 @@ from wuphf_domain.errors import Invalid
 from wuphf_domain.office.handbook import Handbook
 from wuphf_domain.office.messages import MessagePosted, as_quote
 from wuphf_domain.office.roster import Roster, is_person
+from wuphf_domain.office.trust import Trust
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text, one_line
 from wuphf_domain.work.moves import blocked, ready
@@ -41,6 +42,7 @@ class Commission:
     at: datetime
     needs_review: bool = False
     chain: str = ""
+    trust: Trust = "owner"
 
     def announcement(self, draft: Draft) -> MessagePosted:
         content = f"Task: {draft.title}\n\n{as_quote(draft.details)}".strip()
@@ -61,6 +63,7 @@ class Commission:
             asked_in=self.thread,
             plan=self.id,
             chain=self.chain,
+            trust=self.trust,
             repo=draft.repo,
             depends_on=tuple(each.id for each in depends_on),
             needs_review=self.needs_review or is_delegated or draft.repo is not None,
@@ -68,6 +71,8 @@ class Commission:
         state = ready(draft.assignee)
         if waiting_on:
             state |= blocked("dependencies", "") | {"waiting_on": waiting_on}
+        if task.needs_consent:
+            state |= blocked("person", "A guest or a bridged chat asked for it, and it would run commands.")
         return TaskChanged(task=task.model_copy(update=state), action="create", actor=self.actor)
 
 

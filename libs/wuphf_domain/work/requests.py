@@ -10,6 +10,8 @@ from pydantic import Field
 from wuphf_domain.errors import Conflict, Invalid
 from wuphf_domain.masking import mask
 from wuphf_domain.office.messages import MessagePosted, as_quote, notice
+from wuphf_domain.office.roster import OWNER, named
+from wuphf_domain.office.trust import Trust
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import Text, one_line
 from wuphf_domain.work.subjects import work_subject
@@ -73,6 +75,9 @@ class Request(Value):
     choice_id: str | None = None
     # Never a secret's.
     custom_text: str = ""
+    settled_by: str = OWNER
+    # Of the turn that asked. An answer does not raise it.
+    trust: Trust = "owner"
 
     @property
     def how_to_answer(self) -> str:
@@ -161,7 +166,8 @@ def notice_of(request: Request, wakes: str | None) -> MessagePosted:
         return notice(request.channel, None, content + quoted, kind="request")
     if request.status == "canceled":
         return notice(request.channel, request.thread_id, f"{request.id} was canceled.", kind="request")
-    content = f"The owner answered {request.id} ({one_line(request.question, 120)}){_answer(request)}"
+    who = "The owner" if request.settled_by == OWNER else named(request.settled_by)
+    content = f"{who} answered {request.id} ({one_line(request.question, 120)}){_answer(request)}"
     return notice(request.channel, request.thread_id, content, *filter(None, [wakes]), kind="request")
 
 

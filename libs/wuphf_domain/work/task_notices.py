@@ -95,6 +95,8 @@ def _blocked(change: TaskChanged, roster: Roster, said: str) -> MessagePosted | 
     task = change.task
     if task.blocked_by == "dependencies":
         return _in_thread(task, f"{task.id} waits for {', '.join(task.waiting_on)}.")
+    if change.action == "create":
+        return _report(task, f"{task.id} waits for approval. {task.note} `/task resume {task.id}` starts it.")
     if change.action not in ("block", "stop"):
         return None
     if task.blocked_by == "agent" and change.actor != roster.lead:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from wuphf_domain.office.roster import OWNER
+from wuphf_domain.office.trust import Trust
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import Text
 from wuphf_domain.work.coding import Evidence, branch_of
@@ -53,6 +54,7 @@ class Task(Value):
     repo: str | None = None
     depends_on: tuple[str, ...] = ()
     needs_review: bool = False
+    trust: Trust = "owner"
 
     status: Status = "open"
     owner: str | None = None
@@ -86,6 +88,11 @@ class Task(Value):
     def is_on_offer(self) -> bool:
         """Its code is approved, and the person has yet to take it."""
         return self.status == "done" and self.evidence is not None and self.delivered is None
+
+    @property
+    def needs_consent(self) -> bool:
+        """An outsider has asked for code, and no person has agreed to it yet."""
+        return self.trust == "outsider" and self.repo is not None
 
     @property
     def next_to_act(self) -> str | None:

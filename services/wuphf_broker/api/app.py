@@ -20,6 +20,7 @@ from wuphf_broker.api import (
     forgetting,
     handbook,
     history,
+    joining,
     learning,
     lint,
     lists,
@@ -30,6 +31,7 @@ from wuphf_broker.api import (
     requests,
     roster,
     search,
+    sharing,
     skills,
     sources,
     steering,
@@ -63,9 +65,11 @@ def create_app(hosts: Collection[str] = (), throttle: Throttle | None = None) ->
     office = (roster, messages, events, clients, operations, dead_letters, backups, forgetting)
     team = (bridges, tasks, requests, handbook, steering, onboarding)
     brain = (wiki, search, history, sources, notebooks, facts, entities, lists, lint, skills, learning)
-    for feature in (*office, *team, *brain, editing):
+    for feature in (*office, *team, *brain, editing, sharing, joining):
         app.include_router(feature.router, prefix="/api", dependencies=bearer)
     app.include_router(operations.open_router, prefix="/api")
+    app.include_router(joining.open_router, prefix="/api")
+    app.state.hosts = hosts
     serve_page(app)
     for kind in errors.HANDLED:
         app.add_exception_handler(kind, errors.handle)

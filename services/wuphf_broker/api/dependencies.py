@@ -12,6 +12,8 @@ from wuphf_broker.skills import LibraryRequest
 from wuphf_bus.envelope import Origin
 from wuphf_bus.telemetry.logs import correlation_id
 from wuphf_domain.ids import derive_id
+from wuphf_domain.office.roster import is_outsider
+from wuphf_domain.office.trust import trust_in
 from wuphf_domain.wiki.writes import Receipt, WikiWork
 
 
@@ -25,7 +27,7 @@ class Command:
 
     @property
     def origin(self) -> Origin:
-        return Origin(self.actor)
+        return Origin(self.actor, trust=trust_in(self.actor))
 
     def digest(self, request: BaseModel) -> str:
         """Tells a repeat from another request under the same key."""
@@ -33,6 +35,8 @@ class Command:
 
     async def write(self, parts: Parts, work: WikiWork, request: BaseModel) -> Receipt:
         signed = work.model_copy(update={"request_digest": self.digest(request)})
+        if is_outsider(self.actor):
+            signed = signed.model_copy(update={"is_from_outside": True})
         return await parts.wiki.write(self.origin, self.id, signed)
 
     def on_library(self, parts: Parts, request: BaseModel | None = None) -> LibraryRequest:

@@ -6,17 +6,25 @@ from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wuphf_broker.api.errors import response_for
 from wuphf_broker.parts import Parts
+from wuphf_broker.sharing.gates import Gate
 from wuphf_domain.errors import Forbidden, OfficeError
 from wuphf_domain.limits import REQUEST_BYTES, check_size
 from wuphf_domain.office.steps import MCP_PATH, TurnGrant
+from wuphf_domain.sharing.rights import check_route
 from wuphf_domain.text import one_line
 from wuphf_domain.throttle import Throttle
 
 _OPEN_PATHS = ("/api/health", "/api/ready", "/api/openapi.json")
+# Anyone who reaches the office may call it.
+_JOIN_PATH = "/api/join/"
+_JOIN_BYTES = 4096
+_GUESTS_A_SECOND, _GUESTS_AT_ONCE = 100, 64
 _SAFETY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
@@ -31,6 +39,7 @@ class Door:
 
     def __init__(self, app: ASGIApp, hosts: Collection[str], throttle: Throttle | None) -> None:
         self._throttle = throttle
+        self._for_guests = Throttle(_GUESTS_A_SECOND, _GUESTS_AT_ONCE)
         self._app = app
         self._hosts = hosts
 
@@ -41,10 +50,14 @@ class Door:
             await send(message)
 
         app = self._app
+        if scope.get("path", "").startswith(_JOIN_PATH):
+            app = RequestBodyLimitMiddleware(app, max_body_size=_JOIN_BYTES)
         with ExitStack() as inside:
             try:
-                if scope["type"] == "http" and (caller := await self._admit(scope)) and self._throttle:
-                    inside.enter_context(self._throttle.admitting(caller, time.monotonic()))
+                if scope["type"] == "http" and (caller := await self._admit(scope)):
+                    throttle = self._for_guests if scope["state"]["guest"] else self._throttle
+                    if throttle:
+                        inside.enter_context(throttle.admitting(caller, time.monotonic()))
             except OfficeError as error:
                 app = response_for(error)
             await app(scope, receive, send_safely)
@@ -52,11 +65,20 @@ class Door:
     async def _admit(self, scope: Scope) -> str | None:
         """Who calls, if the route needs a token."""
         headers, path = Headers(scope=scope), scope["path"]
-        self._check_site(headers)
         parts: Parts = scope["app"].state.parts
         state, authorization = scope.setdefault("state", {}), headers.get("authorization", "")
-        caller = None
-        if path == MCP_PATH:
+        self._check_site(headers, gate := state.get("gate"))
+        caller = state["guest"] = None
+        cookie = HTTPConnection(scope).cookies.get(parts.guests.keys.cookie_name)
+        if path.startswith(_JOIN_PATH):
+            check_size("The request", int(headers.get("content-length", 0)), _JOIN_BYTES)
+        elif path.startswith("/api/") and (
+            gate or (cookie and not authorization and path not in _OPEN_PATHS)
+        ):
+            state["guest"] = guest = await parts.guests.holder_of(cookie or "")
+            check_route(guest.role, scope["method"], path)
+            state["actor"] = caller = guest.actor
+        elif path == MCP_PATH:
             state["grant"] = grant = await parts.authority.agent(authorization)
             caller = f"agent {grant.agent}" if isinstance(grant, TurnGrant) else f"client {grant.name}"
         elif path == "/api/metrics":
@@ -66,10 +88,10 @@ class Door:
         check_size("The request", int(headers.get("content-length", 0)), REQUEST_BYTES)
         return caller
 
-    def _check_site(self, headers: Headers) -> None:
+    def _check_site(self, headers: Headers, gate: Gate | None) -> None:
         """Another site in the owner's browser shows in Origin or, if it points its name at us, in Host."""
         host = headers.get("host", "").lower()
-        if _name_in(host) not in self._hosts:
+        if _name_in(host) not in (*self._hosts, *([urlsplit(gate.url).hostname] if gate else [])):
             raise Forbidden(
                 f"The office does not answer to the Host '{one_line(host, 80)}'. "
                 "Use localhost, or name it in WUPHF_ALLOWED_HOSTS."

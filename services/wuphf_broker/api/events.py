@@ -1,21 +1,35 @@
 """Server-sent events. An event's id is a position in both streams, so any broker can resume from it."""
 
+import asyncio
+import math
 from collections.abc import AsyncIterator
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header
+from fastapi import Request as HttpRequest
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from wuphf_broker.api.dependencies import WithParts
+from wuphf_broker.api.reader import AsReader, is_by_tunnel
 from wuphf_broker.live import Activity, AgentStatus, WikiChange, shown
+from wuphf_broker.parts import Parts
+from wuphf_broker.sharing.live import as_shared
+from wuphf_bus.envelope import Recorded
 from wuphf_bus.following import watch
 from wuphf_bus.streams import DEAD, LIVE, OFFICE, WIKI
 from wuphf_domain.office.messages import Message, Reacted
 from wuphf_domain.office.steps import AgentSpoke, live_subject
+from wuphf_domain.payloads import Payload
+from wuphf_domain.sharing.guests import Guest, GuestsChanged
 from wuphf_domain.work.requests import Request
 from wuphf_domain.work.tasks import Task
 
 router = APIRouter(tags=["chat"])
+
+_Arrival = tuple[str, Recorded[Payload]]
+_HELD_SECONDS, _GATHERED_SECONDS = 20, 0.1
 
 
 async def _start(
@@ -35,13 +49,19 @@ async def _start(
     responses={200: {"model": Message | Reacted | Activity | AgentStatus | Task | Request | WikiChange}},
 )
 async def events(
-    positions: Annotated[dict[str, int], Depends(_start)], parts: WithParts, live: bool = False
+    positions: Annotated[dict[str, int], Depends(_start)],
+    request: HttpRequest,
+    reader: AsReader,
+    parts: WithParts,
+    live: bool = False,
 ) -> AsyncIterator[ServerSentEvent]:
     """`ready`, then `message`, `reaction`, `activity`, `status`, `task`, `request`, `review`,
     `office_changed` and `wiki:write` as they happen. With `live`, also `spoke` and `dead_letter`, which are
     never sent again.
 
     With `Last-Event-ID`, all that came after that event is sent first; `0-0` is the beginning.
+
+    A quick tunnel holds an answer back until it ends. So through one, the stream soon ends with `more`.
     """
 
     def event(name: str, data: str) -> ServerSentEvent:
@@ -50,11 +70,51 @@ async def events(
     passing = {stream: await parts.bus.head(stream) for stream in (LIVE, DEAD) if live}
     async with watch(parts.bus, positions | passing) as arrivals:
         yield event("ready", "{}")
-        while True:
-            stream, recorded = await arrivals.get()
+        patience = _Patience(request)
+        while arrival := await patience.next_of(arrivals):
+            stream, recorded = arrival
+            if reader.guest and not await _is_still_in(reader.guest, recorded, parts):
+                return
             positions[stream] = recorded.sequence
-            if named := shown(recorded):
-                yield event(named[0], named[1].model_dump_json())
+            name, data = shown(recorded) or ("", None)
+            if data and (data := as_shared(data) if reader.guest else data):
+                yield event(name, data.model_dump_json())
+                patience.note_sent()
+        yield event("more", "{}")
+
+
+class _Patience:
+    """Without end, unless the answer goes through a tunnel."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        self._deadline: float | None = None
+        if is_by_tunnel(request.scope):
+            self._end_within(_HELD_SECONDS if "last-event-id" in request.headers else 0)
+
+    async def next_of(self, arrivals: asyncio.Queue[_Arrival]) -> _Arrival | None:
+        if self._deadline is not None and self._deadline <= asyncio.get_running_loop().time():
+            return None
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(self._deadline):
+                return await arrivals.get()
+        return None
+
+    def note_sent(self) -> None:
+        if self._deadline is not None:
+            self._end_within(_GATHERED_SECONDS)
+
+    def _end_within(self, seconds: float) -> None:
+        self._deadline = min(self._deadline or math.inf, asyncio.get_running_loop().time() + seconds)
+
+
+async def _is_still_in(guest: Guest, recorded: Recorded[Payload], parts: Parts) -> bool:
+    """By the present book, since the event may be an old one. After a change of role, they connect again."""
+    if (
+        isinstance(recorded.payload, GuestsChanged)
+        and (await parts.guests.book()).guests.get(guest.slug) != guest
+    ):
+        return False
+    return datetime.now(UTC) < guest.until
 
 
 async def _member(slug: str, parts: WithParts) -> str:

@@ -8,7 +8,9 @@ from pydantic import BaseModel, Field
 
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
-from wuphf_domain.errors import Conflict
+from wuphf_broker.api.reader import AsReader
+from wuphf_broker.reviewing import list_reviews
+from wuphf_domain.errors import Conflict, Forbidden
 from wuphf_domain.text import Text, decode
 from wuphf_domain.wiki.history import (
     Audit,
@@ -61,8 +63,14 @@ async def audit(question: Annotated[ReadAudit, Query()], parts: WithParts) -> Au
 
 
 @router.get("/wiki/version", response_class=PlainTextResponse)
-async def read_version(question: Annotated[ReadVersion, Query()], parts: WithParts) -> PlainTextResponse:
-    """As `/wiki/read`, for a file as it once was."""
+async def read_version(
+    question: Annotated[ReadVersion, Query()], reader: AsReader, parts: WithParts
+) -> PlainTextResponse:
+    """As `/wiki/read`, for a file as it once was. A member gets only an entry that is up for review."""
+    if not reader.is_owner:
+        proposed = {(each.source_path, each.version) for each in await list_reviews(parts)}
+        if (question.path, question.version) not in proposed:
+            raise Forbidden("Only the owner can read the wiki's history.")
     file = await parts.wiki.read_version(question.path, question.version)
     body = decode(file.content) if is_markdown(file.path) else file.content
     return PlainTextResponse(body, headers={"ETag": f'"{file.version}"', "Cache-Control": "no-store"})

@@ -7,8 +7,10 @@ from pydantic import BaseModel, Field
 
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
+from wuphf_broker.api.reader import AsReader
+from wuphf_domain.errors import Forbidden
+from wuphf_domain.office.commands import is_command
 from wuphf_domain.office.messages import Message, Thread
-from wuphf_domain.office.roster import OWNER
 from wuphf_domain.operations import Done
 from wuphf_domain.text import Text
 from wuphf_store.messages import LAST_ID
@@ -57,8 +59,11 @@ class Unread(BaseModel):
 
 
 @router.post("/messages")
-async def post_message(new: NewMessage, command: AsCommand, parts: WithParts) -> Posted:
+async def post_message(new: NewMessage, command: AsCommand, reader: AsReader, parts: WithParts) -> Posted:
     """One that starts with a slash is a command, which the office answers in the channel."""
+    await reader.channel(new.channel)
+    if reader.guest and is_command(new.content):
+        raise Forbidden("Commands are the owner's. To say it as text, put it in `backticks`.")
     await parts.chat.backlog.check_room()
     return Posted(
         id=await parts.chat.post(
@@ -68,11 +73,16 @@ async def post_message(new: NewMessage, command: AsCommand, parts: WithParts) ->
 
 
 @router.get("/messages")
-async def list_messages(page: Annotated[Page, Query()], parts: WithParts) -> Messages:
+async def list_messages(page: Annotated[Page, Query()], reader: AsReader, parts: WithParts) -> Messages:
     """Oldest first: the first `limit` after `since_id`, or else the newest."""
     return Messages(
         messages=await parts.chat.read(
-            page.channel, page.limit, page.since_id, page.before_id, page.thread_id
+            await reader.channel(page.channel),
+            page.limit,
+            page.since_id,
+            page.before_id,
+            page.thread_id,
+            only_shared=not reader.is_owner,
         )
     )
 
@@ -87,15 +97,17 @@ async def list_threads(
 
 @router.get("/unread")
 async def count_unread(
-    parts: WithParts, seen: Annotated[list[_Mark] | None, Query(max_length=1_000)] = None
+    reader: AsReader, parts: WithParts, seen: Annotated[list[_Mark] | None, Query(max_length=1_000)] = None
 ) -> Unread:
     """By channel, up to 100, others' messages after the last one `seen`, which is given as `general:12`."""
     marks = {channel: int(last) for channel, _, last in (each.partition(":") for each in seen or ())}
-    return Unread(unread=await parts.chat.unread(marks, OWNER))
+    unread = await parts.chat.unread(marks, reader.actor)
+    return Unread(unread={slug: count for slug, count in unread.items() if reader.sees_channel(slug)})
 
 
 @router.post("/reactions")
-async def react(new: NewReaction, command: AsCommand, parts: WithParts) -> Done:
+async def react(new: NewReaction, command: AsCommand, reader: AsReader, parts: WithParts) -> Done:
+    await reader.channel(new.channel)
     await parts.chat.react(
         command.origin, command.id, new.channel, new.message_id, new.emoji, remove=new.remove
     )

@@ -23,6 +23,7 @@ _SCREENS = (
     "health",
     "settings",
     "welcome",
+    "join",
 )
 
 

@@ -7,8 +7,9 @@ from pydantic import BaseModel, Field
 
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
+from wuphf_broker.api.reader import AsReader
 from wuphf_broker.team import requests
-from wuphf_domain.errors import NotFound
+from wuphf_domain.errors import Forbidden, NotFound
 from wuphf_domain.operations import Done
 from wuphf_domain.text import Text, one_line
 from wuphf_domain.work.requests import SECRET_CHARACTERS, Request, SecretName, secret_in
@@ -48,16 +49,21 @@ class NewSecret(Body):
 
 
 @router.get("/requests")
-async def list_requests(parts: WithParts) -> Requests:
+async def list_requests(reader: AsReader, parts: WithParts) -> Requests:
+    newest = await requests.list_requests(parts, only_pending=False, limit=_LISTED)
     return Requests(
-        requests=await requests.list_requests(parts, only_pending=False, limit=_LISTED),
-        pending=await requests.list_requests(parts),
+        requests=list(filter(reader.sees_request, newest)),
+        pending=list(filter(reader.sees_request, await requests.list_requests(parts))),
     )
 
 
 @router.post("/requests/answer")
-async def answer_request(answer: RequestAnswer, command: AsCommand, parts: WithParts) -> OneRequest:
+async def answer_request(
+    answer: RequestAnswer, command: AsCommand, reader: AsReader, parts: WithParts
+) -> OneRequest:
     """It wakes the agent. A secret is stored encrypted, and appears nowhere else."""
+    if not reader.sees_request(await parts.aggregates.request(answer.id)):
+        raise Forbidden("Only the owner can answer that.")
     request = await requests.answer_request(
         parts, command.origin, command.id, answer.id, answer.choice_id, answer.custom_text
     )

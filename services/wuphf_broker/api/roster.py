@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
+from wuphf_broker.api.reader import AsReader, Reader
 from wuphf_broker.parts import Parts
 from wuphf_broker.team import staff
 from wuphf_domain.office.messages import StatusSet, status_subject
@@ -74,9 +75,10 @@ class Members(BaseModel):
 
 
 @router.get("/channels")
-async def list_channels(parts: WithParts) -> Channels:
+async def list_channels(reader: AsReader, parts: WithParts) -> Channels:
     """The rooms, then the owner's DM with each member, as `dm-{slug}`."""
-    return Channels(channels=list((await parts.aggregates.roster()).channels.values()))
+    channels = (await parts.aggregates.roster()).channels.values()
+    return Channels(channels=[each for each in channels if reader.sees_channel(each.slug)])
 
 
 @router.post("/channels")
@@ -95,17 +97,19 @@ async def change_presence(change: PresenceChange, command: AsCommand, parts: Wit
 
 
 @router.get("/office-members")
-async def list_members(parts: WithParts) -> Members:
+async def list_members(reader: AsReader, parts: WithParts) -> Members:
     office = await parts.aggregates.roster()
     return Members(
-        lead=office.lead, members=[await _at_work(parts, each) for each in office.members.values()]
+        lead=office.lead, members=[await _at_work(reader, parts, each) for each in office.members.values()]
     )
 
 
 @router.get("/members")
-async def list_channel_members(parts: WithParts, channel: Text = "general") -> Members:
+async def list_channel_members(reader: AsReader, parts: WithParts, channel: Text = "general") -> Members:
     office = await parts.aggregates.roster()
-    members = [await _at_work(parts, office.members[slug]) for slug in office.channel(channel).members]
+    members = [
+        await _at_work(reader, parts, office.members[slug]) for slug in office.channel(channel).members
+    ]
     return Members(lead=office.lead, members=members)
 
 
@@ -116,13 +120,16 @@ async def change_member(change: MemberChange, command: AsCommand, parts: WithPar
     return await staff.change_member(parts, command.origin, order)
 
 
-async def _at_work(parts: Parts, member: Member) -> MemberAtWork:
+async def _at_work(reader: Reader, parts: Parts, member: Member) -> MemberAtWork:
     desk = await parts.aggregates.desk(member.slug)
+    wake = desk.running.wake if desk.running and reader.sees_channel(desk.running.wake.channel) else None
+    place = {"working_in": wake and wake.channel, "working_in_thread": wake and wake.thread}
+    if not reader.is_owner:
+        introduced = member.model_dump(include={"slug", "name", "role", "expertise", "disabled"})
+        return MemberAtWork.model_validate(introduced | place | {"status": "", "waiting": 0, "held": []})
     said, _ = await parts.aggregates.latest(status_subject(member.slug), StatusSet)
     return MemberAtWork(
-        **dict(member),
-        working_in=desk.running.wake.channel if desk.running else None,
-        working_in_thread=desk.running.wake.thread if desk.running else None,
+        **dict(member) | place,
         status=said.status if said else "",
         waiting=len(desk.waiting),
         held=list(dict.fromkeys(each.stop.advice for each in desk.held)),

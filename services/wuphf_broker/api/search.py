@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Request
 
 from wuphf_broker.answering import look_up
 from wuphf_broker.api.dependencies import WithParts
+from wuphf_broker.api.reader import AsReader
 from wuphf_bus.envelope import Origin
 from wuphf_domain.answers.context import ContextPack, ContextQuery
 from wuphf_domain.answers.lookup import Answer, LookupQuery
@@ -15,9 +16,9 @@ router = APIRouter(tags=["search"])
 
 
 @router.get("/search")
-async def search(query: Annotated[SearchQuery, Query()], parts: WithParts) -> Found:
+async def search(query: Annotated[SearchQuery, Query()], reader: AsReader, parts: WithParts) -> Found:
     """The best passages first. A write can be found within about a second."""
-    return await parts.search.find(query)
+    return await parts.search.find(reader.search(query))
 
 
 @router.get("/wiki/lookup")

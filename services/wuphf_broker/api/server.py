@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import uvicorn
-from fastapi import FastAPI
+from starlette.types import ASGIApp
 
 from wuphf_bus.draining import Drain
 from wuphf_domain.errors import Invalid
@@ -30,7 +30,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise Invalid(f"The broker cannot listen on port {port}: {error.strerror}.") from None
 
 
-async def serve_http(app: FastAPI, listener: socket.socket, drain: Drain) -> None:
+async def serve_http(app: ASGIApp, listener: socket.socket, drain: Drain) -> None:
     """Until cancelled. Streams of events never end by themselves, so the wait for open requests is short."""
     config = uvicorn.Config(
         app,

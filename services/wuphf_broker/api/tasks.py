@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, Command, WithParts
+from wuphf_broker.api.reader import AsReader
 from wuphf_broker.parts import Parts
 from wuphf_broker.team import repos, tasks
 from wuphf_bus.envelope import Origin
@@ -62,7 +63,7 @@ class Tasks(BaseModel):
 
 
 @router.get("/tasks")
-async def list_tasks(wanted: Annotated[Wanted, Query()], parts: WithParts) -> Tasks:
+async def list_tasks(wanted: Annotated[Wanted, Query()], reader: AsReader, parts: WithParts) -> Tasks:
     """Oldest first."""
     roster, fields = await parts.aggregates.roster(), {}
     if wanted.channel:
@@ -70,14 +71,18 @@ async def list_tasks(wanted: Annotated[Wanted, Query()], parts: WithParts) -> Ta
     if wanted.owner:
         fields["owner"] = roster.member(wanted.owner).slug
     statuses = [wanted.status] if wanted.status else () if wanted.include_done else UNFINISHED
-    return Tasks(tasks=await tasks.list_tasks(parts, statuses, wanted.limit, **fields))
+    found = await tasks.list_tasks(parts, statuses, wanted.limit, **fields)
+    return Tasks(tasks=[each for each in found if reader.sees_channel(each.channel)])
 
 
 @router.post("/tasks")
-async def change_task(change: TaskChange, command: AsCommand, parts: WithParts) -> OneTask:
+async def change_task(change: TaskChange, command: AsCommand, reader: AsReader, parts: WithParts) -> OneTask:
     if change.action == "create":
         if change.title is None:
             raise Invalid("A new task needs a title.")
+        await reader.channel(change.channel)
+        for dependency in change.depends_on if reader.guest else ():
+            await reader.task(dependency)
         draft = Draft.model_validate(change.model_dump())
         return OneTask(task=(await _open(parts, command, change.channel, [draft], change.needs_review))[0])
     if change.id is None:
@@ -88,7 +93,7 @@ async def change_task(change: TaskChange, command: AsCommand, parts: WithParts) 
             parts,
             command.origin,
             command.id,
-            change.id,
+            (await reader.task(change.id)).id,
             move,
             note=note,
             assignee=change.owner,
@@ -104,14 +109,14 @@ async def open_plan(plan: NewPlan, command: AsCommand, parts: WithParts) -> Task
 
 
 @router.get("/tasks/{task_id}")
-async def read_task(task_id: str, parts: WithParts) -> OneTask:
-    return OneTask(task=await parts.aggregates.task(task_id))
+async def read_task(task_id: str, reader: AsReader) -> OneTask:
+    return OneTask(task=await reader.task(task_id))
 
 
 @router.get("/tasks/{task_id}/diff")
-async def read_diff(task_id: str, parts: WithParts) -> Changes:
+async def read_diff(task_id: str, reader: AsReader, parts: WithParts) -> Changes:
     """Of the commit that was handed in, against where the task began."""
-    return await repos.changes_of(parts, await parts.aggregates.task(task_id))
+    return await repos.changes_of(parts, await reader.task(task_id))
 
 
 @router.post("/tasks/{task_id}/merge")
@@ -130,5 +135,7 @@ async def _open(
     parts: Parts, command: Command, channel: str, drafts: list[Draft], needs_review: bool
 ) -> list[Task]:
     slug = (await parts.aggregates.roster()).channel(channel).slug
-    commission = Commission(command.id, command.actor, slug, None, datetime.now(UTC), needs_review)
+    commission = Commission(
+        command.id, command.actor, slug, None, datetime.now(UTC), needs_review, trust=command.origin.trust
+    )
     return await tasks.open_tasks(parts, Origin(command.actor, command.id), commission, drafts)

@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, BackgroundTasks, Query, Request
+from fastapi import APIRouter, BackgroundTasks, Query
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
+from wuphf_broker.api.reader import AsReader
 from wuphf_broker.articles import Article, read_article
 from wuphf_broker.readership import note_read
 from wuphf_domain.text import Text, decode
@@ -51,21 +52,23 @@ async def write(page: PageWrite, command: AsCommand, parts: WithParts) -> Writte
 
 @router.get("/wiki/read", response_class=PlainTextResponse)
 async def read(
-    path: Text, request: Request, afterwards: BackgroundTasks, parts: WithParts
+    path: Text, reader: AsReader, afterwards: BackgroundTasks, parts: WithParts
 ) -> PlainTextResponse:
     """A markdown file's text, or any other file's bytes. Its version is the `ETag`."""
-    file = await parts.wiki.read(path)
-    afterwards.add_task(note_read, parts, request.state.actor, path)
+    file = await parts.wiki.read(reader.path(path))
+    afterwards.add_task(note_read, parts, reader.actor, path)
     body = decode(file.content) if is_markdown(path) else file.content
     return PlainTextResponse(body, headers={"ETag": f'"{file.version}"', "Cache-Control": "no-store"})
 
 
 @router.get("/wiki/article")
-async def article(path: Text, request: Request, afterwards: BackgroundTasks, parts: WithParts) -> Article:
+async def article(path: Text, reader: AsReader, afterwards: BackgroundTasks, parts: WithParts) -> Article:
     """A page with all that is known about it."""
-    found = await read_article(parts, path)
-    afterwards.add_task(note_read, parts, request.state.actor, path)
-    return found
+    found = await read_article(parts, reader.path(path))
+    afterwards.add_task(note_read, parts, reader.actor, path)
+    backlinks = [each for each in found.backlinks if reader.sees_path(each.path)]
+    links = {words: target for words, target in found.links.items() if reader.sees_path(target)}
+    return found.model_copy(update={"backlinks": backlinks, "links": links})
 
 
 @router.get("/wiki/list", response_class=PlainTextResponse)
@@ -75,8 +78,9 @@ async def contents(parts: WithParts) -> str:
 
 
 @router.get("/wiki/catalog")
-async def catalog(shelf: Annotated[Shelf, Query()], parts: WithParts) -> Catalog:
-    return Catalog(articles=await parts.wiki.catalog(shelf.type, shelf.under))
+async def catalog(shelf: Annotated[Shelf, Query()], reader: AsReader, parts: WithParts) -> Catalog:
+    documents = await parts.wiki.catalog(shelf.type, shelf.under)
+    return Catalog(articles=[each for each in documents if reader.sees_path(each.path)])
 
 
 @router.post("/wiki/import")

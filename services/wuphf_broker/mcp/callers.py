@@ -17,7 +17,8 @@ class InTurn:
 
     @property
     def origin(self) -> Origin:
-        return Origin(self.grant.agent, self.grant.turn.wake.correlation_id, self.grant.turn.id)
+        turn = self.grant.turn
+        return Origin(self.grant.agent, turn.wake.correlation_id, turn.id, turn.wake.trust)
 
     @property
     def conversation_id(self) -> str:

@@ -71,7 +71,9 @@ class Poll(Tool):
         if not is_open_to(channel, call.actor):
             # It has a task that was opened in another's DM, and sees only that.
             thread = wake.thread
-        messages = await call.parts.chat.read(channel, self.limit, self.since_id, thread=thread)
+        messages = await call.parts.chat.read(
+            channel, self.limit, self.since_id, thread=thread, only_shared=not call.is_private
+        )
         text = transcript(messages, keep_newest=self.since_id is None)
         return Result(text or "No messages.", f"read #{channel}")
 
@@ -121,6 +123,8 @@ async def _channel(call: Call, asked_for: str | None) -> str:
     channel = (await call.parts.aggregates.roster()).channel(asked_for or own)
     if channel.slug != own and call.actor not in channel.members:
         raise Forbidden(f"You are not a member of '{channel.slug}'. Leave out `channel`, or ask the lead.")
+    if channel.dm_agent and not call.is_private:
+        raise Forbidden("Your DM with the owner is closed to a turn that someone else has caused.")
     return channel.slug
 
 

@@ -14,6 +14,7 @@ from wuphf_domain.memory.lists import ListQuery, Selection
 from wuphf_domain.memory.models import as_data
 from wuphf_domain.memory.rows import Moment
 from wuphf_domain.office import steps
+from wuphf_domain.sharing.sight import without_notebooks
 from wuphf_domain.wiki.search import Hit, QueryText, When
 
 _HITS, _ROWS = 8, 50
@@ -39,7 +40,9 @@ class WikiSearch(Tool):
 
     async def run(self, call: Call) -> Result:
         query = When(as_of=self.as_of).asking(self.pattern, k=_HITS)
-        found = await call.parts.search.find_everything(query)
+        found = await call.parts.search.find_everything(
+            query if call.is_private else without_notebooks(query)
+        )
         await note_found(call.parts, call.origin, found.hits)
         summary = f'searched for "{self.pattern}": {len(found.hits)} hits'
         notices = [*found.notices, *query.notices, *_of_skills(found.hits)]

@@ -14,7 +14,7 @@ from wuphf_broker.team.tasks import list_tasks, move_task, open_tasks
 from wuphf_domain.errors import Forbidden, Invalid
 from wuphf_domain.memory.models import as_data
 from wuphf_domain.office import steps
-from wuphf_domain.office.roster import is_open_to
+from wuphf_domain.office.roster import is_dm, is_open_to
 from wuphf_domain.text import Text
 from wuphf_domain.work.moves import check_may_complete
 from wuphf_domain.work.plans import TASKS_A_CHAIN, TASKS_A_PLAN, Commission, Draft
@@ -44,7 +44,7 @@ class Tasks(Tool):
             return Result("\n".join(lines) or "No tasks.", "listed the tasks")
         task = await _visible_task(call, self.id)
         shown = {"task": task_in_full(task)} if self.part == 1 else {}
-        if task.evidence:
+        if task.evidence and not call.grant.is_for_outsider:
             diff = (await changes_of(call.parts, task)).diff
             shown["diff"] = diff[(self.part - 1) * _DIFF_PART : self.part * _DIFF_PART]
             shown["part"] = f"{self.part} of {max(1, -(-len(diff) // _DIFF_PART))}"
@@ -147,7 +147,9 @@ async def _open(call: Call, drafts: Sequence[Draft]) -> Result:
     for dependency in {name for draft in drafts for name in draft.depends_on} - titles:
         if not dependency.strip().isdigit() and numbered("task", dependency):
             await _visible_task(call, dependency)
-    commission = Commission(turn.id, call.actor, *wake.place, datetime.now(UTC), chain=wake.correlation_id)
+    commission = Commission(
+        turn.id, call.actor, *wake.place, datetime.now(UTC), chain=wake.correlation_id, trust=wake.trust
+    )
     tasks = await open_tasks(call.parts, call.origin, commission, drafts)
     lines = [
         *map(task_line, tasks),
@@ -163,6 +165,8 @@ def _next_step(task: Task, call: Call) -> str:
 
 
 def _is_visible(task: Task, call: Call) -> bool:
+    if not call.is_private:
+        return not is_dm(task.channel)
     return (
         is_open_to(task.channel, call.actor)
         or call.actor in (task.owner, task.reviewer)

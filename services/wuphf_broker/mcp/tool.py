@@ -11,6 +11,7 @@ from wuphf_broker.skills import LibraryRequest
 from wuphf_bus.envelope import Origin
 from wuphf_domain.errors import Invalid
 from wuphf_domain.ids import derive_id
+from wuphf_domain.office.roster import is_dm
 from wuphf_domain.office.steps import WIKI_READ, WIKI_SEARCH, Seen, ToolCalled, TurnGrant
 from wuphf_domain.wiki.writes import Receipt, WikiWrite
 
@@ -35,13 +36,18 @@ class Call:
         assert isinstance(self.caller, InTurn), "Only a turn is given a tool that asks for this"
         return self.caller.grant
 
+    @property
+    def is_private(self) -> bool:
+        """Whether it may read notebooks and DMs. An outside client is one of the owner's."""
+        return self.origin.trust == "owner" or is_dm(self.caller.channel)
+
     async def earlier_calls(self) -> list[ToolCalled]:
         """All of a turn's; of a client's session, the latest that read or wrote a file."""
         return await self.caller.earlier_calls(self.parts)
 
     async def has_outside_text(self) -> bool:
         """Whether its words may be drawn from outside the team. What a client reads is not seen here."""
-        if not isinstance(self.caller, InTurn) or self.grant.has_outside_text:
+        if not isinstance(self.caller, InTurn) or self.grant.has_outside_text or self.grant.is_for_outsider:
             return True
         calls = await self.earlier_calls()
         if any(each.gave_outside_text for each in calls):

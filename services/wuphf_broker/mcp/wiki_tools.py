@@ -14,6 +14,7 @@ from wuphf_domain.limits import FILE_BYTES, PATH_BYTES, check_size
 from wuphf_domain.masking import mask
 from wuphf_domain.office import steps
 from wuphf_domain.office.steps import Seen, known_version
+from wuphf_domain.sharing.sight import check_shared
 from wuphf_domain.text import Text, decode
 from wuphf_domain.wiki.listing import LINES_A_PART, listing
 from wuphf_domain.wiki.notebooks import MEMORY, shelf_of
@@ -54,7 +55,8 @@ class WikiRead(Tool):
     part: int = Field(default=1, ge=1)
 
     async def run(self, call: Call) -> Result:
-        file = await call.parts.wiki.read(_own_memory(call, self.article_path) or self.article_path)
+        path = _own_memory(call, self.article_path) or self.article_path
+        file = await call.parts.wiki.read(path if call.is_private else check_shared(path))
         piece, parts = part_of(decode(file.content), self.part, file.path)
         quoted = {"path": file.path, "part": f"{self.part} of {parts}", "text": piece}
         if text_owner(file.path):
@@ -111,7 +113,7 @@ class WikiWrite(Tool):
 def _own_memory(call: Call, given: str) -> str | None:
     """So that a DM, which has no notebook tools, reaches it too."""
     path = f"{shelf_of(call.actor)}{MEMORY}"
-    return path if isinstance(call.caller, InTurn) and given in (MEMORY, path) else None
+    return path if isinstance(call.caller, InTurn) and call.is_private and given in (MEMORY, path) else None
 
 
 TOOLS: tuple[type[Tool], ...] = (WikiList, WikiRead, WikiWrite)

@@ -24,12 +24,13 @@ from wuphf_domain.work.tasks import Task, TaskChanged
 
 async def follow_work(parts: Parts) -> None:
     async def on_event(event: Recorded[Payload]) -> None:
-        following = _Following(parts, event.envelope.effect_by(SYSTEM), event.envelope.id)
+        origin, cause = event.envelope.effect_by(SYSTEM), event.envelope.id
+        following = _Following(parts, origin, cause)
         match event.payload:
             case TaskChanged() as change:
-                await following.task(change)
+                await _Following(parts, origin.within(change.task.trust), cause).task(change)
             case RequestChanged(request=request):
-                await following.request(request)
+                await _Following(parts, origin.within(request.trust), cause).request(request)
             case RoutineChanged(routine=routine, change="fired"):
                 await following.say(routines.message_of(routine, await parts.aggregates.roster()))
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from wuphf_broker.parts import Parts
 from wuphf_bus.envelope import Origin
-from wuphf_domain.errors import Conflict
+from wuphf_domain.errors import Conflict, Forbidden
 from wuphf_domain.office.steps import TurnGrant
 from wuphf_domain.work import course, requests
 from wuphf_domain.work.requests import Question, Request, RequestChanged
@@ -25,6 +25,8 @@ async def list_requests(
 async def ask_person(
     parts: Parts, origin: Origin, command_id: str, grant: TurnGrant, asked: Question
 ) -> Request:
+    if asked.kind == "secret" and grant.is_for_outsider:
+        raise Forbidden("No secret is asked for on the word of a guest or a bridged chat.")
     channel, thread = grant.turn.wake.place
     message = await parts.chat.append(origin, command_id, asked.announcement(grant.agent, channel, thread))
     request = Request(
@@ -33,6 +35,7 @@ async def ask_person(
         channel=channel,
         thread_id=thread,
         task=grant.task,
+        trust=origin.trust,
         options=asked.offered(),
         created_at=datetime.now(UTC),
         **asked.model_dump(include={"kind", "question", "secret_name", "blocking"}),
@@ -88,7 +91,9 @@ async def _settle(
     def decide(last: RequestChanged | None) -> RequestChanged | None:
         if last is None or last.command_id == command_id or (settled := change(last.request)) == last.request:
             return None
-        return RequestChanged(request=settled, command_id=command_id)
+        return RequestChanged(
+            request=settled.model_copy(update={"settled_by": origin.actor}), command_id=command_id
+        )
 
     last = await parts.aggregates.amend(work_subject(request.id), RequestChanged, decide, origin)
     return last.request if last else request

@@ -70,7 +70,9 @@ async def move_task(
 ) -> Task:
     if assignee and move != "assign":
         raise Invalid("Only `assign` takes an owner.")
-    order = moves.Order(move, origin.actor, datetime.now(UTC), note, assignee, evidence, seen_round)
+    order = moves.Order(
+        move, origin.actor, datetime.now(UTC), note, assignee, evidence, seen_round, origin.trust
+    )
     decide = partial(moves.decide, order=order, roster=await parts.aggregates.roster())
     return await parts.aggregates.change_task(task_id, command_id, decide, origin)
 

@@ -22,13 +22,14 @@ FUZZED = """
     decide_on_skill list_playbooks compiled_playbook record_run list_runs want_lessons
     record_learning search_learnings retract_learning list_insights consolidate
     list_bridges disconnect_bridge
+    read_sharing withdraw_invite stop_sharing set_role revoke_guest read_me leave read_invite join
     page_source mask_text cite_facts suggest_edits
 """.split()  # noqa: SIM905
 
 LEFT_OUT = {
     "It never ends": ["events", "agent_stream"],
-    "It sets or reaches an address": ["change_config", "try_provider", "start_scan", "mirror"],
     "It makes the bridge reach an address": ["list_bridge_offers", "connect_bridge"],
+    "It sets or reaches an address": ["change_config", "try_provider", "start_scan", "mirror", "make_invite"],
     "It opens a path or runs a command": [
         "add_repo",
         "prune_worktrees",

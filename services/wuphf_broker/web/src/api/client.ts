@@ -7,7 +7,7 @@ import type { paths } from "./schema";
 /** Sends a request as the person who is signed in, and throws an `ApiError` unless it succeeds. */
 export async function fetchSignedIn(request: Request): Promise<Response> {
   const { token } = useSession.getState();
-  request.headers.set("Authorization", `Bearer ${token}`);
+  if (token) request.headers.set("Authorization", `Bearer ${token}`);
   const response = await fetch(request).catch(() => {
     throw ApiError.unreachable();
   });

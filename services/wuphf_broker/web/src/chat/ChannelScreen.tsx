@@ -7,6 +7,7 @@ import { Avatar } from "../office/Avatar";
 import { ChannelDialog } from "../office/ChannelDialog";
 import { channelLabel, dmAgent, useMember, useNames, useRoster } from "../office/roster";
 import { agentPanelUrl, channelUrl, ordinal, threadUrl } from "../routes";
+import { OnlyFor, useIs } from "../session/role";
 import { ButtonLink, IconButton } from "../ui/Button";
 import { deferred } from "../ui/deferred";
 import { Awaiting, Notice } from "../ui/Notice";
@@ -44,7 +45,7 @@ function Conversation({ channel }: { channel: Channel }) {
   const [parameters] = useSearchParams();
   const [message, thread] = ["message", "thread"].map((name) => ordinal(parameters.get(name)));
   const anchorId = thread ? undefined : message;
-  const agent = parameters.get("agent");
+  const agent = useIs("owner") ? parameters.get("agent") : null;
   const [seenThrough] = useState(() => lastSeen(channel.slug));
   const scroller = useRef<HTMLDivElement>(null);
   const navigate = useNavigate();
@@ -70,7 +71,11 @@ function Conversation({ channel }: { channel: Channel }) {
       <Screen
         title={channelLabel(channel)}
         header={<ChannelHeader channel={channel} />}
-        actions={<ChannelActions channel={channel} />}
+        actions={
+          <OnlyFor who="owner">
+            <ChannelActions channel={channel} />
+          </OnlyFor>
+        }
       >
         {anchorId && <IntoThread channel={channel.slug} messageId={anchorId} />}
         <FileDrop place={place}>

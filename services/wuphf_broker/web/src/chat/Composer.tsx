@@ -1,6 +1,7 @@
 import { Paperclip, SendHorizontal } from "lucide-react";
 import { type KeyboardEvent, useId, useRef } from "react";
 import TextareaAutosize from "react-textarea-autosize";
+import { useIs } from "../session/role";
 import { Button, IconButton } from "../ui/Button";
 import { counted } from "../ui/format";
 import styles from "./Composer.module.css";
@@ -23,6 +24,7 @@ export function Composer({ place, label, takesFocus = true, onSent }: ComposerPr
   const { ingest, choose } = useFiles();
   const canSend = Boolean(draft?.text.trim());
   const hintId = useId();
+  const isOwner = useIs("owner");
 
   function send() {
     if (!draft || !canSend) return;
@@ -43,7 +45,7 @@ export function Composer({ place, label, takesFocus = true, onSent }: ComposerPr
     if (ingest.isPending) return "Reading…";
     if (ingest.data?.paths.length)
       return `Kept in the wiki as ${counted(ingest.data.paths.length, "source")}.`;
-    return "@ names an agent, / starts a command.";
+    return isOwner ? "@ names an agent, / starts a command." : "@ names an agent.";
   }
 
   return (
@@ -90,9 +92,11 @@ export function Composer({ place, label, takesFocus = true, onSent }: ComposerPr
           }}
           onKeyDown={onKeyDown}
         />
-        <span className={styles.attach}>
-          <IconButton icon={Paperclip} label="Add files to the wiki" onClick={choose} />
-        </span>
+        {isOwner && (
+          <span className={styles.attach}>
+            <IconButton icon={Paperclip} label="Add files to the wiki" onClick={choose} />
+          </span>
+        )}
         <button type="button" className={styles.send} aria-label="Send" disabled={!canSend} onClick={send}>
           <SendHorizontal size={18} />
         </button>

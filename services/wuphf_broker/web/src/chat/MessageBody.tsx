@@ -7,6 +7,7 @@ import { MessageMarkdown } from "../markdown/MessageMarkdown";
 import { Actor } from "../office/Actor";
 import { SYSTEM } from "../office/roster";
 import { taskUrl } from "../routes";
+import { useIs } from "../session/role";
 import { TaskStatus } from "../tasks/TaskStatus";
 import { type Task, useTasks } from "../tasks/tasks";
 import { Muted } from "../ui/Layout";
@@ -43,7 +44,8 @@ function AboutRequest({ message: { id, from, content, tagged } }: { message: Mes
   const request = pending?.find((each) =>
     notice ? each.id === notice.requestId && each.thread_id : each.id === `request-${id}`,
   );
-  if (!request) return <MessageMarkdown text={notice?.text ?? content} tagged={tagged} />;
+  const mayAnswer = useIs("member");
+  if (!request || !mayAnswer) return <MessageMarkdown text={notice?.text ?? content} tagged={tagged} />;
   return (
     <>
       {notice && <MessageMarkdown text={notice.text.replace(/\n.*/s, "")} tagged={tagged} />}

@@ -1,7 +1,7 @@
 import { ArrowDown } from "lucide-react";
 import { Fragment, type ReactNode, type RefObject, useState } from "react";
 import type { Message } from "../api/types";
-import { OWNER } from "../office/roster";
+import { useIsSelf } from "../office/roster";
 import { Button } from "../ui/Button";
 import { Awaiting } from "../ui/Notice";
 import { continues, dayLabel, sentAt, startsDay } from "./grouping";
@@ -38,9 +38,10 @@ export function MessageList({
   const [resumeAfter, setResumeAfter] = useState<Message>();
   // What comes while the person looks on is not news.
   const [openedAt] = useState(Date.now);
+  const isSelf = useIsSelf();
   if (!messages) return <Awaiting query={query} />;
   const firstUnread = messages.find(
-    (each) => each.id > seenThrough && each.from !== OWNER && sentAt(each).getTime() < openedAt,
+    (each) => each.id > seenThrough && !isSelf(each.from) && sentAt(each).getTime() < openedAt,
   );
 
   return (

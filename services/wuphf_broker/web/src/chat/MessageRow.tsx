@@ -5,6 +5,7 @@ import type { Message } from "../api/types";
 import { Avatar } from "../office/Avatar";
 import { useDisplayName, useMember } from "../office/roster";
 import { agentPanelUrl, threadUrl } from "../routes";
+import { useIs } from "../session/role";
 import { Badge } from "../ui/Badge";
 import { IconLink } from "../ui/Button";
 import { counted } from "../ui/format";
@@ -69,9 +70,12 @@ export const MessageRow = memo(function MessageRow({
 export function Sender({ actor, channel }: { actor: string; channel?: string }) {
   const name = useDisplayName(actor);
   const isAgent = useMember(actor) !== undefined;
+  const isOwner = useIs("owner");
   return (
     <>
-      <strong>{isAgent && channel ? <Link to={agentPanelUrl(channel, actor)}>{name}</Link> : name}</strong>
+      <strong>
+        {isAgent && channel && isOwner ? <Link to={agentPanelUrl(channel, actor)}>{name}</Link> : name}
+      </strong>
       {isAgent && <span className={styles.badge}>Agent</span>}
     </>
   );

@@ -4,6 +4,7 @@ import { api } from "../api/client";
 import type { Message } from "../api/types";
 import { useAction } from "../api/useAction";
 import { OWNER, useNames } from "../office/roster";
+import { useWhoAmI } from "../session/role";
 import { Problem } from "../ui/Badge";
 import { IconButton } from "../ui/Button";
 import { useReactions } from "./arrivals";
@@ -21,15 +22,16 @@ type Reacting = ReturnType<typeof useReacting>;
 
 export function Reactions({ message, reacting }: { message: Message; reacting: Reacting }) {
   const nameOf = useNames();
+  const self = useWhoAmI()?.actor ?? OWNER;
   return (
     <div className={styles.reactions}>
       {useReactions(message).map(([emoji, senders]) => (
         <button
           key={emoji}
           type="button"
-          aria-pressed={senders.has(OWNER)}
+          aria-pressed={senders.has(self)}
           title={[...senders].map(nameOf).join(", ")}
-          onClick={() => reacting.run({ emoji, remove: senders.has(OWNER) })}
+          onClick={() => reacting.run({ emoji, remove: senders.has(self) })}
         >
           {emoji} {senders.size}
         </button>

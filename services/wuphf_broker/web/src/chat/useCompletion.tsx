@@ -2,6 +2,7 @@ import { type KeyboardEvent, type RefObject, useId, useState } from "react";
 import { flushSync } from "react-dom";
 import { useRead } from "../api/client";
 import { useRoster } from "../office/roster";
+import { useIs } from "../session/role";
 import styles from "./Composer.module.css";
 import { type Choice, completionAt } from "./completions";
 
@@ -82,7 +83,9 @@ export function useCompletion(
 
 function useChoices(): Choice[] {
   const members = useRoster().data?.members ?? [];
-  const commands = Object.entries(useRead("get", "/api/commands").data ?? {});
+  const commands = Object.entries(
+    useRead("get", "/api/commands", {}, { enabled: useIs("owner") }).data ?? {},
+  );
   return [
     ...members.map(({ slug, name }) => ({ word: `@${slug}`, about: name })),
     { word: "@all", about: "Everyone in this channel" },

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { useSearchParams } from "react-router";
 import { api } from "../api/client";
 import { useAction } from "../api/useAction";
+import { OnlyFor } from "../session/role";
 import { Badge, Problem } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { counted, day } from "../ui/format";
@@ -102,9 +103,11 @@ function Entry({ fact, asOf }: { fact: Fact; asOf: string }) {
             {standing !== "true" && <Badge>{standing === "ended" ? "No longer true" : "Not yet true"}</Badge>}
             {!isRetired && fact.disputed_with.length > 0 && <Badge tone="danger">Disputed</Badge>}
           </Row>
-          <Button tone="quiet" disabled={changing.isPending} onClick={() => changing.run()}>
-            {isRetired ? "Restore" : "Retire"}
-          </Button>
+          <OnlyFor who="member">
+            <Button tone="quiet" disabled={changing.isPending} onClick={() => changing.run()}>
+              {isRetired ? "Restore" : "Retire"}
+            </Button>
+          </OnlyFor>
         </Row>
         <p>{fact.text}</p>
         <FactSources fact={fact} />

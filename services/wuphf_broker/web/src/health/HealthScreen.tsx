@@ -2,6 +2,7 @@ import { CircleCheck, HeartPulse } from "lucide-react";
 import { useRead } from "../api/client";
 import { ItemCard } from "../inbox/ItemCard";
 import { ofJob } from "../inbox/items";
+import { Sharing } from "../sharing/Sharing";
 import { Badge, Callout, Problem, type Tone } from "../ui/Badge";
 import { counted } from "../ui/format";
 import { List, Muted, Row, Section, Stack } from "../ui/Layout";
@@ -56,6 +57,7 @@ function Findings({ health }: { health: Health }) {
       <WaitingWork waiting={waiting} />
       {dead_letters > 0 && <FailedJobs />}
       <Connections connections={health.connections} />
+      <Sharing />
       <Parts title="Servers" parts={SERVERS} down={down} />
       <Parts title="Services" parts={SERVICES} down={down} />
       <Lag lag={lag} isAllUp={isAllUp} />

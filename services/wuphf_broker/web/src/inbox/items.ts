@@ -5,6 +5,7 @@ import { api, useRead } from "../api/client";
 import type { Schemas } from "../api/types";
 import type { Once } from "../api/useAction";
 import { OWNER } from "../office/roster";
+import { useMay } from "../session/role";
 import { decideOnSkill, type Skill, waitsForApproval } from "../skills/skills";
 import { changeTask, type Task, useTasks } from "../tasks/tasks";
 import { approveReview, isOpen, type Review, rejectReview } from "./reviews";
@@ -44,12 +45,14 @@ const REQUEST_LABELS = { approval: "Approval", choice: "Question", interview: "Q
 const HALTS = ["agent", "limit", "failure"];
 
 export function useInbox() {
+  const may = useMay();
+  const forMembers = { enabled: may("member") };
   const requests = useRead("get", "/api/requests");
   const tasks = useTasks();
-  const reviews = useRead("get", "/api/review/list");
-  const skills = useRead("get", "/api/skills");
-  const contradictions = useRead("get", "/api/wiki/contradictions");
-  const jobs = useRead("get", "/api/dead-letters");
+  const reviews = useRead("get", "/api/review/list", {}, forMembers);
+  const skills = useRead("get", "/api/skills", {}, forMembers);
+  const contradictions = useRead("get", "/api/wiki/contradictions", {}, forMembers);
+  const jobs = useRead("get", "/api/dead-letters", {}, { enabled: may("owner") });
   const reads = [requests, tasks, reviews, skills, contradictions, jobs];
   const items = [
     ...(requests.data?.pending.map(ofRequest) ?? []),
@@ -59,14 +62,19 @@ export function useInbox() {
     ...(contradictions.data?.findings.map(ofContradiction) ?? []),
     ...(jobs.data?.dead_letters.map(ofJob) ?? []),
   ];
-  return { items, isRead: reads.every(({ data }) => data), error: reads.find(({ error }) => error)?.error };
+  return {
+    items: may("member") ? items : [],
+    isRead: reads.every(({ data, isEnabled }) => data || !isEnabled),
+    error: reads.find(({ error }) => error)?.error,
+  };
 }
 
 function isPersons(review: Review): boolean {
   return isOpen(review) && (review.human_only || review.reviewer_slug === OWNER);
 }
 
-function needsPerson({ status, reviewer, blocked_by }: Task): boolean {
+function needsPerson({ status, reviewer, blocked_by, trust, repo }: Task): boolean {
+  if (status === "blocked" && trust === "outsider" && repo) return true;
   return status === "review" ? reviewer === OWNER : status === "blocked" && HALTS.includes(blocked_by ?? "");
 }
 

@@ -18,6 +18,8 @@ const CHANGES: Record<string, readonly Route[]> = {
     "/api/policies",
     "/api/repos",
     "/api/routines",
+    "/api/share",
+    "/api/whoami",
   ],
   scan: ["/api/onboarding/scan"],
   "wiki:write": ["/api/wiki/", "/api/entity/", "/api/skills", "/api/learning/", "/api/insights"],

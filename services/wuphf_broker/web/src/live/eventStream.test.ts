@@ -58,3 +58,16 @@ test("connects no more once it is cancelled", async () => {
 
   expect(seen).toMatchObject({ resumedFrom: [undefined], drops: 0 });
 });
+
+test("takes the pieces that come through a tunnel for one stream", async () => {
+  const piece = (id: number, events: string) =>
+    `event: ready\ndata: ready\n\n${events}event: more\nid: ${id}\ndata: {}\n\n`;
+  const { seen } = follow(piece(1, ""), piece(2, "data: a\n\n"), new Error("refused"), piece(2, ""));
+  await vi.advanceTimersByTimeAsync(LONG_ENOUGH_TO_RECONNECT_MS);
+
+  expect(seen).toEqual({
+    resumedFrom: [undefined, "1", "2", "2", "2"],
+    data: ["ready", "a", "ready"],
+    drops: 1,
+  });
+});

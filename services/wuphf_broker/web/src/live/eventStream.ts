@@ -20,15 +20,22 @@ export async function followEvents({ connect, onEvent, onDrop, signal }: Subscri
   let lastEventId: string | undefined;
   let pause = FIRST_PAUSE_MS;
 
+  // Through a tunnel, the stream comes in pieces, each of which ends with `more`.
+  let isBetweenPieces = false;
+  let goesOn = false;
+
   function receive(event: EventSourceMessage) {
     lastEventId = event.id ?? lastEventId;
     pause = FIRST_PAUSE_MS;
-    onEvent(event);
+    if (event.event === "more") isBetweenPieces = true;
+    else if (event.event !== "ready" || !goesOn) onEvent(event);
   }
 
   while (!signal.aborted) {
+    [goesOn, isBetweenPieces] = [isBetweenPieces, false];
     await readUntilDropped((attempt) => connect(lastEventId, AbortSignal.any([signal, attempt])), receive);
     if (signal.aborted) return;
+    if (isBetweenPieces) continue;
     onDrop();
     await new Promise((resolve) => setTimeout(resolve, pause));
     pause = Math.min(pause * 2, LONGEST_PAUSE_MS);

@@ -13,7 +13,7 @@ type AvatarProps = { actor: string; seat?: number; size?: "small" | "medium" | "
 /** Decoration: the actor's name always stands in text as well. */
 export function Avatar({ actor, seat, size = "medium", working = false }: AvatarProps) {
   const ownSeat = useRoster().data?.members.findIndex((member) => member.slug === actor) ?? 0;
-  const kind = actor === OWNER ? "owner" : actor === SYSTEM ? "system" : "agent";
+  const kind = actor === OWNER || actor.includes(":") ? "owner" : actor === SYSTEM ? "system" : "agent";
   return (
     <span
       className={styles.avatar}

@@ -2,12 +2,17 @@ import { queryOptions, useQuery } from "@tanstack/react-query";
 import { customAlphabet } from "nanoid";
 import { api, bodyOf } from "../api/client";
 import type { Channel, Member } from "../api/types";
+import { useIs, useWhoAmI } from "../session/role";
 
 export const OWNER = "you";
 export const SYSTEM = "system";
 
 export const ROSTER = ["/api/office-members"] as const;
 
+const STANDINGS = new Map([
+  ["human", "guest"],
+  ["member", "member"],
+]);
 const randomSuffix = customAlphabet("0123456789", 4);
 
 export type Roster = { lead: string; members: Member[]; channels: Channel[] };
@@ -31,10 +36,24 @@ export function useMember(slug: string | undefined): Member | undefined {
   return useRoster().data?.members.find((member) => member.slug === slug);
 }
 
+/** Also for what a member wrote while a guest. */
+export function useIsSelf(): (actor: string) => boolean {
+  const own = useWhoAmI()?.actor.split(":")[1];
+  const selves = useIs("owner") ? [OWNER] : [...STANDINGS.keys()].map((place) => `${place}:${own}`);
+  return (actor) => selves.includes(actor);
+}
+
 export function useNames(): (actor: string) => string {
   const members = useRoster().data?.members;
+  const names = useWhoAmI()?.names ?? {};
+  const isSelf = useIsSelf();
   return (actor) => {
-    if (actor === OWNER) return "You";
+    if (isSelf(actor)) return "You";
+    if (actor === OWNER) return names[OWNER] ?? "Owner";
+    const [place = "", slug] = actor.split(":");
+    // Anyone can call themselves anything, so their standing is always said.
+    if (slug)
+      return `${(STANDINGS.has(place) && Object.hasOwn(names, slug) && names[slug]) || slug} (${STANDINGS.get(place) ?? place})`;
     return actor === SYSTEM ? "Office" : (members?.find(({ slug }) => slug === actor)?.name ?? actor);
   };
 }

@@ -12,6 +12,7 @@ import { useRead } from "../api/client";
 import { dmAgent, useRoster } from "../office/roster";
 import { agentUrl, channelUrl, lookupUrl, pageUrl, searchUrl, skillUrl, taskUrl } from "../routes";
 import { hitUrl, useHits } from "../search/hits";
+import { useMay } from "../session/role";
 import { SCREENS } from "../shell/screens";
 import { useTasks } from "../tasks/tasks";
 import { KINDS } from "../wiki/kinds";
@@ -26,12 +27,13 @@ const MOST_HITS = 5;
 export function useOffers(words: string): Offer[] {
   const { channels: rooms = [], members = [] } = useRoster().data ?? {};
   const tasks = useTasks().data ?? [];
-  const skills = useRead("get", "/api/skills").data?.skills ?? [];
+  const may = useMay();
+  const skills = useRead("get", "/api/skills", {}, { enabled: may("owner") }).data?.skills ?? [];
   const pages = useCatalog().data?.documents ?? [];
   const hits = useHits(words, MOST_HITS).data?.hits ?? [];
 
   const near: Offer[] = [
-    ...SCREENS,
+    ...SCREENS.filter(({ needs }) => may(needs)),
     ...rooms.map((room) => ({
       label: room.name,
       to: channelUrl(room.slug),
@@ -45,7 +47,7 @@ export function useOffers(words: string): Offer[] {
   const places: Offer[] = [
     ...near.filter(({ label, to }) => fits(`${label} ${to.split("/").at(-1)}`)),
     ...members
-      .filter(({ name, slug }) => fits(`${name} ${slug}`))
+      .filter(({ name, slug }) => may("owner") && fits(`${name} ${slug}`))
       .map(({ name, slug }) => ({ label: `Activity of ${name}`, to: agentUrl(slug), icon: Activity })),
     ...tasks
       .filter(({ title }) => fits(title))
@@ -72,7 +74,9 @@ export function useOffers(words: string): Offer[] {
   };
   const offers = [
     ...places.sort((a, b) => a.label.length - b.label.length).slice(0, MOST_PLACES),
-    ...(/[?？؟]$/.test(words) ? [ask, search] : [search, ask]),
+    ...(/[?？؟]$/.test(words) ? [ask, search] : [search, ask]).filter(
+      (offer) => offer === search || may("owner"),
+    ),
     ...hits.map((hit) => ({
       label: hit.text,
       about: hit.title,

@@ -2,6 +2,7 @@ import { Search, SearchX, Sparkles } from "lucide-react";
 import { useSearchParams } from "react-router";
 import type { Hit } from "../api/types";
 import { lookupUrl } from "../routes";
+import { useIs } from "../session/role";
 import { Button, ButtonLink } from "../ui/Button";
 import { Awaiting, Notice } from "../ui/Notice";
 import { Column, Screen } from "../ui/Screen";
@@ -27,6 +28,7 @@ export function SearchScreen() {
   const asked = parameters.get("ask");
   const type = SCOPES.find((scope) => scope.type === parameters.get("type"))?.type;
   const words = typed.trim();
+  const isOwner = useIs("owner");
 
   function search(q: string, type: Hit["type"] | undefined) {
     setParameters(type ? { q, type } : { q }, { replace: true });
@@ -53,7 +55,7 @@ export function SearchScreen() {
                 {scope.label}
               </Button>
             ))}
-            {typed.trim() && asked !== typed && (
+            {isOwner && typed.trim() && asked !== typed && (
               <ButtonLink tone="primary" to={lookupUrl(typed)}>
                 <Sparkles size={15} /> Answer this
               </ButtonLink>

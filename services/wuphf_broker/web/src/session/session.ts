@@ -6,6 +6,8 @@ type Session = {
   token: string | null;
   /** The token that a link replaced. Any site can open a link with a wrong one, and must sign no one out. */
   fallback: string | null;
+  /** A guest has no token, but a cookie that scripts cannot see. */
+  visit?: "on" | "over";
 };
 
 export const useSession = create<Session>()(
@@ -30,9 +32,14 @@ function acceptSignInLink(): void {
   );
 }
 
-/** The office refused this token. A late refusal of an earlier one changes nothing. */
+export function enterAsGuest(): void {
+  useSession.setState({ visit: "on" });
+}
+
+/** The office refused this token, or with none, the cookie. A late refusal of an earlier one changes nothing. */
 export function forgetToken(refused: string | null): void {
-  useSession.setState((session) =>
-    refused === session.token ? { token: session.fallback, fallback: null } : session,
-  );
+  useSession.setState((session) => {
+    if (refused !== session.token) return session;
+    return refused ? { token: session.fallback, fallback: null } : { visit: session.visit && "over" };
+  });
 }

@@ -10,6 +10,8 @@ import { ChannelDialog } from "../office/ChannelDialog";
 import { channelLabel, dmAgent, OWNER, useRoster } from "../office/roster";
 import { openPalette, PALETTE_KEYS } from "../palette/Palette";
 import { channelUrl, INBOX_URL } from "../routes";
+import { useMay } from "../session/role";
+import { Leave } from "../sharing/Leave";
 import { IconButton, IconLink } from "../ui/Button";
 import { PRODUCT } from "../ui/brand";
 import logo from "../ui/logo.svg";
@@ -23,6 +25,7 @@ export function Sidebar({ onNavigate, action }: { onNavigate?: () => void; actio
   const channels = useRoster().data?.channels ?? [];
   const unread = new Map(Object.entries(useUnreadCounts()));
   const { pathname } = useLocation();
+  const may = useMay();
   const waiting = useInbox().items.length;
   const entry = (to: string, content: ReactNode, count = 0) => (
     <li key={to}>
@@ -58,7 +61,7 @@ export function Sidebar({ onNavigate, action }: { onNavigate?: () => void; actio
           <Search size={17} /> Search <kbd>{PALETTE_KEYS}</kbd>
         </button>
         <ul>
-          {DAILY_SCREENS.map(({ to, label, icon: Icon }) =>
+          {DAILY_SCREENS.filter(({ needs }) => may(needs)).map(({ to, label, icon: Icon }) =>
             entry(
               to,
               <>
@@ -70,7 +73,7 @@ export function Sidebar({ onNavigate, action }: { onNavigate?: () => void; actio
         </ul>
         <header>
           <h2>Channels</h2>
-          <ChannelDialog trigger={<IconButton icon={Plus} label="New channel" />} />
+          {may("owner") && <ChannelDialog trigger={<IconButton icon={Plus} label="New channel" />} />}
         </header>
         <ul>
           {rooms.map(({ slug, name }) =>
@@ -83,9 +86,11 @@ export function Sidebar({ onNavigate, action }: { onNavigate?: () => void; actio
             ),
           )}
         </ul>
-        <header>
-          <h2>Direct messages</h2>
-        </header>
+        {dms.length > 0 && (
+          <header>
+            <h2>Direct messages</h2>
+          </header>
+        )}
         <ul>
           {dms.map((dm) =>
             entry(channelUrl(dm.slug), <Colleague dm={dm} channels={channels} />, unread.get(dm.slug)),
@@ -96,7 +101,7 @@ export function Sidebar({ onNavigate, action }: { onNavigate?: () => void; actio
         <Avatar actor={OWNER} size="small" />
         <span>You</span>
         <div>
-          {UPKEEP_SCREENS.map((screen) => (
+          {UPKEEP_SCREENS.filter(({ needs }) => may(needs)).map(({ needs: _, ...screen }) => (
             <IconLink
               key={screen.to}
               {...screen}
@@ -104,6 +109,7 @@ export function Sidebar({ onNavigate, action }: { onNavigate?: () => void; actio
               onClick={onNavigate}
             />
           ))}
+          {!may("owner") && <Leave />}
           <ThemeSwitch />
         </div>
       </div>

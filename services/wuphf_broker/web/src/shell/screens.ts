@@ -19,21 +19,22 @@ import {
   USAGE_URL,
   WIKI_URL,
 } from "../routes";
+import type { Role } from "../session/role";
 
-type ScreenEntry = { label: string; to: string; icon: LucideIcon };
+type ScreenEntry = { label: string; to: string; icon: LucideIcon; needs?: Role };
 
 export const DAILY_SCREENS: readonly ScreenEntry[] = [
-  { label: "Inbox", to: INBOX_URL, icon: Inbox },
+  { label: "Inbox", to: INBOX_URL, icon: Inbox, needs: "member" },
   { label: "Tasks", to: taskUrl(), icon: SquareKanban },
   { label: "Wiki", to: WIKI_URL, icon: BookOpen },
-  { label: "Skills", to: skillUrl(), icon: GraduationCap },
-  { label: "Team", to: agentUrl(), icon: Users },
+  { label: "Skills", to: skillUrl(), icon: GraduationCap, needs: "owner" },
+  { label: "Team", to: agentUrl(), icon: Users, needs: "owner" },
 ];
 
 export const UPKEEP_SCREENS: readonly ScreenEntry[] = [
-  { label: "Usage", to: USAGE_URL, icon: ChartColumn },
-  { label: "Health", to: HEALTH_URL, icon: HeartPulse },
-  { label: "Settings", to: settingsUrl(), icon: Settings },
+  { label: "Usage", to: USAGE_URL, icon: ChartColumn, needs: "owner" },
+  { label: "Health", to: HEALTH_URL, icon: HeartPulse, needs: "owner" },
+  { label: "Settings", to: settingsUrl(), icon: Settings, needs: "owner" },
 ];
 
 /** All that the command palette offers. */

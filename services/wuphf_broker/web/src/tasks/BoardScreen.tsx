@@ -2,6 +2,7 @@ import { GitBranch, Link2, Plus, SquareKanban } from "lucide-react";
 import { Link } from "react-router";
 import { Actor } from "../office/Actor";
 import { taskUrl } from "../routes";
+import { OnlyFor } from "../session/role";
 import { Button } from "../ui/Button";
 import { Muted, Row } from "../ui/Layout";
 import { Awaiting, Notice } from "../ui/Notice";
@@ -32,7 +33,7 @@ export function BoardScreen() {
     />
   );
   return (
-    <Screen title="Tasks" icon={SquareKanban} actions={add}>
+    <Screen title="Tasks" icon={SquareKanban} actions={<OnlyFor who="member">{add}</OnlyFor>}>
       {!read.data && <Awaiting query={read} />}
       {read.data?.length === 0 && (
         <Notice icon={SquareKanban} title="No tasks yet">

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { useRead } from "../api/client";
 import { useAction } from "../api/useAction";
 import { dmAgent, useRoster } from "../office/roster";
+import { useIs } from "../session/role";
 import { Dialog } from "../ui/Dialog";
 import { CheckField, SelectField, TextArea, TextField } from "../ui/Field";
 import { Form } from "../ui/Form";
@@ -18,7 +19,7 @@ export function NewTaskDialog({ trigger }: { trigger: ReactElement }) {
 
 function NewTaskForm({ close }: { close: () => void }) {
   const { members = [], channels = [] } = useRoster().data ?? {};
-  const repos = useRead("get", "/api/repos").data?.repos ?? [];
+  const repos = useRead("get", "/api/repos", {}, { enabled: useIs("owner") }).data?.repos ?? [];
   const unfinished = useTasks().data?.filter((task) => !isOver(task)) ?? [];
   const opening = useAction(changeTask, ["/api/tasks"]);
   return (

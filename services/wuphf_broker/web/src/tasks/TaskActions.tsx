@@ -1,6 +1,7 @@
 import { api } from "../api/client";
 import { type Once, useAction } from "../api/useAction";
 import { useRoster } from "../office/roster";
+import { useIs } from "../session/role";
 import { Problem } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Confirm, Dialog } from "../ui/Dialog";
@@ -32,7 +33,7 @@ export function TaskActions({ task }: { task: Task }) {
     TASKS,
   );
   const lacksDiff = !useChanges(task).data && Boolean(task.evidence);
-  const canDeliver = status === "done" && task.evidence && !task.delivered;
+  const canDeliver = useIs("owner") && status === "done" && task.evidence && !task.delivered;
   const canResume =
     status === "blocked" && task.blocked_by !== "dependencies" && task.blocked_by !== "request";
   return (

@@ -4,6 +4,7 @@ import { Thread } from "../chat/Thread";
 import { MessageMarkdown } from "../markdown/MessageMarkdown";
 import { Actor } from "../office/Actor";
 import { channelUrl, taskUrl } from "../routes";
+import { OnlyFor, useIs } from "../session/role";
 import { Callout } from "../ui/Badge";
 import { Breadcrumbs } from "../ui/Breadcrumbs";
 import { compact, dollars, When } from "../ui/format";
@@ -40,7 +41,7 @@ export function TaskScreen() {
 
 function Overview({ task }: { task: Task }) {
   const tasks = useTasks().data ?? [];
-  const spent = useRead("get", "/api/usage").data?.tasks[task.id];
+  const spent = useRead("get", "/api/usage", {}, { enabled: useIs("owner") }).data?.tasks[task.id];
   return (
     <Column>
       <Stack gap="large">
@@ -51,7 +52,9 @@ function Overview({ task }: { task: Task }) {
           </Row>
           {task.details && <MessageMarkdown text={task.details} tagged={[]} />}
           {task.note && task.note !== task.result && <Callout>{task.note}</Callout>}
-          <TaskActions task={task} />
+          <OnlyFor who="member">
+            <TaskActions task={task} />
+          </OnlyFor>
         </Stack>
         <Facts
           items={{

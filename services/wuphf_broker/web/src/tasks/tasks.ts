@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf } from "../api/client";
 import type { Schemas } from "../api/types";
 import type { Once } from "../api/useAction";
+import { useIs } from "../session/role";
 
 export type Task = Schemas["Task"];
 export type TaskChange = Partial<Schemas["TaskChange"]>;
@@ -28,7 +29,7 @@ export function useChanges(task: Task | undefined) {
     queryKey: ["changes", task?.evidence?.commit, task?.id],
     queryFn: ({ signal }) =>
       bodyOf(api.GET("/api/tasks/{task_id}/diff", { params: { path: { task_id: `${task?.id}` } }, signal })),
-    enabled: Boolean(task?.evidence),
+    enabled: useIs("member") && Boolean(task?.evidence),
   });
 }
 

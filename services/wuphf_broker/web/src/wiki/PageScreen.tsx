@@ -2,6 +2,7 @@ import { Fragment, type ReactNode } from "react";
 import { useLocation, useSearchParams } from "react-router";
 import { entityAt } from "../entities/facts";
 import { folderUrl, type PageView, pagePathIn, pageUrl, pageViewUrl, WIKI_URL } from "../routes";
+import { useIs } from "../session/role";
 import { Breadcrumbs } from "../ui/Breadcrumbs";
 import { deferred } from "../ui/deferred";
 import { Screen } from "../ui/Screen";
@@ -21,15 +22,16 @@ export function PageScreen() {
   const path = pagePathIn(useLocation().pathname);
   const asked = useSearchParams()[0].get("view");
   const article = useArticle(path).data;
+  const isOwner = useIs("owner");
   const entity = entityAt(path, article?.entity);
 
   const views: { view?: PageView; label: string; content: ReactNode }[] = [
     { label: "Read", content: <Reading path={path} entity={entity} /> },
     { view: "edit", label: "Edit", content: isEditable(path) && <PageEditor path={path} /> },
-    { view: "upkeep", label: "Upkeep", content: isEditable(path) && <Upkeep path={path} /> },
+    { view: "upkeep", label: "Upkeep", content: isOwner && isEditable(path) && <Upkeep path={path} /> },
     { view: "facts", label: "Facts", content: entity && <FactTimeline entity={entity} /> },
     { view: "graph", label: "Graph", content: entity && <EntityGraph entity={entity} /> },
-    { view: "history", label: "History", content: <History path={path} /> },
+    { view: "history", label: "History", content: isOwner && <History path={path} /> },
   ];
   const offered = views.filter(({ content }) => content);
   const current = offered.find(({ view }) => view === asked) ?? offered[0];

@@ -5,6 +5,7 @@ import { ReviewActions } from "../inbox/Promotion";
 import { isOpen, type Review } from "../inbox/reviews";
 import { useNames } from "../office/roster";
 import { skillUrl } from "../routes";
+import { useIs } from "../session/role";
 import { type Skill, waitsForApproval } from "../skills/skills";
 import { Callout } from "../ui/Badge";
 import { inWords } from "../ui/format";
@@ -14,8 +15,9 @@ import { isArtifact, notebookOwner } from "./paths";
 /** How far a page may be trusted, where that is not as far as any team page. */
 export function Standing({ path }: { path: string }) {
   const nameOf = useNames();
-  const skill = useRead("get", "/api/skills").data?.skills.find((each) => each.path === path);
-  const review = useRead("get", "/api/review/list").data?.reviews.findLast(
+  const forMembers = { enabled: useIs("member") };
+  const skill = useRead("get", "/api/skills", {}, forMembers).data?.skills.find((each) => each.path === path);
+  const review = useRead("get", "/api/review/list", {}, forMembers).data?.reviews.findLast(
     (each) => each.source_path === path,
   );
   const author = notebookOwner(path);

@@ -2,6 +2,7 @@ import { BookOpen, Plus } from "lucide-react";
 import { useNavigate, useSearchParams } from "react-router";
 import { EntityList } from "../entities/EntityList";
 import { pageViewUrl, WIKI_URL } from "../routes";
+import { useIs } from "../session/role";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { TextField } from "../ui/Field";
@@ -20,8 +21,10 @@ const VIEWS = [
 
 export function WikiScreen() {
   const asked = useSearchParams()[0].get("view");
-  const current = VIEWS.find(({ view }) => view === asked) ?? VIEWS[0];
-  const tabs = VIEWS.map(({ label, view }) => ({
+  const isOwner = useIs("owner");
+  const views = VIEWS.filter(({ view }) => isOwner || view !== "changes");
+  const current = views.find(({ view }) => view === asked) ?? VIEWS[0];
+  const tabs = views.map(({ label, view }) => ({
     label,
     to: view ? `${WIKI_URL}?view=${view}` : WIKI_URL,
     isCurrent: view === current.view,

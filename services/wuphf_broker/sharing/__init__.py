@@ -1,0 +1,1 @@
+"""Letting other people in: the guest book, the addresses at which they knock, and the tunnel."""
