@@ -234,7 +234,6 @@ def test_a_member_reviews_an_entry_that_is_proposed(office, member):
         source_path=path,
         target_wiki_path=target,
         rationale="Good",
-        reviewer_slug="human-only",
     )
     review = member.get("/review/list")["reviews"][-1]
 
