@@ -30,6 +30,7 @@ from wuphf_domain.memory import (
 )
 from wuphf_domain.office import config, controls, desk, handbook, messages, reviews, roster, steps, turn_log
 from wuphf_domain.onboarding import providers, scans, welcome
+from wuphf_domain.other_memories import notes
 from wuphf_domain.payloads import Payload
 from wuphf_domain.sharing import guests
 from wuphf_domain.wiki import history, mirrors, readership, writes
@@ -41,7 +42,7 @@ _MODULES = (
     *(links, orders),
     *(guests, providers, scans, welcome),
     *(backups, mirrors, purges, retracting),
-    *(context, history, readership, writes),
+    *(context, history, notes, readership, writes),
     *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),
     *(adding, decisions, guidance, insights, learnings, lessons, noting, rounds, runs, scanning, skills),
 )

@@ -12,6 +12,7 @@ from wuphf_broker.mcp.endpoint import Endpoint
 from wuphf_broker.memory import OfficeMemory
 from wuphf_broker.onboarding.scanning import run_scans
 from wuphf_broker.opening import open_office
+from wuphf_broker.other_memories.tending import tend_other_memory
 from wuphf_broker.parts import Parts
 from wuphf_broker.searching import Search
 from wuphf_broker.settings import BrokerSettings
@@ -98,6 +99,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
                 follow_work(parts),
                 keep_finished_tasks(parts),
                 announce_skills(parts),
+                tend_other_memory(parts),
                 run_scans(parts),
                 follow_config_file(parts),
                 answer_questions(bus, CONTEXT_SUBJECT, AskContext, parts.search.context_for_turn),

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from wuphf_broker.durables import FINISHED_TASKS, SCANS, SKILL_NOTICES, SLOW_COMMANDS, WAKES, WORK_EVENTS
+from wuphf_broker.other_memories.outbox import notes_held_up
 from wuphf_broker.review_log import REVIEW_EVENTS
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
@@ -97,7 +98,8 @@ class HealthCheck:
             found.lag["scan"] = await backlog(self._bus, SCANS)
             found.lag["wakes"] = await backlog(self._bus, WAKES)
             found.lag["commands"] = await backlog(self._bus, SLOW_COMMANDS)
-            found.lag["work"] = await self._bus.count(WORK)
+            held_up = await notes_held_up(self._bus, self._connections)
+            found.lag["work"] = max(0, await self._bus.count(WORK) - held_up)
             found.lag["turns"] = await self._turns_owed()
             head = await self._bus.head(OFFICE)
             found.lag |= {f"{store}.office": abs(head - at.office) for store, at in found.positions.items()}

@@ -10,7 +10,6 @@ from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import REMEMBERED_MESSAGES
 from wuphf_domain.office.messages import Message
 from wuphf_domain.office.remembering import (
-    confirmation,
     recent_conversation,
     spoken,
     text_to_remember,
@@ -49,11 +48,12 @@ async def _transcript(parts: Parts, asked_by: str, span: Span, before_id: int | 
     return transcript((await parts.aggregates.roster()).channel(span.channel), chosen, asked_by)
 
 
-async def remember_as_asked(parts: Parts, origin: Origin, write_id: str, request: Message) -> str:
+async def source_as_asked(parts: Parts, request: Message) -> tuple[Source, int]:
+    """With the number of its messages."""
     messages = [request]
     if not text_to_remember(request):
         messages = recent_conversation(
             await parts.chat.read(request.channel, 100, before_id=request.id, thread=request.reply_to)
         )
     source = transcript((await parts.aggregates.roster()).channel(request.channel), messages, request.sender)
-    return confirmation(await keep(parts.wiki, origin, write_id, source), len(messages))
+    return source, len(messages)

@@ -23,6 +23,7 @@ from wuphf_cli.commands.learnings import insights, learnings
 from wuphf_cli.commands.link import link
 from wuphf_cli.commands.listing import list_entities
 from wuphf_cli.commands.mcp import mcp
+from wuphf_cli.commands.memory import memory
 from wuphf_cli.commands.mirror import mirror
 from wuphf_cli.commands.rebuild import rebuild
 from wuphf_cli.commands.repos import repo
@@ -62,6 +63,7 @@ app.command()(usage)
 app.command()(benchmark)
 app.command("import")(import_folder)
 app.command()(ingest)
+app.add_typer(memory, name="memory")
 app.add_typer(mcp, name="mcp")
 app.command()(search)
 app.command()(lookup)

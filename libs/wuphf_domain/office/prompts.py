@@ -57,11 +57,23 @@ def _job(member: Member) -> list[str]:
 
 
 def _on_memory(tools: Collection[str]) -> list[str]:
-    writer = NOTEBOOK_WRITE if NOTEBOOK_WRITE in tools else steps.WIKI_WRITE
+    writers = {
+        NOTEBOOK_WRITE: NOTEBOOK_WRITE,
+        steps.WIKI_WRITE: steps.WIKI_WRITE,
+        steps.MEMORY_WRITE: f"{steps.MEMORY_WRITE}(key={MEMORY}), which appends",
+    }
+    writer = next(told for tool, told in writers.items() if tool in tools)
     own = (
         f"You start each turn with no memory but your {MEMORY}. Keep there, with {writer}, "
         "a few lines that you need in every turn, the newest last."
     )
+    if steps.MEMORY_QUERY in tools:
+        return [
+            own,
+            f"Before you answer about the company, its people or its work, ask {steps.MEMORY_QUERY}. "
+            "If it does not say, say so.",
+            f"Record what the team should know with {steps.MEMORY_WRITE}(visibility=shared).",
+        ]
     if steps.WIKI_SEARCH not in tools:
         return [own]
     return [

@@ -30,6 +30,9 @@ WIKI_LIST = "team_wiki_list"
 WIKI_READ = "team_wiki_read"
 WIKI_WRITE = "team_wiki_write"
 WIKI_LOOKUP = "wuphf_wiki_lookup"
+MEMORY_QUERY = "team_memory_query"
+MEMORY_WRITE = "team_memory_write"
+MEMORY_PROMOTE = "team_memory_promote"
 ENTITY_LIST = "entity_list"
 FACT_RECORD = "entity_fact_record"
 FACTS = "entity_facts"
@@ -44,7 +47,7 @@ SERVER_SEPARATOR = "__"
 # Those of a turn's tools that may change something.
 _DEEDS = (
     *(BROADCAST, REACT, CHANNEL, MEMBER, TASK, PLAN, REQUEST, SHELL, FILE_WRITE),
-    *(WIKI_WRITE, FACT_RECORD, NOTEBOOK_WRITE, NOTEBOOK_PROMOTE, REVIEW_ACT),
+    *(WIKI_WRITE, FACT_RECORD, NOTEBOOK_WRITE, NOTEBOOK_PROMOTE, REVIEW_ACT, MEMORY_WRITE, MEMORY_PROMOTE),
     *(SKILL_CREATE, SKILL_FILE, SKILL_REVIEW, RUN_RECORD, LEARNING_RECORD),
 )
 

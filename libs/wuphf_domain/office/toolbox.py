@@ -15,6 +15,7 @@ _LEAD = (steps.PLAN, steps.CHANNEL, steps.MEMBER)
 _PAGES = (steps.WIKI_SEARCH, steps.WIKI_READ, steps.WIKI_WRITE)
 _FACTS = (steps.WIKI_LOOKUP, steps.FACT_RECORD, steps.FACTS, steps.ENTITY_LIST)
 _NOTEBOOK = (notebooks.NOTEBOOK_WRITE, notebooks.NOTEBOOK_READ)
+_OTHER_MEMORY = (steps.MEMORY_QUERY, steps.MEMORY_WRITE)
 _PROMOTION = (notebooks.NOTEBOOK_PROMOTE, notebooks.REVIEW_LIST, notebooks.REVIEW_ACT)
 _WORKSPACE = (steps.SHELL, steps.FILE_WRITE)
 _LEARNING = (steps.SKILL_RUN, steps.RUN_RECORD, steps.LEARNING_RECORD)
@@ -80,12 +81,13 @@ def _withheld(post: Post, config: Config) -> set[str]:
 
 
 def tools_for(post: Post, config: Config) -> tuple[str, ...]:
-    has_wiki = config.memory_backend == "markdown"
+    has_wiki, has_other_memory = config.memory == "markdown", config.memory in ("nex", "gbrain")
+    in_place_of_wiki = _OTHER_MEMORY if has_other_memory else _NOTEBOOK
     if post.is_dm:
         return (
             steps.BROADCAST,
             steps.TASK,
-            *((steps.WIKI_SEARCH, steps.WIKI_WRITE) if has_wiki else _NOTEBOOK),
+            *((steps.WIKI_SEARCH, steps.WIKI_WRITE) if has_wiki else in_place_of_wiki),
         )
     groups = {
         _TALK: True,
@@ -93,6 +95,7 @@ def tools_for(post: Post, config: Config) -> tuple[str, ...]:
         _LEAD: post.is_lead and not post.is_coding,
         _PAGES: has_wiki,
         _FACTS + _PROMOTION: has_wiki and not post.is_coding,
+        (*_OTHER_MEMORY, steps.MEMORY_PROMOTE): has_other_memory,
         _NOTEBOOK: True,
         (steps.FETCH,): post.may("fetch"),
         (steps.WEB_SEARCH,): post.may("search") and bool(config.searxng_url),

@@ -50,6 +50,8 @@ class Outside:
     conversation_id: str
     # The same for each repeat of one call, and for no other call.
     cause_id: str
+    # The backend in force, which decides its tools.
+    memory: str
     channel: str = ""
 
     @property

@@ -7,7 +7,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from wuphf_broker.mcp.tool import Tool
-from wuphf_broker.mcp.tools import MEMORY_TOOLS
+from wuphf_broker.mcp.tools import CLIENT_TOOLS
 
 
 class _Lean(GenerateJsonSchema):
@@ -37,4 +37,4 @@ def described(tool: type[Tool]) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    print(json.dumps({"tools": [described(tool) for tool in MEMORY_TOOLS.values()]}))
+    print(json.dumps({"tools": [described(tool) for tool in CLIENT_TOOLS.values()]}))

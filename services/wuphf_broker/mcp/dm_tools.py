@@ -1,5 +1,6 @@
 """A DM has four tools, so some of them differ from their namesakes in the office."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 from pydantic import Field
@@ -56,6 +57,11 @@ class Reply(PlainBroadcast):
             with suppress(Refusal):
                 await LibraryRequest(call.parts, call.origin, run_id).record_run(report)
         return await super().run(call)
+
+
+def without_skills(tools: Collection[str]) -> dict[str, type[Tool]]:
+    """Where no skill can be loaded, a reply does not ask how one went."""
+    return {} if SearchOrRead.NAME in tools else {Reply.NAME: PlainBroadcast}
 
 
 TOOLS: tuple[type[Tool], ...] = (Reply, SearchOrRead, OpenTask)

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from typing import Any
 
@@ -13,9 +13,10 @@ from starlette.types import Receive, Scope, Send
 
 from wuphf_broker.mcp.callers import Caller, InTurn, Outside
 from wuphf_broker.mcp.descriptions import described
+from wuphf_broker.mcp.dm_tools import without_skills
 from wuphf_broker.mcp.runner_tools import ServerCall
 from wuphf_broker.mcp.tool import Call, Result, Tool
-from wuphf_broker.mcp.tools import DM_TOOLS, MEMORY_TOOLS, TOOLS
+from wuphf_broker.mcp.tools import CLIENT_TOOLS, DM_TOOLS, TOOLS
 from wuphf_broker.parts import Parts
 from wuphf_bus.clients import Sessions
 from wuphf_bus.faults import patiently
@@ -23,8 +24,9 @@ from wuphf_domain.errors import Forbidden, OfficeError, Unavailable, validated
 from wuphf_domain.ids import derive_id
 from wuphf_domain.limits import REQUEST_BYTES
 from wuphf_domain.masking import mask
-from wuphf_domain.office.clients import INSTRUCTIONS, SERVER_NAME, SESSION_HEADER, UNSETTLED, Client
+from wuphf_domain.office.clients import SERVER_NAME, SESSION_HEADER, UNSETTLED, Client
 from wuphf_domain.office.steps import ServerTool, ToolCalled, TurnGrant, is_from_outside
+from wuphf_domain.other_memories.clients import INSTRUCTIONS_WITH, is_offered
 from wuphf_domain.text import mend, one_line
 
 Context = ServerRequestContext[Any, Any]
@@ -38,18 +40,29 @@ class Endpoint:
     def __init__(self, parts: Parts, sessions: Sessions) -> None:
         self._parts = parts
         self._sessions = sessions
-        every_tool = (*MEMORY_TOOLS.values(), *TOOLS.values(), *DM_TOOLS.values())
+        every_tool = (
+            *CLIENT_TOOLS.values(),
+            *TOOLS.values(),
+            *DM_TOOLS.values(),
+            *without_skills(()).values(),
+        )
         self._described = {tool: types.Tool.model_validate(described(tool)) for tool in every_tool}
         # A member has its instructions in its prompt, and would pay for these on every request.
-        self._for_members, self._for_clients = self._server(None), self._server(INSTRUCTIONS)
+        self._for_members = self._server(None)
+        self._for_clients = {memory: self._server(text) for memory, text in INSTRUCTIONS_WITH.items()}
 
     @asynccontextmanager
     async def run(self) -> AsyncIterator[None]:
-        async with self._for_members.run(), self._for_clients.run():
+        async with AsyncExitStack() as running:
+            for server in (self._for_members, *self._for_clients.values()):
+                await running.enter_async_context(server.run())
             yield
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        server = self._for_clients if isinstance(scope["state"]["grant"], Client) else self._for_members
+        server, state = self._for_members, scope["state"]
+        if isinstance(state["grant"], Client):
+            state["memory"] = (await self._parts.config.current()).memory
+            server = self._for_clients[state["memory"]]
         await server.handle_request(scope, receive, send)
 
     def _server(self, instructions: str | None) -> StreamableHTTPSessionManager:
@@ -86,7 +99,7 @@ class Endpoint:
         headers = context.request.headers
         session_id = derive_id(grant.id, headers.get(SESSION_HEADER))
         call_id = derive_id(session_id, headers.get("Idempotency-Key") or uuid.uuid4().hex)
-        return Outside(grant.name, self._sessions, session_id, call_id)
+        return Outside(grant.name, self._sessions, session_id, call_id, context.request.state.memory)
 
 
 async def _run(call: Call, request: types.CallToolRequestParams) -> str:
@@ -119,8 +132,9 @@ async def _record(call: Call, tool: str, result: Result, *, ok: bool) -> None:
 
 def _tools(caller: Caller) -> dict[str, type[Tool]]:
     if isinstance(caller, Outside):
-        return MEMORY_TOOLS
-    return {name: (DM_TOOLS if caller.grant.is_dm else TOOLS)[name] for name in caller.grant.tools}
+        return {name: tool for name, tool in CLIENT_TOOLS.items() if is_offered(name, caller.memory)}
+    known = DM_TOOLS | without_skills(caller.grant.tools) if caller.grant.is_dm else TOOLS
+    return {name: known[name] for name in caller.grant.tools}
 
 
 def _server_tools(caller: Caller) -> Sequence[ServerTool]:

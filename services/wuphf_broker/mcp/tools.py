@@ -8,6 +8,7 @@ from wuphf_broker.mcp import (
     fact_tools,
     learning_tools,
     notebook_tools,
+    other_memory_tools,
     runner_tools,
     search_tools,
     skill_tools,
@@ -29,8 +30,9 @@ def _of(*features: ModuleType) -> dict[str, type[Tool]]:
 MEMORY_TOOLS = _of(
     search_tools, wiki_tools, notebook_tools, fact_tools, source_tools, skill_tools, learning_tools
 )
+CLIENT_TOOLS = MEMORY_TOOLS | _of(other_memory_tools)
 TOOLS = (
-    MEMORY_TOOLS
+    CLIENT_TOOLS
     | _of(chat_tools, task_tools, staff_tools, runner_tools, web_tools)
     | {tool.NAME: tool for tool in (SkillReview, LearningRecordInTurn)}
 )

@@ -11,12 +11,14 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
+from wuphf_cli.choices import last_config
 from wuphf_cli.home import Home
 from wuphf_cli.mcp.relay import Relay
 from wuphf_cli.shared.starter import Starter
 from wuphf_config.pack_files import built_in_names
 from wuphf_domain.errors import OfficeError, Unavailable
-from wuphf_domain.office.clients import INSTRUCTIONS, SERVER_NAME, name_from
+from wuphf_domain.office.clients import SERVER_NAME, name_from
+from wuphf_domain.other_memories.clients import INSTRUCTIONS_WITH, is_offered
 
 Context = ServerRequestContext[Any, Any]
 
@@ -37,7 +39,9 @@ async def serve(
         return tools
 
     async def list_tools(_: Context, __: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        return types.ListToolsResult.model_validate_json(await asyncio.shield(listing))
+        every_tool = types.ListToolsResult.model_validate_json(await asyncio.shield(listing)).tools
+        memory = _memory_of(home)
+        return types.ListToolsResult(tools=[tool for tool in every_tool if is_offered(tool.name, memory)])
 
     async def call_tool(context: Context, request: types.CallToolRequestParams) -> types.CallToolResult:
         try:
@@ -51,7 +55,7 @@ async def serve(
     server = Server(
         SERVER_NAME,
         version=version("wuphf"),
-        instructions=INSTRUCTIONS,
+        instructions=INSTRUCTIONS_WITH[_memory_of(home)],
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
@@ -60,6 +64,13 @@ async def serve(
         relay, listing = Relay(home, starter, http, wait_seconds), asyncio.create_task(tools_then_office())
         incoming, outgoing = streams
         await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+def _memory_of(home: Home) -> str:
+    """If the settings cannot be read, the first call says why."""
+    with suppress(OfficeError, OSError):
+        return last_config(home.path).memory
+    return "markdown"
 
 
 def _own_name(context: Context) -> str:

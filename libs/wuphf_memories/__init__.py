@@ -1,0 +1,1 @@
+"""Reaching Nex and GBrain."""

@@ -1,0 +1,1 @@
+"""The office with Nex or GBrain as its memory."""
