@@ -7,7 +7,6 @@ import shlex
 import signal
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from wuphf_domain.errors import Invalid, NotFound, OfficeError
@@ -52,7 +51,8 @@ async def _run(command: str, operation: str, arguments: str) -> tuple[int, str, 
         raise MemoryFault("refused", "`gbrain_command` is empty, or has a quotation mark too few.") from None
     try:
         process = await asyncio.create_subprocess_exec(
-            *(Path(program).expanduser(), *flags, "call", operation, arguments),  # noqa: ASYNC240
+            os.path.expanduser(program),  # noqa: ASYNC240, PTH111
+            *(*flags, "call", operation, arguments),
             stdin=asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.PIPE,

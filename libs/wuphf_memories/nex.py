@@ -1,11 +1,14 @@
 """Nex as a memory: it answers a question in words, and draws its own records from a text."""
 
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Generic, TypeVar
 from urllib.parse import quote
+
+from pydantic import AliasChoices, Field
 
 from wuphf_domain.ids import derive_id
 from wuphf_domain.other_memories import nex_pages
@@ -19,11 +22,12 @@ T = TypeVar("T")
 _PAGE = 100
 # Nex lists no more than this, and has no way to ask for the rest.
 _MOST_NOTES = 200
-_SECOND = timedelta(seconds=1)
+_DAY_SECONDS = 86_400
 
 
 class _Listed(Sent, Generic[T]):
-    data: list[T] = []  # noqa: RUF012
+    # Nex's OpenAPI description has the first name, and its guide for agents the second.
+    data: list[T] = Field(default=[], validation_alias=AliasChoices("data", "insights"))
     total: int | None = None
 
 
@@ -79,7 +83,7 @@ class Nex:
         by_month = defaultdict(list)
         for insight in insights:
             if not any(each.id in records for each in insight.entities):
-                by_month[f"{insight.created_at:%Y-%m}"].append(insight)
+                by_month[insight.day[:7] or "undated"].append(insight)
         for month, rest in by_month.items():
             yield _original(f"insights {month}", "insights", month, nex_pages.insights_page(month, rest))
 
@@ -95,7 +99,7 @@ class Nex:
             if not is_new or (page.total is not None and offset >= page.total):
                 break
         if len(found) < (page.total or 0):
-            remark(f"Nex counts {page.total:,} of '{kind.slug}', and gave {len(found):,}. Run this again.")
+            remark(f"Nex gave {len(found):,} of {page.total:,} '{kind.slug}' records. Run this again.")
         return found.values()
 
     async def _notes(self, records: Iterable[str], remark: Callable[[str], None]) -> list[NexNote]:
@@ -107,27 +111,29 @@ class Nex:
         return [note for note in {note.id: note for note in notes}.values() if not note.archived_at]
 
     async def _insights(self, remark: Callable[[str], None]) -> list[Insight]:
-        """They have no pages, so the range of dates is moved back until it holds none."""
-        found: dict[str, Insight] = {}
-        until = datetime.now(UTC).replace(microsecond=0) + timedelta(days=1)
-        while True:
-            dates = {"from": "1970-01-01T00:00:00Z", "to": f"{until:%Y-%m-%dT%H:%M:%SZ}"}
-            if not (
-                page := (await self._api.get("/v1/insights", _Listed[Insight], limit=_PAGE, **dates)).data
-            ):
-                return list(found.values())
-            oldest = min(each.created_at for each in page).astimezone(UTC).replace(microsecond=0)
-            is_new = any(each.id not in found for each in page)
-            found |= {each.id: each for each in page}
-            if oldest > until:
-                remark("Nex does not keep to a range of dates, so only its latest insights were read.")
-                return list(found.values())
-            if not is_new and len(page) >= _PAGE:
-                remark(
-                    f"Nex made {_PAGE} or more insights at {oldest:%Y-%m-%d %H:%M:%S}. Some may be missing."
-                )
-            # The page may have ended in the middle of a second.
-            until = min(until, oldest + _SECOND) if is_new else min(oldest, until - _SECOND)
+        """They have no pages and no stated order, so a range of dates that fills a reply is halved."""
+        whole = (0, int(time.time()) + _DAY_SECONDS)
+        ranges, found = [(*whole, await self._insights_in(*whole))], []
+        while ranges:
+            start, end, page = ranges.pop()
+            found += page
+            if len(page) < _PAGE:
+                continue
+            middle = (start + end) // 2
+            halves = [(*half, await self._insights_in(*half)) for half in ((start, middle), (middle, end))]
+            if middle == start or all(half == page for *_, half in halves):
+                remark(f"Nex gives only {_PAGE} of the insights of one moment. Some may be missing.")
+                found += [each for *_, half in halves for each in half]
+            else:
+                ranges += halves
+        return list({each.id or each.words: each for each in found}.values())
+
+    async def _insights_in(self, start: int, end: int) -> list[Insight]:
+        dates = {
+            name: f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
+            for name, seconds in (("from", start), ("to", end))
+        }
+        return (await self._api.get("/v1/insights", _Listed[Insight], limit=_PAGE, **dates)).data
 
 
 def _original(own_id: str, folder: str, name: str, page: str) -> Original:

@@ -10,7 +10,8 @@ from urllib.parse import parse_qsl, urlsplit
 KEY = "sk-nex-of-the-tests"
 HANG_UP, EMPTY = "hang up", "empty"
 # Less than a client asks for, which it must not take for the end.
-_PAGE, _NOTES = 40, 200
+_PAGE = 40
+_NOTES, _INSIGHTS = 200, 100
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -58,6 +59,8 @@ class Nex(ThreadingHTTPServer):
         self.texts, self.people, self.notes, self.insights, self.asked = [], [], [], [], []
         # By route, what its next requests meet: a status, HANG_UP or EMPTY.
         self.faults, self.retry_after = {}, "1"
+        # Nex's guide for agents gives insights another form than its OpenAPI description does.
+        self.follows_the_guide = False
 
     def answer(self, route, given):
         match route:
@@ -82,8 +85,10 @@ class Nex(ThreadingHTTPServer):
                 within = [
                     each for each in self.insights if given["from"] <= each["created_at"] <= given["to"]
                 ]
-                latest = sorted(within, key=lambda each: each["created_at"], reverse=True)
-                return {"data": latest[: min(int(given["limit"]), _PAGE)]}
+                page = within[: min(int(given["limit"]), _INSIGHTS)]
+                if self.follows_the_guide:
+                    return {"insights": [{"content": i["content"], "target": {"hint": "Ana"}} for i in page]}
+                return {"data": page}
         return None
 
     def add_person(self, first, last, **attributes):

@@ -1,7 +1,6 @@
 """Nex's records, notes and insights, and the wiki pages that they make."""
 
 from collections.abc import Iterable
-from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -55,11 +54,26 @@ class Subject(Sent):
     name: str = ""
 
 
+class Target(Sent):
+    hint: str = ""
+
+
 class Insight(Sent):
-    id: str
-    content: str = ""
+    """Nex describes two forms: with an id, a date and entities, or with only a target."""
+
+    id: str = ""
+    content: str
+    created_at: str = ""
     entities: list[Subject] = []
-    created_at: datetime
+    target: Target = Target()
+
+    @property
+    def day(self) -> str:
+        return self.created_at[:10]
+
+    @property
+    def words(self) -> str:
+        return ": ".join(filter(None, (self.day, self.target.hint, self.content)))
 
 
 def record_page(record: Record, insights: Iterable[Insight]) -> str:
@@ -77,14 +91,11 @@ def note_page(note: NexNote, about: Record | None) -> str:
 
 
 def insights_page(month: str, insights: Iterable[Insight]) -> str:
-    return _page(f"Insights of {month}", _listed(insights))
+    return _page(f"Insights, {month}", _listed(insights))
 
 
 def _listed(insights: Iterable[Insight]) -> str:
-    in_order = sorted(insights, key=lambda each: (each.created_at, each.id))
-    return "\n".join(
-        f"- {each.created_at:%Y-%m-%d}: {as_plain_text(each.content, _WIDEST)}" for each in in_order
-    )
+    return "\n".join(sorted(f"- {as_plain_text(each.words, _WIDEST)}" for each in insights))
 
 
 def _page(title: str, *sections: str) -> str:

@@ -55,6 +55,7 @@ class _Courier:
             except MemoryFault as fault:
                 back_off.after(config, fault)
             except Refusal:
+                back_off.after(config, None)
                 await parts.connections.forget(HELD_UP)
                 raise
             else:

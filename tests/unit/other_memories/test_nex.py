@@ -113,6 +113,19 @@ async def test_every_page_of_records_insights_and_notes_is_read_through_a_fault(
     assert pages["insights/2026-03"].count("- 2026-03-01") == 250
 
 
+async def test_insights_in_the_form_of_the_guide_are_read_and_a_gap_is_named(nex):
+    nex.follows_the_guide = True
+    days = [*(f"{1 + n % 28:02}" for n in range(120)), *["30"] * 101]
+    nex.insights = [
+        {"content": f"No {n}", "created_at": f"2026-03-{d}T10:00:00Z"} for n, d in enumerate(days)
+    ]
+
+    pages, remarks = await pages_of(nex)
+
+    assert pages["insights/undated"].count("- Ana: No") == 220
+    assert ["may be missing" in each for each in remarks] == [True]
+
+
 async def test_a_record_is_a_page_with_its_insights_and_its_text_stays_text(nex):
     ana = nex.add_person("Ana", "Silva", job_title="<b>CTO</b>", emails=["a@x.pt", "b@x.pt"], phone=None)
     about = [{"id": int(ana["id"]), "name": "Ana"}]
