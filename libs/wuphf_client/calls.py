@@ -1,5 +1,6 @@
 """A call to the API, described once and with no I/O, so that either client can make it."""
 
+import re
 import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -8,6 +9,8 @@ from urllib.parse import quote
 
 import httpx2
 from pydantic import TypeAdapter
+
+from wuphf_domain.ids import derive_id
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -51,6 +54,9 @@ def post(route: str, body: Mapping[str, Any], key: str | None = None) -> Call[ht
 
 
 def once(key: str | None) -> dict[str, str]:
+    """A header cannot hold every text, such as a file's name, so such a key travels as its digest."""
+    if key and not re.fullmatch("[!-~]([ -~]*[!-~])?", key):
+        key = derive_id(key)
     return {"Idempotency-Key": key or uuid.uuid4().hex}
 
 

@@ -1,5 +1,6 @@
 """Making a call, blocking or not, and turning a failure into an `OfficeError`."""
 
+import re
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -10,10 +11,12 @@ import httpx2
 from pydantic import ValidationError
 
 from wuphf_client.calls import Call
-from wuphf_domain.errors import Failure, Unavailable
+from wuphf_domain.errors import Failure, Invalid, OfficeError, Unavailable
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_NO_ADDRESS = "Give the office's address as in http://localhost:7891, and its token apart."
 
 
 class Connection:
@@ -25,12 +28,15 @@ class Connection:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._http.close()
 
     def make(self, call: Call[T]) -> T:
         with _reaching(self._base_url):
             response = self._http.request(call.method, call.route, **call.options)
-        return call.read(_successful(response, self._base_url))
+        return _read(call, response, self._base_url)
 
     def events(self, *, after: str | None = None) -> Iterator[httpx2.ServerSentEvent]:
         """`ready`, then what happens, until the connection ends. Resume `after` the last id."""
@@ -50,12 +56,15 @@ class AsyncConnection:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
         await self._http.aclose()
 
     async def make(self, call: Call[T]) -> T:
         with _reaching(self._base_url):
             response = await self._http.request(call.method, call.route, **call.options)
-        return call.read(_successful(response, self._base_url))
+        return _read(call, response, self._base_url)
 
     async def events(self, *, after: str | None = None) -> AsyncIterator[httpx2.ServerSentEvent]:
         """As `OfficeClient.events`."""
@@ -87,8 +96,18 @@ class Endpoint(Generic[P, T]):
 
 
 def _settings(base_url: str, token: str) -> dict[str, Any]:
+    # As it is read from its file, with the line's end.
+    if not re.fullmatch("[!-~]+", token := token.strip()):
+        raise Invalid("The token is empty, or holds a character that no token has.")
+    if not re.fullmatch(r"https?://[^\s/#?]+(/[^\s#?]*)?", base_url, re.IGNORECASE):
+        # Without the address, which may be a sign-in link.
+        raise Invalid(_NO_ADDRESS)
+    try:
+        api = httpx2.URL(f"{base_url.rstrip('/').removesuffix('/api')}/api")
+    except httpx2.InvalidURL:
+        raise Invalid(_NO_ADDRESS) from None
     return {
-        "base_url": f"{base_url.rstrip('/')}/api",
+        "base_url": api,
         "headers": {"Authorization": f"Bearer {token}"},
         "timeout": 60,
         # A proxy named in the environment must not be handed the token.
@@ -104,8 +123,21 @@ def _resuming(after: str | None) -> dict[str, str]:
 def _reaching(base_url: str) -> Iterator[None]:
     try:
         yield
-    except httpx2.TransportError:
+    except httpx2.ReadTimeout:
+        raise Unavailable(f"The office at {base_url} did not answer in time.") from None
+    except httpx2.RequestError:
         raise Unavailable(f"No office answers at {base_url}. Start it with `wuphf up`.") from None
+    except UnicodeEncodeError as error:
+        raise Invalid(f"The call holds {error.object[error.start]!a}, which cannot be sent.") from None
+
+
+def _read(call: Call[T], response: httpx2.Response, base_url: str) -> T:
+    try:
+        return call.read(_successful(response, base_url))
+    except (ValueError, KeyError, TypeError):
+        raise OfficeError(
+            f"What answers at {base_url} is not an office, or is one of another version."
+        ) from None
 
 
 def _successful(response: httpx2.Response, base_url: str) -> httpx2.Response:
