@@ -102,7 +102,7 @@ async def test_channels_keep_their_drafts_and_older_messages_load(team):
         assert office.get("/messages", channel=room, limit=2)["messages"][0]["reply_to"] == first
 
 
-async def test_an_outage_loses_neither_a_message_nor_the_draft(team):
+async def test_an_outage_loses_neither_a_message_nor_what_was_typed(team):
     team.follows(lambda _: [Say("Noted")])
     office, room = team.office, team.office.new_channel()
     with relay_to(office.url) as way:
@@ -111,9 +111,7 @@ async def test_an_outage_loses_neither_a_message_nor_the_draft(team):
                 await terminal.until(lambda: "Reconnecting" in terminal.state)
                 office.ask(room, "Missed")
                 await terminal.say("Mine")
-                await terminal.until(lambda: terminal.composer.app._notifications)
-            await terminal.until(lambda: terminal.said == ["Missed", "Noted"])
-            await terminal.press("enter")
+                await terminal.until(lambda: terminal.composer.border_title == "Not sent yet: 1")
             await terminal.until(lambda: not terminal.composer.text and len(terminal.said) > 3)
 
             assert terminal.said == ["Missed", "Noted", "Mine", "Noted"]

@@ -8,6 +8,7 @@ import typer
 
 from wuphf_cli.home import Home, HomeOption
 from wuphf_domain.errors import Invalid
+from wuphf_domain.text import printable
 
 
 def chat(
@@ -28,6 +29,8 @@ def chat(
             # A stopped office or a mistyped channel gets one sentence, not a screen.
             await client.messages(slug, limit=1)
             await (app := Chat(client, slug)).run_async()
+            for text in app.unsent:
+                print(f"The office has not confirmed: {printable(text)}", file=sys.stderr)
             return app.return_code
 
     raise typer.Exit(asyncio.run(talk()) or 0)

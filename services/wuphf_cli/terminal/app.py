@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,18 +12,18 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.widget import Widget
 from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
 from wuphf_cli.terminal.composer import Composer
+from wuphf_cli.terminal.outbox import Outbox
 from wuphf_cli.terminal.transcript import Transcript
 from wuphf_client import AsyncOfficeClient, OfficeError, Unavailable
-from wuphf_domain.errors import Invalid
 from wuphf_domain.office.messages import Message
 from wuphf_domain.office.roster import OWNER, SYSTEM, Channel
 from wuphf_domain.text import one_line
 
-_REPLY = re.compile(r"/reply\s+([0-9]{1,18})\s+(.+)", re.DOTALL)
 _RECONNECT_SECONDS = 1
 
 
@@ -56,6 +55,7 @@ class Chat(App[None]):
         self._working: dict[str, str] = {}
         # So that a message is never added to a transcript that is being swapped for another.
         self._showing = asyncio.Lock()
+        self._outbox = Outbox(office, self._show_unsent, self._give_back)
         self._sidebar, self._transcript, self._composer = OptionList(), Transcript(), Composer()
         self._state = Static("Connecting…", id="state", markup=False)
 
@@ -67,7 +67,13 @@ class Chat(App[None]):
 
     def on_mount(self) -> None:
         self._transcript.anchor()
+        # Requests are made in workers, since no key is heard while a handler waits.
         self.run_worker(self._follow())
+        self.run_worker(self._outbox.send())
+
+    @property
+    def unsent(self) -> list[str]:
+        return self._outbox.texts
 
     async def _follow(self) -> None:
         position = None
@@ -104,10 +110,10 @@ class Chat(App[None]):
         self._show_channels()
 
     async def _read_messages(self, before_id: int | None = None) -> None:
+        messages = await self._office.messages(channel := self._channel, before_id=before_id)
         async with self._showing:
-            await self._transcript.add(
-                await self._office.messages(self._channel, before_id=before_id), self._names
-            )
+            if channel == self._channel:
+                await self._transcript.add(messages, self._names)
 
     async def _arrived(self, message: Message) -> None:
         async with self._showing:
@@ -118,14 +124,16 @@ class Chat(App[None]):
                 self._show_channels()
 
     async def _open(self, channel: str) -> None:
+        self._drafts[self._channel], self._channel = self._composer.text, channel
+        self._composer.fill(self._drafts.get(channel, ""))
+        del self._unread[channel]
         async with self._showing:
-            self._drafts[self._channel], self._channel = self._composer.text, channel
-            self._composer.text = self._drafts.get(channel, "")
-            self._composer.move_cursor(self._composer.document.end)
-            del self._unread[channel]
             await self._transcript.empty()
         self._show_channels()
         self._show_who_works()
+        self.run_worker(self._load())
+
+    async def _load(self) -> None:
         with self._telling_failure():
             await self._read_messages()
 
@@ -151,27 +159,34 @@ class Chat(App[None]):
         self._composer.focus()
 
     @on(Composer.Submitted)
-    async def _send(self) -> None:
-        """The text stays in the box until the office has it."""
-        if text := self._composer.text.strip():
-            with self._telling_failure():
-                reply_to, content = _addressed(text)
-                key = self._composer.key_for(self._channel)
-                await self._office.post_message(self._channel, content, reply_to=reply_to, key=key)
-                self._composer.sent()
-                self._transcript.anchor()
+    def _submitted(self, submitted: Composer.Submitted) -> None:
+        self._outbox.add(self._channel, submitted.text)
+        self._transcript.anchor()
+
+    def _show_unsent(self, count: int) -> None:
+        self._composer.border_title = f"Not sent yet: {count}" if count else None
+
+    def _give_back(self, channel: str, text: str, cause: str) -> None:
+        self.notify(one_line(cause, 400), severity="error", markup=False)
+        if channel == self._channel:
+            self._composer.fill("\n".join(filter(None, (text, self._composer.text))))
+        else:
+            self._drafts[channel] = "\n".join(filter(None, (text, self._drafts.get(channel))))
 
     async def action_step(self, by: int) -> None:
         if self._sidebar.highlighted is not None:
             await self._open(self._channels[(self._sidebar.highlighted + by) % len(self._channels)].slug)
 
-    async def action_back(self) -> None:
+    def action_back(self) -> None:
         if self._transcript.scroll_y > 0:
             self._transcript.scroll_page_up(animate=False)
         elif self._transcript.ids:
-            first = self._transcript.children[0]
-            with self._telling_failure():
-                await self._read_messages(before_id=self._transcript.ids[0])
+            self.run_worker(self._load_older(self._transcript.children[0], self._transcript.ids[0]))
+
+    async def _load_older(self, first: Widget, first_id: int) -> None:
+        with self._telling_failure():
+            await self._read_messages(before_id=first_id)
+        if first in self._transcript.children:
             self.call_after_refresh(self._transcript.scroll_to_center, first, animate=False)
 
     def action_forward(self) -> None:
@@ -183,11 +198,3 @@ class Chat(App[None]):
             yield
         except OfficeError as error:
             self.notify(one_line(error.message, 400), severity="error", markup=False)
-
-
-def _addressed(text: str) -> tuple[int | None, str]:
-    if found := _REPLY.fullmatch(text):
-        return int(found[1]), found[2]
-    if text.split()[0] == "/reply":
-        raise Invalid("Name the message and say something, as in: /reply 12 Agreed.")
-    return None, text

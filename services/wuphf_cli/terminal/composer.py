@@ -2,8 +2,8 @@
 
 import os
 import re
-import uuid
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import ClassVar
 
 from textual import events
@@ -28,23 +28,17 @@ def completion(typed: str, members: Iterable[str]) -> str:
 class Composer(TextArea):
     BINDINGS: ClassVar[list[BindingType]] = [("ctrl+j", "new_line", "New line")]
 
+    @dataclass
     class Submitted(Message):
-        pass
+        text: str
 
     def __init__(self) -> None:
         super().__init__(highlight_cursor_line=False, placeholder="@ names an agent, / starts a command")
         self.members: list[str] = []
-        self._attempt: tuple[tuple[str, str], str] | None = None
 
-    def key_for(self, channel: str) -> str:
-        """The same until it is sent or changed, since a send that failed may have arrived all the same."""
-        if self._attempt is None or self._attempt[0] != (channel, self.text):
-            self._attempt = ((channel, self.text), uuid.uuid4().hex)
-        return self._attempt[1]
-
-    def sent(self) -> None:
-        self._attempt = None
-        self.clear()
+    def fill(self, text: str) -> None:
+        self.text = text
+        self.move_cursor(self.document.end)
 
     def action_new_line(self) -> None:
         self.insert("\n")
@@ -54,7 +48,10 @@ class Composer(TextArea):
 
     def on_key(self, event: events.Key) -> None:
         if event.key == "enter":
-            self.post_message(self.Submitted())
+            # At once, since the next keys may be on their way.
+            if text := self.text.strip():
+                self.post_message(self.Submitted(text))
+            self.clear()
         elif event.key == "tab" and self.suggestion:
             self.insert(self.suggestion)
         else:
