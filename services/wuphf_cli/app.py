@@ -42,7 +42,7 @@ from wuphf_cli.commands.up import up
 from wuphf_cli.commands.wiki import wiki
 from wuphf_cli.commands.workspace import shred, workspace
 from wuphf_cli.fetching import FetchFailed
-from wuphf_cli.workspaces.registry import read_registry
+from wuphf_cli.workspaces.registry import read_registry, workspace_names
 from wuphf_domain.errors import Invalid, OfficeError
 from wuphf_domain.office.config import THE_LEAD
 
@@ -108,7 +108,13 @@ def wuphf(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
     in_workspace: Annotated[
-        str | None, typer.Option("--workspace", metavar="NAME", help="Run the command in this workspace.")
+        str | None,
+        typer.Option(
+            "--workspace",
+            metavar="NAME",
+            autocompletion=workspace_names,
+            help="Run the command in this workspace.",
+        ),
     ] = None,
 ) -> None:
     """An open office for AI agents, with a shared brain in git."""

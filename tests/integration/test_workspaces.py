@@ -138,7 +138,20 @@ def test_a_workspace_does_not_start_on_a_shared_store_or_a_taken_port(user):
         assert "is taken" in user.tries("workspace", "resume", "acme").stderr
 
 
-def test_commands_complete_in_a_shell(user):
-    typed = {"_WUPHF_COMPLETE": "complete_bash", "COMP_WORDS": "wuphf workspace re", "COMP_CWORD": "2"}
+def test_shred_names_the_workspace_to_reopen_and_an_empty_one_is_still_asked_about(user):
+    user.runs("workspace", "create", "acme")
 
-    assert user.tries(**typed).stdout.split() == ["resume", "restore"]
+    assert "`wuphf up --workspace acme`" in user.runs("shred", "--workspace", "acme", "--yes")
+    assert "add --yes" in user.tries("workspace", "shred", "acme").stderr
+    assert "acme" in user.workspaces()
+
+
+def test_commands_and_workspaces_complete_in_a_shell(user):
+    def completed(words):
+        typed = {"COMP_WORDS": f"wuphf {words}", "COMP_CWORD": str(len(words.split()))}
+        return user.tries(_WUPHF_COMPLETE="complete_bash", **typed).stdout.split()
+
+    user.runs("workspace", "create", "acme")
+
+    assert completed("workspace re") == ["resume", "restore"]
+    assert completed("workspace switch a") == completed("--workspace a") == ["acme"]

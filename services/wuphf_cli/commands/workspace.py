@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import sys
 from typing import Annotated
 
@@ -11,8 +12,8 @@ from wuphf_cli.choices import Provider
 from wuphf_cli.home import Address, Home, HomeOption
 from wuphf_cli.options import AsJson
 from wuphf_cli.workspaces import shredding
-from wuphf_cli.workspaces.registry import MAIN, changing_registry, read_registry
-from wuphf_cli.workspaces.running import check_shares_nothing, start_in_background, stop
+from wuphf_cli.workspaces.registry import MAIN, changing_registry, read_registry, workspace_names
+from wuphf_cli.workspaces.running import check_shares_nothing, start_in_background, stop, wait_until_open
 from wuphf_config.document import ConfigFile
 from wuphf_config.files import make_private_folder
 from wuphf_config.pack_files import chosen_pack, find_pack, load_pack
@@ -21,8 +22,11 @@ from wuphf_domain.office.packs import NO_PACK
 
 workspace = typer.Typer(help="Offices side by side, which share nothing.", no_args_is_help=True)
 
-Name = Annotated[str, typer.Argument(help="Letters, digits and hyphens.")]
-NameOrCurrent = Annotated[str | None, typer.Argument(show_default="the current one")]
+NewName = Annotated[str, typer.Argument(help="Letters, digits and hyphens.")]
+Name = Annotated[str, typer.Argument(autocompletion=workspace_names)]
+NameOrCurrent = Annotated[
+    str | None, typer.Argument(show_default="the current one", autocompletion=workspace_names)
+]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
 
 
@@ -46,7 +50,7 @@ def list_workspaces(as_json: AsJson = False) -> None:
 
 @workspace.command()
 def create(
-    name: Name,
+    name: NewName,
     pack: Annotated[
         str | None, typer.Option("--pack", "--blueprint", help="Its team: a name or a file.")
     ] = None,
@@ -90,6 +94,8 @@ def resume(name: NameOrCurrent = None) -> None:
         check_shares_nothing(home)
         print(f"Starting {found.name}. Its logs are in {home.logs}.", flush=True)
         start_in_background(home)
+    else:
+        wait_until_open(home)
     print(f"The office is open: {home.sign_in_link()}")
 
 
@@ -97,15 +103,17 @@ def resume(name: NameOrCurrent = None) -> None:
 def shred_workspace(name: Name, yes: Yes = False) -> None:
     """Stop a workspace, set all of it aside, and take it off the list."""
     home = Home((found := read_registry().named(name)).home)
-    if found.name == MAIN or home.path.exists():
+    if has_office := found.name == MAIN or home.path.exists():
         _shred(home, is_confirmed=yes)
+    else:
+        _confirm(f"{found.name} has no office. Take it off the list?", is_confirmed=yes)
     with changing_registry() as registry:
         registry.remove(found.name)
-    print(f"To undo it: wuphf workspace restore {found.name}")
+    print(f"To undo it: wuphf workspace restore {found.name}" if has_office else f"Removed {found.name}.")
 
 
 @workspace.command()
-def restore(name: Name) -> None:
+def restore(name: NewName) -> None:
     """Bring back a workspace as it was when it was last shredded."""
     with changing_registry() as registry:
         try:
@@ -131,7 +139,16 @@ def shred(
         _unshred(office)
     else:
         _shred(office, is_confirmed=yes)
-        print("`wuphf up` opens a new office. The same command with --undo brings this one back.")
+        which = _naming(office)
+        print(f"`wuphf up{which}` opens a new office, and `wuphf shred --undo{which}` brings this one back.")
+
+
+def _naming(home: Home) -> str:
+    """What another command needs to mean this home."""
+    if home == Home.at(None):
+        return ""
+    found = read_registry().at(home.path)
+    return f" --workspace {found.name}" if found else f" --home {shlex.quote(str(home.path))}"
 
 
 def _is_a_home(home: Home) -> bool:
@@ -143,11 +160,15 @@ def _shred(home: Home, *, is_confirmed: bool) -> None:
     if not home.path.exists():
         raise NotFound(f"There is no office in {home.path}.")
     shredding.check_shreddable(home)
+    _confirm(f"Set aside the team, chat, tasks, wiki and settings in {home.path}?", is_confirmed=is_confirmed)
+    print(f"The office now lies in {shredding.shred(home)}, secrets included, until you delete that.")
+
+
+def _confirm(question: str, *, is_confirmed: bool) -> None:
     if not is_confirmed:
         if not sys.stdin.isatty():
             raise Invalid("Nothing was shredded. There is no terminal to ask in, so add --yes.")
-        typer.confirm(f"Set aside the team, chat, tasks, wiki and settings in {home.path}?", abort=True)
-    print(f"The office now lies in {shredding.shred(home)}, secrets included, until you delete that.")
+        typer.confirm(question, abort=True)
 
 
 def _unshred(home: Home) -> None:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -85,6 +85,13 @@ def changing_registry() -> Iterator[Registry]:
     with FileLock(_file().with_suffix(".lock")):
         yield (registry := read_registry())
         write_private(_file(), registry.model_dump_json(indent=2), durable=True)
+
+
+def workspace_names() -> list[str]:
+    """For a shell to complete, where no error can be shown."""
+    with suppress(Invalid, OSError):
+        return [each.name for each in read_registry().all()]
+    return []
 
 
 def web_port_of(home: Path) -> int:

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from contextlib import suppress
 
 from wuphf_bus.live_config import flags_of
@@ -27,7 +28,7 @@ def check_shares_nothing(home: Home) -> None:
 
 def start_in_background(home: Home) -> None:
     """Returns once it takes requests."""
-    _check_ours_to_run(home)
+    check_ours_to_run(home)
     # That of the last start, so that the office's text goes to no other model.
     provider = flags_of(home.path).get("llm_provider")
     flags = ["--no-open", f"--home={home.path}", *([f"--provider={provider}"] if provider else [])]
@@ -50,22 +51,34 @@ def start_in_background(home: Home) -> None:
             raise OfficeError(f"The office could not start. {one_line(last_words, 400)}")
 
 
+def wait_until_open(home: Home) -> None:
+    """For one that something else has started, maybe a moment ago."""
+    while not _has_started(home):
+        if not home.has_supervisor():
+            raise OfficeError(f"The office has stopped. Its logs are in {home.logs}.")
+        time.sleep(_LOOK_SECONDS)
+
+
 def stop(home: Home) -> bool:
     """With whether anything of it ran."""
-    _check_ours_to_run(home)
+    check_ours_to_run(home)
     return home.stop() | bool(end_leftovers(home.ledger))
 
 
+def _has_started(home: Home) -> bool:
+    """Until its workers have been started, the address may be the last office's."""
+    return not home.shared_supervisor() and "wiki-writer" in home.processes()
+
+
 def _answers(home: Home) -> bool:
-    # Until the last of them has been started, the address may be the last office's.
-    if home.shared_supervisor() or "wiki-writer" not in home.processes():
+    if not _has_started(home):
         return False
     with suppress(Unavailable), home.client() as client:
         return "nats" not in client.status().down
     return False
 
 
-def _check_ours_to_run(home: Home) -> None:
+def check_ours_to_run(home: Home) -> None:
     if home.is_run_elsewhere():
         raise Conflict(f"The office in {home.path} is run by Compose, so use `docker compose`.")
     with suppress(Unavailable):
