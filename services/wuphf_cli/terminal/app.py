@@ -33,12 +33,12 @@ class Chat(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+n", "step(1)", "Next channel", priority=True),
         Binding("ctrl+p", "step(-1)", "Previous", priority=True),
-        Binding("pageup", "back", "Older", priority=True),
-        Binding("pagedown", "forward", "Newer", priority=True, show=False),
+        Binding("pageup", "older", "Older", priority=True),
+        Binding("pagedown", "newer", "Newer", priority=True, show=False),
         Binding("ctrl+q", "quit", "Quit", priority=True),
     ]
     CSS = """
-    OptionList { width: 24; height: 1fr; max-height: 100%; border: none; }
+    OptionList { width: 25%; max-width: 24; height: 1fr; max-height: 100%; border: none; }
     Transcript > Static { padding: 0 1 1 1; }
     #state { padding: 0 1; color: $text-muted; }
     Composer { height: auto; max-height: 10; }
@@ -160,8 +160,11 @@ class Chat(App[None]):
 
     @on(Composer.Submitted)
     def _submitted(self, submitted: Composer.Submitted) -> None:
-        self._outbox.add(self._channel, submitted.text)
-        self._transcript.anchor()
+        if submitted.text.lower() in ("/quit", "/exit"):
+            self.exit()
+        else:
+            self._outbox.add(self._channel, submitted.text)
+            self._transcript.anchor()
 
     def _show_unsent(self, count: int) -> None:
         self._composer.border_title = f"Not sent yet: {count}" if count else None
@@ -177,7 +180,7 @@ class Chat(App[None]):
         if self._sidebar.highlighted is not None:
             await self._open(self._channels[(self._sidebar.highlighted + by) % len(self._channels)].slug)
 
-    def action_back(self) -> None:
+    def action_older(self) -> None:
         if self._transcript.scroll_y > 0:
             self._transcript.scroll_page_up(animate=False)
         elif self._transcript.ids:
@@ -189,7 +192,7 @@ class Chat(App[None]):
         if first in self._transcript.children:
             self.call_after_refresh(self._transcript.scroll_to_center, first, animate=False)
 
-    def action_forward(self) -> None:
+    def action_newer(self) -> None:
         self._transcript.scroll_page_down(animate=False)
 
     @contextmanager

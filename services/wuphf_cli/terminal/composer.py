@@ -20,7 +20,7 @@ def completion(typed: str, members: Iterable[str]) -> str:
     """What all the commands or mentions that fit have next."""
     if not (found := _COMPLETABLE.search(typed)):
         return ""
-    words = [*(f"/{name} " for name in (*COMMANDS, "reply")), *(f"@{slug} " for slug in members)]
+    words = [*(f"/{name} " for name in (*COMMANDS, "reply", "quit")), *(f"@{slug} " for slug in members)]
     fitting = [word for word in words if word.startswith(found[0])]
     return os.path.commonprefix(fitting)[len(found[0]) :]  # noqa: RUF071
 
@@ -52,6 +52,9 @@ class Composer(TextArea):
             if text := self.text.strip():
                 self.post_message(self.Submitted(text))
             self.clear()
+        elif event.key == "ctrl+j":
+            # Its binding, which the footer shows, would run after keys that were typed later.
+            self.action_new_line()
         elif event.key == "tab" and self.suggestion:
             self.insert(self.suggestion)
         else:

@@ -49,3 +49,13 @@ async def test_a_refused_message_comes_back_to_the_box():
         await eventually(lambda: office.posts and not app.unsent)
 
         assert app.query_one("Composer").text == "one"
+
+
+async def test_a_new_line_keeps_its_place_and_quit_is_not_said_to_the_team():
+    async with (app := Chat(SlowOffice(), "general")).run_test():
+        type_at_once(app, "a")
+        app.post_message(events.Key("ctrl+j", None))
+        type_at_once(app, "bcd\n/quit\n")
+        await eventually(lambda: app.return_code == 0)
+
+    assert app.unsent == ["a\nbcd"]
