@@ -72,7 +72,9 @@ class Post:
 def _withheld(post: Post, config: Config) -> set[str]:
     groups = {
         _OWNERS_OWN: post.trust != "owner",
-        (*_NOTEBOOK, *_PROMOTION): not post.is_private,
+        (*_NOTEBOOK, *_PROMOTION, steps.MEMORY_PROMOTE): not post.is_private,
+        # It holds the owner's mail and private pages too, and a write to it cannot be taken back.
+        _OTHER_MEMORY: post.trust == "outsider",
         _NOT_FOR_OUTSIDERS: post.trust == "outsider",
         # The hosts that the owner has allowed are inside their network.
         (steps.FETCH,): post.trust == "outsider" and bool(config.allowed_hosts),

@@ -4,7 +4,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from wuphf_broker.mcp.callers import InTurn
 from wuphf_broker.mcp.search_tools import with_notices
 from wuphf_broker.mcp.tool import Call, Result, Tool
 from wuphf_broker.other_memories.outbox import share
@@ -44,7 +43,7 @@ class MemoryQuery(Tool):
     async def run(self, call: Call) -> Result:
         backend = await _backend(call)
         shared, own, notices = [], [], []
-        if self.scope != "shared":
+        if self.scope != "shared" and call.is_private:
             query = SearchQuery(q=self.query, k=self.limit, type=["notebook"], under=shelf_of(call.actor))
             found = await call.parts.search.find_everything(query)
             own, notices = list(map(cited, found.hits)), list(found.notices)
@@ -76,6 +75,10 @@ class MemoryWrite(Tool):
         note, masked = note_of(self.content, self.key, self.title, self.effect_id(call))
         if self.visibility == "shared":
             return await _share(call, self.effect_id(call), note, masked)
+        if not call.is_private:
+            raise Forbidden(
+                "Your notebook is closed to a turn that a teammate has caused. Make the note shared."
+            )
         name = f"{note.key}.md"
         # A DM cannot read all of it, and so must not replace it.
         mode: PageMode = "append_section" if name == MEMORY else "replace"
@@ -111,11 +114,6 @@ async def _backend(call: Call) -> Backend:
 
 async def _share(call: Call, request_id: str, note: Note, masked: str) -> Result:
     backend = await _backend(call)
-    # Unlike a commit to the wiki, it cannot be taken back from here.
-    if isinstance(call.caller, InTurn) and call.grant.is_for_outsider:
-        raise Forbidden(
-            f"A guest caused this turn, so it cannot write to {NAMES[backend]}. Keep the note private."
-        )
     wanted = ShareNote(backend=backend, author=call.actor, note=note)
     told = await share(call.parts.bus, call.parts.connections, call.origin, request_id, wanted)
     return Result(

@@ -38,6 +38,19 @@ def test_a_turn_has_its_memorys_tools_and_is_told_of_no_others(memory, no_nex):
         assert tools_named(prefix(post, tools, STARTER, Handbook(), config)) <= set(tools)
 
 
+@pytest.mark.parametrize(("memory", "trust"), list(product(MEMORIES, ("member", "outsider"))))
+def test_a_turn_for_someone_else_is_told_only_of_what_it_has(memory, trust):
+    config = Config(memory_backend=memory)
+    for channel in ("general", "dm-gtm"):
+        post = Post(STARTER.members["gtm"], False, STARTER.channel(channel), None, trust)
+        tools = tools_for(post, config)
+        told = prefix(post, tools, STARTER, Handbook(), config)
+
+        assert tools_named(told) <= set(tools)
+        assert post.is_private or not ("memory.md" in told or "team_memory_promote" in tools)
+        assert post.is_dm or trust == "member" or not any(tool.startswith("team_memory") for tool in tools)
+
+
 @pytest.mark.parametrize("memory", MEMORIES)
 def test_a_client_is_told_only_of_its_own_tools(memory):
     tools = {name for name in CLIENT_TOOLS if is_offered(name, memory)}
