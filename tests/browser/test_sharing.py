@@ -49,7 +49,7 @@ def test_a_guest_joins_posts_becomes_a_member_and_is_cut_off(owner, second, offi
     second.page.reload()
     expect(second.page.get_by_role("button", name="Save")).to_be_visible()
 
-    owner.page.get_by_role("button", name=f"Make {name} a member").click()
+    owner.page.get_by_role("button", name=f"Make member: {name}").click()
     owner.dialog.get_by_role("button", name="Make member").click()
     second.go_to("Inbox")
     assert serious_violations(owner.page) == []

@@ -84,7 +84,7 @@ function Guest({ guest, sharing }: { guest: Schemas["ListedGuest"]; sharing: Sch
         <>
           <Confirm
             title={`Make ${name} a ${other}?`}
-            trigger={<Button aria-label={`Make ${name} a ${other}`}>Make {other}</Button>}
+            trigger={<Button aria-label={`Make ${other}: ${name}`}>Make {other}</Button>}
             confirmLabel={`Make ${other}`}
             action={changing}
           >
