@@ -1,6 +1,7 @@
 """What follows an attempt: its reply or the reason for none, and the fate of its task. It can repeat."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -9,7 +10,8 @@ from wuphf_agent_runner.parts import Parts
 from wuphf_agent_runner.scene import Scene
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.desk import Desk, Ending, Turn, worth_saying
-from wuphf_domain.office.messages import MessagePosted, chat_subject, compose, mentioned, split_reply
+from wuphf_domain.office.messages import MessagePosted, chat_subject, compose, mentioned, notice, split_reply
+from wuphf_domain.office.roster import SYSTEM
 from wuphf_domain.work import course
 from wuphf_domain.work.tasks import Task, TaskChanged
 from wuphf_store.work import UNFINISHED, read_requests, read_tasks, work_rows
@@ -25,6 +27,13 @@ async def conclude(parts: Parts, scene: Scene, ending: Ending, reply: str) -> No
     is_excuse = worth_saying(desk, turn, ending) and (turn.wake.by_person or not scene.post.is_on_task)
     if is_excuse:
         reply = f"I could not finish. {ending.problem}" if ending.outcome == "failed" else ending.problem
+        if (ending.provider or ending.outcome == "no_model") and not scene.post.is_private:
+            # A provider's fault can quote its settings, and only the owner is shown the office's notices.
+            told = notice(*turn.wake.place, f"@{scene.agent}: {reply}")
+            await parts.bus.append(
+                told, replace(scene.origin, actor=SYSTEM), once=derive_id(turn.id, "fault")
+            )
+            reply = "I cannot answer just now. The owner has been told why."
     for number, part in enumerate(split_reply(reply)):
         message = compose(scene.roster, turn.wake.channel, scene.agent, part, reply_to=turn.wake.thread)
         message = message.model_copy(update={"tagged": ()}) if is_excuse else message

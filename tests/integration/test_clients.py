@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from tests.support.mcp_clients import answer, over_http, over_stdio, refusal
-from tests.support.office import unique
+from tests.support.office import OPEN_ROUTES, unique
 from tests.support.waiting import PATIENCE, eventually
 from wuphf_broker.mcp.tools import MEMORY_TOOLS
 from wuphf_domain.limits import FILE_BYTES, REQUEST_BYTES
@@ -52,7 +52,7 @@ def test_a_client_cannot_take_just_any_name(office, name, status):
 def test_a_token_works_on_no_other_route(office, made):
     headers = {"Authorization": f"Bearer {made['token']}"}
     for path, methods in office.get("/openapi.json")["paths"].items():
-        for method in methods if path not in ("/api/health", "/api/ready") else ():
+        for method in methods if path not in OPEN_ROUTES else ():
             response = office.api.request(method, path.removeprefix("/api"), headers=headers)
             assert (response.status_code, "only on /api/mcp" in response.text) == (401, True)
 

@@ -5,7 +5,7 @@ import json
 import httpx2
 import pytest
 
-from tests.support.office import unique
+from tests.support.office import OPEN_ROUTES, unique
 from wuphf_domain.limits import FILE_BYTES, MESSAGE_BYTES, REQUEST_BYTES
 
 JSON = {"Content-Type": "application/json"}
@@ -23,7 +23,7 @@ def test_every_route_but_the_probes_needs_the_owners_token(office, authorization
     routes = office.get("/openapi.json")["paths"]
     assert len(routes) > 10
     for path, methods in routes.items():
-        for method in methods if path not in ("/api/health", "/api/ready") else ():
+        for method in methods if path not in OPEN_ROUTES else ():
             response = office.api.request(
                 method, path.removeprefix("/api"), headers={"Authorization": authorization}
             )

@@ -26,6 +26,7 @@ from wuphf_cli.servers.nats import NATS
 from wuphf_retrieval.encoder import find_file
 
 WUPHF = Path(sys.executable).with_name("wuphf")
+OPEN_ROUTES = ("/api/health", "/api/ready", "/api/join/{token}")
 SERVICES = {
     "broker",
     "wiki-writer",

@@ -244,3 +244,14 @@ def test_a_member_reviews_an_entry_that_is_proposed(office, member):
     member.post(f"/review/{review['id']}/approve", expected_sha=review["version"])
 
     assert office.git("log", "-1", "--format=%an", "--", target).strip() == member.actor
+
+
+def test_a_providers_fault_is_told_to_the_owner_alone(team, office, room, guest):
+    office.post("/config", llm_provider="none")
+    guest.say(room, "Anyone there?")
+    office.settle()
+    office.post("/config", llm_provider="ollama")
+
+    assert "--provider" in team.notices(room)[-1]
+    seen = [each["content"] for each in guest.get("/messages", channel=room)["messages"]]
+    assert seen == ["Anyone there?", "I cannot answer just now. The owner has been told why."]

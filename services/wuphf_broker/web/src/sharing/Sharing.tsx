@@ -107,7 +107,7 @@ function Guest({ guest, sharing }: { guest: Schemas["ListedGuest"]; sharing: Sch
       <strong>{name}</strong>{" "}
       <Badge tone={state === "active" ? "good" : "neutral"}>
         {inWords(state === "active" ? role : state)}
-      </Badge>
+      </Badge>{" "}
       <Muted>
         {slug}
         {state === "active" && (
@@ -138,7 +138,7 @@ function Invite({ invite: { id, state, expires_at, wrong_tries } }: { invite: Sc
   return (
     <Entry actions={withdraw}>
       Invite <code>{id}</code>{" "}
-      <Badge tone={state === "locked" ? "danger" : "neutral"}>{inWords(state)}</Badge>
+      <Badge tone={state === "locked" ? "danger" : "neutral"}>{inWords(state)}</Badge>{" "}
       <Muted>
         {state === "open" && (
           <>
