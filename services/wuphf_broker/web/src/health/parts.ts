@@ -92,6 +92,12 @@ export const SERVICES: readonly Part[] = [
     whileDown: "No skills are proposed.",
     needsRows: true,
   },
+  {
+    id: "bridge",
+    name: "Bridge",
+    does: "Carries messages to and from Telegram and OpenClaw",
+    whileDown: "No message crosses, until it catches up.",
+  },
 ];
 
 export type State = { is: "up" | "unknown" } | { is: "down"; reason: string };

@@ -3,6 +3,7 @@ import { Navigate, useParams } from "react-router";
 import { settingsUrl } from "../routes";
 import { Column, Screen } from "../ui/Screen";
 import { Tabs } from "../ui/Tabs";
+import { Bridges } from "./Bridges";
 import { Budgets } from "./Budgets";
 import { Company } from "./Company";
 import { McpServers } from "./McpServers";
@@ -20,6 +21,7 @@ const SECTIONS = [
   { name: "policies", label: "Policies", Content: Policies },
   { name: "repositories", label: "Repositories", Content: Repositories },
   { name: "mcp", label: "MCP servers", Content: McpServers },
+  { name: "bridges", label: "Bridges", Content: Bridges },
   { name: "secrets", label: "Secrets", Content: Secrets },
 ] as const;
 
