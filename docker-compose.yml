@@ -221,6 +221,19 @@ services:
     <<: *service
     command: python -m wuphf_skill_scanner
 
+  bridge:
+    <<: *service
+    command: python -m wuphf_bridge
+    environment:
+      <<: *settings
+      WUPHF_TELEGRAM_BOT_TOKEN:
+      WUPHF_TELEGRAM_API_URL:
+      WUPHF_OPENCLAW_GATEWAY_URL:
+      WUPHF_OPENCLAW_TOKEN:
+      OPENCLAW_GATEWAY_TOKEN:
+    networks: [servers, outside]
+    extra_hosts: [host.docker.internal:host-gateway]
+
   agent-runner:
     <<: [*with-model, *service]
     command: python -m wuphf_agent_runner

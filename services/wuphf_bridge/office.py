@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from wuphf_bridge.notes import Notes
+from wuphf_bridge.screening import Screen
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.bus import Bus
 from wuphf_bus.connections import Connections
@@ -27,10 +29,23 @@ class Parts:
     bus: Bus
     aggregates: Aggregates
     config: LiveConfig
-    vault: Vault
+    screen: Screen
     connections: Connections
     notes: Notes
     settings: KeyedSettings
+
+    @classmethod
+    async def open(cls, bus: Bus, settings: KeyedSettings) -> Self:
+        config = await LiveConfig.open(bus, settings)
+        return cls(
+            bus=bus,
+            aggregates=Aggregates(bus),
+            config=config,
+            screen=Screen(bus, config, await Vault.open(bus, settings.secret_key)),
+            connections=await Connections.open(bus),
+            notes=await Notes.open(bus),
+            settings=settings,
+        )
 
     async def links(self) -> tuple[Link, ...]:
         return links_in((await self.aggregates.latest(LINKS_SUBJECT, LinksChanged))[0])
@@ -67,13 +82,21 @@ class Office:
         self.transport = transport
         self.notes = parts.notes.of(transport)
         self.times_up = 0
-        # A transport calls it when it learns that a link which was refused may work again.
         self.on_mended: Callable[[Link], None] = lambda _: None
         self._naming = asyncio.Lock()
 
     async def is_up(self, detail: str = "") -> None:
         self.times_up += 1
         await self.parts.connections.report(self.transport, "up", detail)
+
+    async def is_refused(self, link: Link, why: str) -> None:
+        """For what the far end says unasked. What `send` raises is shown anyway."""
+        await self.parts.connections.report(link.connection, "refused", f"{link.describe()}: {why}")
+
+    async def may_be_mended(self, link: Link) -> None:
+        """What waits to go out is tried at once."""
+        await self.parts.connections.forget(link.connection)
+        self.on_mended(link)
 
     async def links(self) -> list[Link]:
         return [link for link in await self.parts.links() if link.transport == self.transport]
@@ -92,7 +115,8 @@ class Office:
         if place.channel not in roster.channels:
             place = _home_of(link)
         sender = link.member or await self._name_of(incoming.author or Author(link.remote.id, ""))
-        for part, message in enumerate(arriving(roster, place, sender, incoming.text, incoming.tagged)):
+        text = await self.parts.screen.cleared(incoming.text)
+        for part, message in enumerate(arriving(roster, place, sender, text, incoming.tagged)):
             await self.parts.bus.append(message, Origin(sender), once=arrival_id(link, incoming.id, part))
         if link.member and place.thread:
             await self.notes.of(link.id).put(f"spoke in {place.thread}", "yes")

@@ -5,13 +5,12 @@ import asyncio
 from pydantic import BaseModel
 
 from wuphf_bridge.persisting import Setbacks
-from wuphf_bridge.secrets import known_secrets
 from wuphf_bridge.transport import Outgoing, Transport, Undeliverable
 from wuphf_bus.envelope import Recorded
 from wuphf_bus.faults import patiently
 from wuphf_bus.following import follow
 from wuphf_bus.streams import OFFICE
-from wuphf_domain.bridges.crossing import Place, addresses, came_by, for_a_chat, without_secrets
+from wuphf_domain.bridges.crossing import Place, addresses, came_by, for_a_chat
 from wuphf_domain.bridges.links import Link
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.messages import Message, MessagePosted, chat_subject
@@ -73,7 +72,7 @@ class Outbound:
             text = for_a_chat(posted)
         if text is None:
             return None
-        content = without_secrets(text, await known_secrets(self._parts))
+        content = await self._parts.screen.cleared(text)
         return posted.recorded(event.sequence, event.envelope.time).model_copy(update={"content": content})
 
     async def _is_for(self, member: str, posted: MessagePosted, sequence: int) -> bool:

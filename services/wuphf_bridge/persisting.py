@@ -5,9 +5,7 @@ import logging
 from contextlib import suppress
 
 from wuphf_bridge.office import Parts
-from wuphf_bridge.secrets import known_secrets
 from wuphf_bridge.transport import RetryAfter
-from wuphf_domain.bridges.crossing import without_secrets
 from wuphf_domain.errors import OfficeError, Refusal, Unavailable
 from wuphf_domain.text import one_line
 
@@ -38,7 +36,7 @@ class Setbacks:
             error = Unavailable(f"The bridge failed ({type(error).__name__}). Its log says more.")
         is_refused = isinstance(error, Refusal)
         with suppress(Unavailable):
-            detail = one_line(without_secrets(about + error.message, await known_secrets(self._parts)), 500)
+            detail = one_line(await self._parts.screen.cleared(about + error.message), 500)
             await self._parts.connections.report(self._name, "refused" if is_refused else "retrying", detail)
         if isinstance(error, RetryAfter):
             await asyncio.sleep(max(error.seconds, _FIRST_PAUSE))

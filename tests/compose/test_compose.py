@@ -15,7 +15,7 @@ from tests.support.office import Api, unique
 from tests.support.waiting import wait_for
 from wuphf_cli.ports import free_port
 
-SCALED = ("broker", "agent-runner", "extractor", "synthesizer", "linter", "skill-scanner")
+SCALED = ("broker", "agent-runner", "extractor", "synthesizer", "linter", "skill-scanner", "bridge")
 
 
 class Containers(Api):

@@ -1,10 +1,12 @@
 """What may leave the office over a link, and the form in which words come in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+
+from pydantic import SecretStr
 
 from wuphf_domain.bridges.links import Link
 from wuphf_domain.ids import derive_id
-from wuphf_domain.masking import mask
+from wuphf_domain.masking import mask, without
 from wuphf_domain.office.commands import command_in
 from wuphf_domain.office.config import Config
 from wuphf_domain.office.messages import MessagePosted, mentioned, split_reply
@@ -13,8 +15,8 @@ from wuphf_domain.office.wake import Conversation, who_wakes
 from wuphf_domain.payloads import Value
 
 _WAITS = "I have a request for the owner, who can answer it in the office."
-# Taking a shorter one out of a text would show what it is.
-_SHORTEST_SECRET = 4
+# A shorter one is a word such as "ollama", for a server that wants a key and checks none.
+_SHORTEST_KEY = 8
 
 
 class Place(Value):
@@ -65,8 +67,8 @@ def addresses(
     return not command_in(message) and member in who_wakes(message, roster, config, thread)
 
 
-def without_secrets(text: str, known: Iterable[str]) -> str:
-    for secret in sorted(known, key=len, reverse=True):
-        if len(secret) >= _SHORTEST_SECRET:
-            text = text.replace(secret, "[masked secret]")
-    return mask(text).text
+def without_secrets(text: str, config: Config, stored: Mapping[str, str]) -> str:
+    """Those that the office holds, and any that is known by its form."""
+    keys = {name: value.get_secret_value() for name, value in config if isinstance(value, SecretStr)}
+    real = {name: key for name, key in keys.items() if len(key) >= _SHORTEST_KEY}
+    return mask(without(text, {**real, **stored})).text

@@ -14,10 +14,10 @@ class TransportKind(Value):
     name: str = Field(description="It starts the names of its settings, and of the people who write by it")
     title: str
     joins: Literal["channel", "member"] = Field(description="What stands at the office's end of a link")
-    token_key: str = Field(description="The setting that holds its token")
+    token_key: str = Field(default="", description="The setting that holds its token")
     address_key: str = Field(default="", description="A setting for its address, if most owners need one")
     remote_label: str = Field(description="What the owner gives to connect")
-    set_up: str = Field(description="Where the token comes from")
+    set_up: str = Field(default="", description="Where the token comes from")
     how_to_connect: str
     started_by: str = Field(default="", description="A setting that makes it listen before it has a link")
 

@@ -13,6 +13,8 @@ _COMMAND = re.compile(r"\s*/([a-z0-9][a-z0-9-]{0,30})(?:[\s:：]+|$)", re.IGNORE
 _SECRET_SETTING = re.compile(
     r"(?!unset\s)(?:set\s+)?\S*(?:key|token|secret|mcp.servers)[\s=:]+\S", re.IGNORECASE
 )
+# Telegram's and OpenClaw's, given where a pairing code or a session belongs.
+_BRIDGE_TOKEN = re.compile(r"\d{5}:[\w-]{20}|(?<!\S)[0-9a-f]{32,}(?!\S)")
 _TAKE_SETTINGS = ("config", "provider", "connect")
 _ALIASES = {
     "ask": "lookup",
@@ -137,6 +139,8 @@ def command_in(message: Message | MessagePosted) -> Command | None:
 
 def holds_secret(command: Command) -> bool:
     """Also under a misspelt name."""
+    if command.meant == "connect" and _BRIDGE_TOKEN.search(command.text):
+        return True
     sets_a_key = _SECRET_SETTING.match(command.text) or mask(command.text).notice
     return bool(sets_a_key) and (command.name in _TAKE_SETTINGS or command.name not in COMMANDS)
 

@@ -42,7 +42,7 @@ async def _how_to(said: Said, kind: TransportKind) -> str:
     end = "[#CHANNEL]" if kind.joins == "channel" else "[@NAME]"
     command = f"`/connect {kind.name} {kind.remote_label.split()[-1].upper()} {end}`"
     steps = f"{kind.how_to_connect} Then say {command}."
-    if not bridge.has_token and not bridge.connection:
+    if kind.token_key and not bridge.has_token and not bridge.connection:
         where = f"Give it in Settings, or with `wuphf config set {kind.token_key}`, never in chat."
         return f"{kind.set_up} {where}\n\n{steps}"
     offers = (await bridging.offers(said.parts, kind.name)).offers

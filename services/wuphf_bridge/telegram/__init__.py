@@ -1,0 +1,5 @@
+"""Telegram's groups and private chats, through a bot."""
+
+from wuphf_bridge.telegram.transport import Telegram
+
+TRANSPORT = Telegram
