@@ -25,8 +25,15 @@ SETTINGS_FOLDER = Path("run", "settings")
 MAIN_HOME = Path("~/.wuphf")
 
 
+def home_in_variables() -> Path | None:
+    if named := os.environ.get("WUPHF_HOME"):
+        return Path(named)
+    # The original's, which stands for `~`.
+    return Path(base, MAIN_HOME.name) if (base := os.environ.get("WUPHF_RUNTIME_HOME")) else None
+
+
 def default_home() -> Path:
-    return Path(os.environ.get("WUPHF_HOME") or MAIN_HOME).expanduser()
+    return (home_in_variables() or MAIN_HOME).expanduser()
 
 
 class Settings(BaseSettings):

@@ -10,6 +10,8 @@ from wuphf_domain.text import decode, one_line
 
 _BUILT_IN = Path(__file__).with_name("packs")
 _SUFFIX = ".toml"
+# Not offered among the teams, since it is none yet.
+FROM_SCRATCH = "from-scratch"
 
 
 def pack_files(home: Path) -> dict[str, Path]:
@@ -29,6 +31,8 @@ def find_pack(name: str, home: Path) -> Path:
     if is_path(name):
         return home / Path(name).expanduser()
     if name.lower() not in (files := pack_files(home)):
+        if name.lower() == FROM_SCRATCH:
+            return _BUILT_IN / "unlisted" / f"{FROM_SCRATCH}{_SUFFIX}"
         raise NotFound(f"There is no pack '{one_line(name, 80)}'. Packs: {', '.join(files)}.")
     return files[name.lower()]
 

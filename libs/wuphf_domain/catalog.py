@@ -28,6 +28,7 @@ from wuphf_domain.memory import (
     retiring,
     synthesis,
 )
+from wuphf_domain.moving import move
 from wuphf_domain.office import config, controls, desk, handbook, messages, reviews, roster, steps, turn_log
 from wuphf_domain.onboarding import providers, scans, welcome
 from wuphf_domain.other_memories import notes
@@ -40,7 +41,7 @@ _MODULES = (
     *(config, controls, desk, handbook, messages, operations, reviews, roster, steps, turn_log),
     *(coding, errands, requests, routines, tasks),
     *(links, orders),
-    *(guests, providers, scans, welcome),
+    *(guests, move, providers, scans, welcome),
     *(backups, mirrors, purges, retracting),
     *(context, history, notes, readership, writes),
     *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),

@@ -1,6 +1,6 @@
 from wuphf_broker.api.app import create_app
 from wuphf_broker.api.meter import Meter
-from wuphf_broker.api.server import listen, serve_http
+from wuphf_broker.api.server import listen, serve_broker_port, serve_http
 from wuphf_broker.api.use import NoteUse
 from wuphf_broker.authority import Authority
 from wuphf_broker.back_pressure import ChatBacklog
@@ -46,7 +46,7 @@ from wuphf_store.database import open_database, open_for_search
 async def serve(settings: BrokerSettings, bus: Bus) -> None:
     token, aggregates = settings.owner_token(), Aggregates(bus)
     config = await patiently(lambda: LiveConfig.open(bus, settings))
-    await patiently(lambda: open_office(aggregates, config, settings.home))
+    await patiently(lambda: open_office(bus, aggregates, config, settings.home))
     vault = await patiently(lambda: Vault.open(bus, settings.secret_key))
     grants = await patiently(lambda: Grants.open(bus, settings.secret_key))
     clients = await patiently(lambda: ClientTokens.open(bus, settings.secret_key))
@@ -93,6 +93,7 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
             await together(
                 serve_http(app, listener, bus.drain),
                 parts.gates.keep(parts.guests),
+                serve_broker_port(app, settings.broker_port, bus.drain),
                 embedding.load(),
                 wake_agents(parts),
                 obey_slow_commands(parts),

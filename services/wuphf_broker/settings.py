@@ -11,6 +11,8 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 class BrokerSettings(ProjectionSettings, BriefSettings, KeyedSettings):
     web_host: str = "127.0.0.1"
     web_port: int = 7891
+    # Serves the routes with no `/api` before them, on loopback. 0 is none.
+    broker_port: int = 0
     # Separated by commas.
     allowed_hosts: str = ""
     # Where the page is opened. If set, the broker prints the sign-in link once it listens.

@@ -38,6 +38,8 @@ async def wake_agents(parts: Parts) -> None:
 async def _on_message(parts: Parts, bursts: Bursts, event: Posted) -> int:
     """The last message that it has dealt with."""
     message = event.payload
+    if message.said_at:
+        return 0
     if command := command_in(message):
         if not command.is_slow:
             await obey(parts, event, command)

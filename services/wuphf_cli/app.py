@@ -25,6 +25,7 @@ from wuphf_cli.commands.listing import list_entities
 from wuphf_cli.commands.mcp import mcp
 from wuphf_cli.commands.memory import memory
 from wuphf_cli.commands.mirror import mirror
+from wuphf_cli.commands.original import in_our_spelling, mcp_team, upgrade
 from wuphf_cli.commands.rebuild import rebuild
 from wuphf_cli.commands.repos import repo
 from wuphf_cli.commands.requests import request
@@ -90,6 +91,10 @@ app.add_typer(workspace, name="workspace")
 app.command()(shred)
 app.add_typer(share, name="share")
 app.command(hidden=True)(compose_setup)
+# The original's names.
+app.command(hidden=True)(upgrade)
+app.command(hidden=True)(mcp_team)
+workspace.command(hidden=True)(doctor)
 
 _OWN_FLAGS = ("--help", "--version", "--install-completion", "--show-completion")
 
@@ -157,7 +162,7 @@ def with_values(arguments: list[str]) -> list[str]:
 
 def main() -> None:
     try:
-        selection, arguments = split_workspace(sys.argv[1:])
+        selection, arguments = split_workspace(in_our_spelling(sys.argv[1:]))
         app([*selection, *with_values(with_command(arguments))], prog_name="wuphf")
     except (OfficeError, FetchFailed) as error:
         sys.exit(str(error))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Self
 import typer
 from filelock import FileLock, Timeout
 
-from wuphf_bus.settings import SETTINGS_FOLDER, Settings
+from wuphf_bus.settings import SETTINGS_FOLDER, Settings, home_in_variables
 from wuphf_cli.supervision.processes import Family, Ledger, ProcessId, end_all
 from wuphf_cli.supervision.supervisor import SUPERVISOR_PATIENCE
 from wuphf_cli.workspaces.registry import read_registry
@@ -51,7 +51,7 @@ class Home:
 
     @classmethod
     def at(cls, path: Path | None) -> Self:
-        named = path or os.environ.get("WUPHF_HOME") or read_registry().named(None).home
+        named = path or home_in_variables() or read_registry().named(None).home
         return cls(Path(named).expanduser().resolve())
 
     @property

@@ -12,6 +12,7 @@ from typing import Annotated
 from pydantic import Field
 
 from wuphf_bus.settings import Settings
+from wuphf_cli import original
 from wuphf_cli.choices import Choices
 from wuphf_cli.credentials import provide_office_secrets
 from wuphf_cli.fetching.cache import cache_folder
@@ -53,6 +54,7 @@ def run_office(home: Home, choices: Choices, on_open: Callable[[], None], *, sha
             f"WUPHF_WEB_HOST must be {LOOPBACK} or 0.0.0.0: the agents reach the broker on loopback."
         )
     choices.check(home.path)
+    original.check_original_is_stopped(home, choices.broker_port)
     frozen_after = _Supervising.load(home.path).frozen_seconds
     # Until there are children to stop, each of these signals unwinds as Ctrl-C does.
     _on_stop_signal(_interrupt)
@@ -62,6 +64,10 @@ def run_office(home: Home, choices: Choices, on_open: Callable[[], None], *, sha
         if end_leftovers(home.ledger):
             say("Stopped the processes that the last run left behind.")
         claim_web_port(choices.web_port)
+        if choices.broker_port:
+            claim_web_port(choices.broker_port, "--broker-port")
+        for notice in original.notices(home, choices.broker_port):
+            say(notice)
         servers = {
             kind.name: kind.configure(kind.fetch(), home.servers / kind.name)
             for kind in SERVERS
@@ -78,6 +84,9 @@ def run_office(home: Home, choices: Choices, on_open: Callable[[], None], *, sha
             "run": uuid.uuid4().hex,
         }
         provide_office_secrets(home)
+        if choices.broker_port:
+            original.share_token_with_scripts(home)
+        choices.save(home.path)
         home.write_settings(settings)
 
         with Supervisor(home.ledger, home.logs, say, frozen_after) as supervisor:

@@ -25,14 +25,14 @@ def free_port() -> int:
     raise Conflict(f"No port from {_INNER_PORTS[0]} to {_INNER_PORTS[-1]} is free on {LOOPBACK}.")
 
 
-def claim_web_port(port: int) -> None:
+def claim_web_port(port: int, flag: str = "--web-port") -> None:
     """Refuse a port that the broker could not listen on."""
     error = _bind_error(port)
     # macOS lets a bind to loopback succeed beside another program's bind to every address.
     if is_listening(port) or (error and error.errno == errno.EADDRINUSE):
-        raise Conflict(f"Port {port} is taken: stop what uses it, or choose another with --web-port.")
+        raise Conflict(f"Port {port} is taken: stop what uses it, or choose another with {flag}.")
     if error:
-        raise Invalid(f"Port {port} cannot be used ({error.strerror}): choose another with --web-port.")
+        raise Invalid(f"Port {port} cannot be used ({error.strerror}): choose another with {flag}.")
     _handed_out.add(port)
 
 

@@ -79,6 +79,9 @@ class MessagePosted(Payload):
     tagged: tuple[Text, ...] = ()
     kind: Kind = "message"
     reply_to: int | None = Field(default=None, ge=1, lt=2**63)
+    said_at: datetime | None = Field(
+        default=None, description="Only if it was said before this office, and so is not to be acted on"
+    )
 
     @property
     def subject(self) -> str:
@@ -88,7 +91,7 @@ class MessagePosted(Payload):
         return f"#{self.channel}{f' (thread {self.reply_to})' if self.reply_to else ''}: {self.content}"
 
     def recorded(self, sequence: int, at: datetime) -> Message:
-        return Message(id=sequence, timestamp=at, **dict(self))
+        return Message(id=sequence, timestamp=self.said_at or at, **dict(self))
 
 
 class Reacted(Payload):

@@ -36,7 +36,7 @@ def trust_of_wake(message: MessagePosted, cause: Trust, thread: Conversation) ->
 
 
 def who_wakes(message: MessagePosted, roster: Roster, config: Config, thread: Conversation) -> Woken:
-    if (channel := roster.channels.get(message.channel)) is None:
+    if message.said_at or (channel := roster.channels.get(message.channel)) is None:
         return {}
     if message.sender == SYSTEM:
         reason: WakeReason = "mention" if message.kind == "message" else message.kind

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import uvicorn
 from starlette.types import ASGIApp
 
+from wuphf_broker.api.broker_port import WithoutPrefix
 from wuphf_bus.draining import Drain
 from wuphf_domain.errors import Invalid
 
@@ -28,6 +29,11 @@ def listen(host: str, port: int) -> socket.socket:
         )
     except OSError as error:
         raise Invalid(f"The broker cannot listen on port {port}: {error.strerror}.") from None
+
+
+async def serve_broker_port(app: ASGIApp, port: int, drain: Drain) -> None:
+    if port:
+        await serve_http(WithoutPrefix(app), listen("127.0.0.1", port), drain)
 
 
 async def serve_http(app: ASGIApp, listener: socket.socket, drain: Drain) -> None:

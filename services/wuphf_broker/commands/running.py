@@ -46,7 +46,7 @@ async def obey_slow_commands(parts: Parts) -> None:
         # "Remember this" needs no slash, and then wakes an agent too.
         if command is None and (text := text_to_remember(event.payload)) is not None:
             command = Command("remember", text)
-        if command and command.is_slow:
+        if command and command.is_slow and not event.payload.said_at:
             await obey(parts, event, command)
 
     async def side_by_side(batch: Sequence[Recorded[MessagePosted]]) -> list[Done]:

@@ -30,9 +30,15 @@ def import_folder(
     unfollow: Annotated[
         str | None, typer.Option(metavar="team/NAME", help="Make a followed copy a folder like any other.")
     ] = None,
+    source: Annotated[str | None, typer.Option("--from", hidden=True)] = None,
     home: HomeOption = None,
 ) -> None:
     """Copy a folder into the wiki. Files keep their names and bytes; a second run adds what is new."""
+    if source is not None:
+        raise Invalid(
+            "There is no --from. `wuphf up --home DIR` adopts a home that the original has left, "
+            "and `wuphf import PATH` copies a folder into the wiki."
+        )
     if unfollow is not None:
         if path or to or overwrite or follow:
             raise Invalid("--unfollow takes the copy's folder in the wiki, and nothing else.")

@@ -17,6 +17,7 @@ from wuphf_domain.text import decode, one_line
 
 # Each names a store that every workspace which is started from this shell would use.
 _STORES = ("WUPHF_NATS_URL", "WUPHF_POSTGRES_URL", "WUPHF_OPENSEARCH_URL", "WUPHF_WIKI_DIR")
+_PORTS = ("WUPHF_WEB_PORT", "WUPHF_BROKER_PORT")
 _LOOK_SECONDS = 0.2
 
 
@@ -37,7 +38,7 @@ def start_in_background(home: Home) -> None:
         supervisor = subprocess.Popen(
             [sys.executable, "-P", "-u", "-m", "wuphf_cli", "up", *flags],
             # One that is set for the main office would have two contend for a port.
-            env={name: value for name, value in os.environ.items() if name != "WUPHF_WEB_PORT"},
+            env={name: value for name, value in os.environ.items() if name not in _PORTS},
             cwd="/",
             stdin=subprocess.DEVNULL,
             stdout=output,

@@ -1,0 +1,82 @@
+"""The original's names of people, agents and channels, as ours. They follow from the file alone."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from wuphf_domain.ids import derive_id
+from wuphf_domain.moving.remarks import Remarks
+from wuphf_domain.moving.state import OldState
+from wuphf_domain.office.roster import DM_PREFIX, GUEST_PREFIX, KEPT_NAMES, OWNER, SYSTEM
+from wuphf_domain.text import SLUG_PATTERN, one_line
+
+GENERAL = "general"
+_THE_OWNER = (OWNER, "human")
+_LONGEST = 60
+
+
+class Names:
+    def __init__(self, state: OldState, remarks: Remarks) -> None:
+        self._remarks = remarks
+        self._dms = {each.slug: each.members for each in state.channels if each.type in ("dm", "d")}
+        agents = (each.slug for each in state.members if each.slug and not _is_a_person(each.slug))
+        self.agents = self._allowed(agents, KEPT_NAMES, "agent")
+        used = [
+            *(each.slug for each in state.channels),
+            *(each.channel for each in state.messages),
+            *(each.channel for each in state.tasks),
+            *(each.channel for each in state.requests if each.is_open),
+        ]
+        rooms = (slug for slug in (GENERAL, *used) if slug and not self._is_dm(slug))
+        self.rooms = self._allowed(rooms, (), "room")
+
+    def agent(self, old: str) -> str:
+        plain = old.lower().removeprefix("@")
+        return self.agents.get(plain, plain)
+
+    def actor(self, old: str) -> str:
+        """Whoever is not known to be the owner or an agent gets no more than a guest's standing."""
+        if old.lower() in _THE_OWNER:
+            return OWNER
+        if re.fullmatch(SLUG_PATTERN, slug := self.agent(old) or SYSTEM) and len(slug) <= _LONGEST:
+            return slug
+        return GUEST_PREFIX + one_line(old.removeprefix(GUEST_PREFIX), _LONGEST)
+
+    def channel(self, old: str) -> str:
+        """The only DMs here are the owner's. Any other joins one of those, since a room is open to guests."""
+        if not self._is_dm(old):
+            return self.rooms[old or GENERAL]
+        named = old.removeprefix(DM_PREFIX)
+        parties = [named] if named in self.agents else self._dms.get(old) or named.split("__")
+        others = [party for party in parties if party.lower() not in _THE_OWNER]
+        agent = self.agent(next((party for party in others if not _is_a_person(party)), named))
+        slug = DM_PREFIX + (agent if _fits(agent) else _as_slug(agent))
+        if len(others) > 1:
+            self._remarks.add("DMs between others, which are now part of yours", f"{old} → {slug}")
+        return slug
+
+    def _is_dm(self, slug: str) -> bool:
+        return slug != GENERAL and (slug in self._dms or slug.startswith(DM_PREFIX) or "__" in slug)
+
+    def _allowed(self, names: Iterable[str], kept: Collection[str], what: str) -> dict[str, str]:
+        new = {name: name for name in names}
+        for name in new:
+            if not _fits(name) or name in kept:
+                slug = _as_slug(name)
+                if slug in kept or slug.startswith(DM_PREFIX):
+                    slug = f"{what}-{slug}"
+                new[name] = f"{slug}-{derive_id(name)[:4]}" if slug in new.values() else slug
+                self._remarks.add("Renamed", f"{name} → {new[name]}")
+        return new
+
+
+def _is_a_person(name: str) -> bool:
+    return name.lower() in _THE_OWNER or name.lower().startswith(GUEST_PREFIX)
+
+
+def _fits(name: str) -> bool:
+    return bool(re.fullmatch(SLUG_PATTERN, name)) and len(name) <= _LONGEST
+
+
+def _as_slug(name: str) -> str:
+    """With room for a prefix and a suffix."""
+    return re.sub(r"[^a-z0-9]+", "-", name)[:48].strip("-") or f"x{derive_id(name)[:6]}"

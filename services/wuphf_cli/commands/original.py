@@ -1,0 +1,85 @@
+"""The original's commands and spellings that are not simply ours too."""
+
+import asyncio
+import json
+import os
+import re
+import sys
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+import typer
+
+from wuphf_cli.commands.mcp import serve
+from wuphf_cli.home import Home, HomeOption
+from wuphf_cli.listening import on_the_bus
+from wuphf_domain.errors import Invalid, Unavailable
+from wuphf_domain.moving.names import GENERAL
+from wuphf_domain.moving.settings import respelt_variables
+from wuphf_domain.office.commands import command_in
+from wuphf_domain.office.messages import MessagePosted, chat_subject
+from wuphf_domain.office.roster import OWNER, SYSTEM
+from wuphf_domain.text import mend, printable
+
+if TYPE_CHECKING:
+    from wuphf_bus.bus import Bus
+
+# Go takes a flag with one dash too.
+_ONE_DASH = re.compile(
+    r"-(pack|blueprint|from-scratch|provider|memory-backend|1o1|collab|opus-ceo|unsafe|no-nex|no-open"
+    r"|web-port|broker-port|workspace|legacy-tui|cmd|format|api-key|version)(=.*)?"
+)
+_LOOK_SECONDS, _PATIENCE_SECONDS = 0.2, 300
+
+
+def in_our_spelling(arguments: list[str]) -> list[str]:
+    """The variables too, for this process and all that it starts."""
+    os.environ.update(respelt_variables(os.environ))
+    if not arguments or not (arguments[0] == "up" or arguments[0].startswith("-")):
+        return arguments
+    flags = list(takewhile(lambda word: word != "--", arguments))
+    return [f"-{word}" if _ONE_DASH.fullmatch(word) else word for word in flags] + arguments[len(flags) :]
+
+
+def upgrade() -> None:
+    """Say how to upgrade."""
+    raise Invalid(
+        "This WUPHF does not upgrade itself. Stop the office, and install the newer one as you did this: "
+        "`git pull` and `make run` in a clone, or `pip install --upgrade` with its path or URL."
+    )
+
+
+def mcp_team(context: typer.Context, home: HomeOption = None) -> None:
+    """As `wuphf mcp`."""
+    print("As `wuphf mcp`, this serves the memory. Only a turn has the tools of chat.", file=sys.stderr)
+    serve(context, home)
+
+
+def run_slash_command(home: Home, typed: str, *, as_json: bool) -> None:
+    """As if the owner had typed it in the main channel of the running office."""
+    content = f"/{mend(typed).strip().removeprefix('/')}"
+    if (command := command_in(MessagePosted(channel=GENERAL, sender=OWNER, content=content))) is None:
+        raise Invalid("--cmd takes a slash command, as in `--cmd /tasks`. `--cmd /help` lists them.")
+    if not command.is_well_formed:
+        raise command.misused()
+    with home.client() as client:
+        asked = client.post_message(GENERAL, content)
+    answer = on_the_bus(home, "cmd", lambda bus: _answer_to(bus, asked))
+    print(json.dumps({"command": content, "answer": answer}) if as_json else printable(answer))
+
+
+async def _answer_to(bus: "Bus", asked: int) -> str:
+    """Only the bus tells it from other notices. It may come in parts, so it must have stopped growing."""
+    subject, parts = chat_subject(GENERAL), list[str]()
+    cause = await bus.at(subject, MessagePosted, asked)
+    for _ in range(round(_PATIENCE_SECONDS / _LOOK_SECONDS)):
+        await asyncio.sleep(_LOOK_SECONDS)
+        earlier = parts
+        parts = [
+            each.payload.content
+            for each in await bus.history(subject, MessagePosted, after=asked)
+            if cause and each.envelope.causationid == cause.envelope.id and each.payload.sender == SYSTEM
+        ]
+        if parts and parts == earlier:
+            return "".join(parts)
+    raise Unavailable(f"The office has not answered yet. It will in #{GENERAL}.")
