@@ -35,9 +35,5 @@ class Notes:
         with nats_faults():
             await self._bucket.put(self._key(name), value.encode())
 
-    async def remove(self, name: str) -> None:
-        with nats_faults():
-            await self._bucket.purge(self._key(name))
-
     def _key(self, name: str) -> str:
         return self._scope + derive_id(name)

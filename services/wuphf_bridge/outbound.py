@@ -34,14 +34,17 @@ class Outbound:
         self._link = link
         self._notes = transport.office.notes.of(link.id)
         self._position = _Position(through=link.since)
+        self._has_failed = False
         self.setbacks = Setbacks(self._parts, link.connection)
 
     async def run(self) -> None:
+        """After a failure it reads the stream again, so that nothing goes out that was purged meanwhile."""
         await patiently(self._find_position)
         while True:
             try:
-                await patiently(self._follow)
+                await self._follow()
             except Exception as error:
+                self._has_failed = True
                 await self.setbacks.sit_out(error, f"{self._link.describe()}: ")
 
     async def _find_position(self) -> None:
@@ -61,6 +64,8 @@ class Outbound:
                         await self._deliver(message)
                 if stretch.through > self._position.through:
                     await self._reach(_Position(through=stretch.through))
+                if self._has_failed:
+                    await self._is_well()
 
     async def _leaving(self, event: Recorded[Payload]) -> Message | None:
         posted = event.payload
@@ -107,20 +112,17 @@ class Outbound:
         await self._reach(_Position(through=message.id))
 
     async def _send(self, outgoing: Outgoing, then: _Position) -> None:
-        while True:
-            if self._parts.bus.drain.begun.is_set():
-                await asyncio.Future()
-            try:
-                # A stop waits for this, so that what was sent is not sent again after the next start.
-                with self._parts.bus.drain.busy():
-                    await self._send_once(outgoing)
-                    await self._reach(then)
-                break
-            except Undeliverable:
-                await self._parts.connections.forget(self._link.connection)
-                raise
-            except Exception as error:
-                await self.setbacks.sit_out(error, f"{self._link.describe()}: ")
+        """A stop waits for it, so that what was sent is not sent again after the next start."""
+        drain = self._parts.bus.drain
+        if drain.begun.is_set():
+            await asyncio.Future()
+        with drain.busy():
+            await self._send_once(outgoing)
+            await self._reach(then)
+        await self._is_well()
+
+    async def _is_well(self) -> None:
+        self._has_failed = False
         self.setbacks.start_afresh()
         await self._parts.connections.forget(self._link.connection)
 

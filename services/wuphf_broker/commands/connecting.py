@@ -3,14 +3,12 @@
 from wuphf_broker import bridging
 from wuphf_broker.commands.said import Said, listed
 from wuphf_domain.bridges.kinds import TransportKind, transport_named
-from wuphf_domain.errors import Forbidden, Unavailable
+from wuphf_domain.errors import Unavailable
 from wuphf_domain.office.roster import OWNER
 from wuphf_domain.text import one_line
 
 
 async def connect(said: Said) -> str:
-    if said.origin.actor != OWNER:
-        raise Forbidden("Only the owner connects the office to other services.")
     try:
         return await _carry_out(said)
     except Unavailable as fault:

@@ -292,6 +292,18 @@ def test_messages_wait_for_a_bot_that_is_kicked_or_blocked(office, telegram, gro
     assert not shut.trouble()
 
 
+def test_what_is_purged_while_it_waits_does_not_go_out(office, group):
+    group.chat.bot_becomes("kicked", group.person)
+    wait_for_state(group.trouble, "refused")
+    regretted = office.say(group.channel, "I should not have said this")
+    wait_for(lambda: "Forbidden" in group.trouble(), "refused message")
+
+    office.post("/forget/purge", message_id=regretted)
+    group.chat.bot_becomes("member", group.person)
+
+    assert group.got() == []
+
+
 def test_a_text_that_telegram_refuses_is_reported_and_holds_up_no_other(team, office, telegram, group):
     telegram.fail("sendMessage", error(400, "Bad Request: ENTITIES_TOO_LONG"))
     refused = office.say(group.channel, "odd")
