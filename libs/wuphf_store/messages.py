@@ -31,7 +31,8 @@ _ADD = """
         last_reply_at = greatest(threads.last_reply_at, excluded.last_reply_at)"""
 _MOST_UNREAD = 100
 # `sight.is_shared_message`, in SQL.
-_SHARED = rf"AND NOT (kind = 'message' AND (sender = '{SYSTEM}' OR sender = '{OWNER}' AND content ~ '^\s*/'))"
+_IS_COMMAND = rf"sender = '{OWNER}' AND content ~* '^\s*/[a-z0-9][a-z0-9-]*([\s:：]|$)'"
+_SHARED = f"AND NOT (kind = 'message' AND (sender = '{SYSTEM}' OR {_IS_COMMAND}))"
 
 
 async def add_messages(connection: Connection, messages: Sequence[Message]) -> None:

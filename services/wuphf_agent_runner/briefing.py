@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from functools import partial
+from itertools import filterfalse
 
 from wuphf_agent_runner.parts import Parts
 from wuphf_agent_runner.scene import Scene
@@ -15,6 +16,7 @@ from wuphf_domain.learning.guidance import SUBJECT_CHARACTERS, Guidance
 from wuphf_domain.office.messages import Message, MessagePosted, chat_subject, without_mentions
 from wuphf_domain.office.packets import EARLIER_MESSAGES, NEW_MESSAGES, Material
 from wuphf_domain.office.roster import is_dm, is_outsider
+from wuphf_domain.office.trust import least, trust_in
 from wuphf_domain.sharing.sight import is_shared
 from wuphf_domain.text import composed
 from wuphf_domain.wiki.notebooks import MEMORY, entry_path
@@ -42,17 +44,23 @@ async def material_for(parts: Parts, scene: Scene) -> Material:
 
 async def _conversation(parts: Parts, scene: Scene) -> tuple[list[Message], list[Message]]:
     wake = scene.turn.wake
+
+    def is_to_answer(message: Message) -> bool:
+        """Had someone less trusted addressed the agent, the turn would have their trust."""
+        return message.sender != scene.agent and least(trust_in(message.sender), wake.trust) == wake.trust
+
     async with parts.rows(await parts.bus.last_sequence(chat_subject(wake.channel))) as rows:
         thread, only_shared = wake.thread or CHANNEL_ITSELF, not scene.post.is_private
         read = partial(read_messages, rows, wake.channel, thread=thread, only_shared=only_shared)
         before = await read(limit=EARLIER_MESSAGES, before_id=wake.first_message)
         since = await read(limit=NEW_MESSAGES, since_id=wake.first_message - 1)
+        while len(since) == NEW_MESSAGES and not any(map(is_to_answer, since)):
+            since = await read(limit=NEW_MESSAGES, since_id=since[-1].id)
     if scene.post.is_coding:
         before, since = ([m for m in each if not is_outsider(m.sender)] for each in (before, since))
     # What the agent has said in the meantime answered earlier messages, and must not be said again.
-    own = [message for message in since if message.sender == scene.agent]
-    new = [message for message in since if message.sender != scene.agent and message.id <= wake.last_message]
-    return [*before, *own], new
+    said = [message for message in since if message.sender == scene.agent or message.id <= wake.last_message]
+    return [*before, *filterfalse(is_to_answer, said)], list(filter(is_to_answer, said))
 
 
 async def _from_the_wiki(parts: Parts, scene: Scene) -> tuple[list[str], Guidance]:

@@ -16,6 +16,8 @@ from wuphf_domain.work import course
 from wuphf_domain.work.tasks import Task, TaskChanged
 from wuphf_store.work import UNFINISHED, read_requests, read_tasks, work_rows
 
+_KEPT = "I cannot answer just now, and will when I can. The owner has been told why."
+
 
 async def conclude(parts: Parts, scene: Scene, ending: Ending, reply: str) -> None:
     turn, desk = scene.turn, await parts.aggregates.desk(scene.agent)
@@ -23,6 +25,10 @@ async def conclude(parts: Parts, scene: Scene, ending: Ending, reply: str) -> No
         return
     if ending.stop and ending.outcome == "held":
         await say_once(parts, ending.stop, turn.wake.channel, scene.origin)
+        if turn.wake.by_person and not scene.post.is_private:
+            # Only the owner is shown that notice.
+            kept = compose(scene.roster, turn.wake.channel, scene.agent, _KEPT, reply_to=turn.wake.thread)
+            await parts.bus.append(kept, scene.origin, once=derive_id(ending.stop.id, turn.id, "kept"))
     # A task's failure is told by its notice, once for all the tasks that fail alike.
     is_excuse = worth_saying(desk, turn, ending) and (turn.wake.by_person or not scene.post.is_on_task)
     if is_excuse:

@@ -12,6 +12,7 @@ from wuphf_domain.office.handbook import Handbook
 from wuphf_domain.office.roster import Roster
 from wuphf_domain.office.runtimes import Runtime
 from wuphf_domain.office.toolbox import Post
+from wuphf_domain.sharing.sight import for_outsiders
 
 
 @dataclass(frozen=True)
@@ -65,5 +66,7 @@ async def scene_of(parts: Parts, agent: str, turn: Turn, started: int) -> Scene 
     member, channel = roster.members.get(agent), roster.channels.get(turn.wake.channel)
     if member is None or channel is None:
         return None
+    if task and turn.wake.trust == "outsider":
+        task = for_outsiders(task)
     post = Post(member, agent == roster.lead, channel, task, turn.wake.trust)
     return Scene(turn, started, post, roster, config, controls, handbook)

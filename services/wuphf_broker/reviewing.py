@@ -103,7 +103,7 @@ async def follow_reviews(parts: Parts) -> None:
                 review = await load_review(parts.bus, review_id, through=event.sequence)
             case _:
                 return
-        if message := notice(review, await parts.aggregates.roster()):
+        if message := notice(review, await parts.aggregates.roster(), origin.trust):
             await parts.bus.append(message, origin, once=derive_id("notice", event.envelope.id))
 
     await consume(parts.bus, REVIEW_EVENTS, singly(on_event))

@@ -18,7 +18,7 @@ from wuphf_domain.office.commands import command_in
 from wuphf_domain.office.desk import TurnDue, Wake, wake_for_all
 from wuphf_domain.office.messages import MessagePosted
 from wuphf_domain.office.roster import SYSTEM, is_human, is_person
-from wuphf_domain.office.wake import Conversation, trust_of_wake, who_wakes
+from wuphf_domain.office.wake import Conversation, trust_of_wake, unheard, who_wakes
 from wuphf_domain.work.requests import Request, answered_by
 from wuphf_store.messages import speakers_in
 from wuphf_store.work import read_requests, work_rows
@@ -65,6 +65,12 @@ async def _wake_for(parts: Parts, run: Sequence[Posted], conversation: Conversat
     for event in run:
         message = event.payload
         if (trust := trust_of_wake(message, event.envelope.trust, conversation)) is None:
+            if message.reply_to:
+                told, once = (
+                    unheard(message.channel, message.reply_to),
+                    derive_id("unheard", message.reply_to),
+                )
+                await parts.bus.append(told, event.envelope.effect_by(SYSTEM), once=once)
             continue
         for agent, reason in who_wakes(message, roster, config, conversation).items():
             causes[agent] = event.envelope.effect_by(SYSTEM)

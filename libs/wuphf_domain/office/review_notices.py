@@ -5,6 +5,7 @@ import json
 from wuphf_domain.office.messages import MessagePosted
 from wuphf_domain.office.reviews import Review
 from wuphf_domain.office.roster import SYSTEM, Roster, is_person, named
+from wuphf_domain.office.trust import Trust
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.notebooks import NOTEBOOK_READ, REVIEW_ACT
 
@@ -12,13 +13,16 @@ from wuphf_domain.wiki.notebooks import NOTEBOOK_READ, REVIEW_ACT
 MOST_RESUBMISSIONS = 3
 
 
-def notice(review: Review, roster: Roster) -> MessagePosted | None:
+def notice(review: Review, roster: Roster, trust: Trust = "owner") -> MessagePosted | None:
     """For the review's last step, or for its opening."""
     if not roster.rooms or (told := _told(review)) is None:
         return None
     content, next_to_act = told
     if next_to_act in roster.members and review.count("resubmit") > MOST_RESUBMISSIONS:
         content, next_to_act = f"{content} No agent is woken for it any more: the owner can settle it.", None
+    if next_to_act in roster.members and trust != "owner":
+        why = f"A member's word opens no notebook, so mention @{next_to_act} to have this taken up."
+        content, next_to_act = f"{content} {why}", None
     tagged = (next_to_act,) if next_to_act and next_to_act in roster.members else ()
     return MessagePosted(channel=roster.main_room, sender=SYSTEM, content=content, tagged=tagged)
 

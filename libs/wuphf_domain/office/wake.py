@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wuphf_domain.office.config import Config
-from wuphf_domain.office.messages import MessagePosted
+from wuphf_domain.office.messages import MessagePosted, notice
 from wuphf_domain.office.roster import EVERYONE, SYSTEM, Channel, Roster, is_human
 from wuphf_domain.office.trust import Trust, least
+from wuphf_domain.work.tasks import task_of_thread
 
 WakeReason = Literal["dm", "mention", "thread", "lead", "task_owner", "1o1", "task", "request", "routine"]
 Woken = dict[str, WakeReason]
@@ -33,6 +34,15 @@ def trust_of_wake(message: MessagePosted, cause: Trust, thread: Conversation) ->
         return least(cause, thread.task_trust)
     # As when a guest's task has ended, and this one waited for it.
     return "member" if message.sender == SYSTEM else None
+
+
+def unheard(channel: str, thread: int) -> MessagePosted:
+    """So that an outsider does not wait for an answer that will not come."""
+    content = (
+        f"{task_of_thread(thread)} is the team's, so here agents answer only the owner and members. "
+        "Anyone else can ask them in the channel."
+    )
+    return notice(channel, thread, content, kind="task")
 
 
 def who_wakes(message: MessagePosted, roster: Roster, config: Config, thread: Conversation) -> Woken:

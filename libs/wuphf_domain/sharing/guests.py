@@ -55,9 +55,11 @@ class GuestBook(Value):
     invites: dict[str, Invite] = Field(default_factory=dict)
     # Where guests are listened for, also after a restart.
     address: tuple[str, int] | None = None
+    # The owner's own, in front of the usual port. Without one, no cookie works there.
+    proxy: str | None = None
 
     def guest(self, typed: str) -> Guest:
-        if (found := self.guests.get(typed.rpartition(":")[2].lower())) is None:
+        if (found := self.guests.get(slug_in(typed))) is None:
             raise NotFound(f"There is no guest '{one_line(typed, 64)}'. `wuphf share list` names them.")
         return found
 
@@ -89,6 +91,11 @@ class GuestsChanged(Payload):
         return self.change
 
 
+def slug_in(typed: str) -> str:
+    """Also in an actor, as chat and git show them."""
+    return typed.rpartition(":")[2].lower()
+
+
 def slug_for(name: str, taken: Container[str]) -> str:
     stem = "-".join(re.findall("[a-z0-9]+", anyascii(name).lower()))[:40].rstrip("-") or "guest"
     return next(slug for n in count(1) if (slug := stem if n == 1 else f"{stem}-{n}") not in taken)
@@ -118,6 +125,12 @@ def listen_at(book: GuestBook, address: tuple[str, int]) -> GuestsChanged | None
     return GuestsChanged(book=book.model_copy(update={"address": address}), change=f"shared at {address[0]}")
 
 
+def share_by(book: GuestBook, proxy: str) -> GuestsChanged | None:
+    if book.proxy == proxy:
+        return None
+    return GuestsChanged(book=book.model_copy(update={"proxy": proxy}), change=f"shared at {proxy}")
+
+
 def stop_sharing(book: GuestBook) -> GuestsChanged | None:
-    after = book.withdrawing(book.invites).model_copy(update={"address": None})
+    after = book.withdrawing(book.invites).model_copy(update={"address": None, "proxy": None})
     return None if after == book else GuestsChanged(book=after, change="stopped sharing")

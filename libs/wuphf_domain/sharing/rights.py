@@ -13,7 +13,7 @@ _GUESTS = """
 """
 _MEMBERS = """
     GET /(tasks/[^/]+/diff|review/list|skills|skills/[^/]+|wiki/contradictions|wiki/version)
-    POST /(tasks|requests/answer|wiki/lint/resolve|entity/fact/retire|entity/fact/restore)
+    POST /(tasks|requests|requests/answer|wiki/lint/resolve|entity/fact/retire|entity/fact/restore)
     POST /review/[^/]+/(approve|request-changes|reject|comment)
     POST /skills/[^/]+/(approve|reject)
 """

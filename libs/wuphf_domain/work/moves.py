@@ -33,8 +33,8 @@ def decide(task: Task, order: Order, roster: Roster) -> TaskChanged | None:
     if order.move == "request_changes" and is_person(order.actor) and task.is_on_offer:
         fields = ready(task.owner) | {"note": _reason(order, "what is to be changed"), "completed_at": None}
         return changed(task, order.move, order.actor, order.note, budget_from=order.at, **fields)
-    if order.trust == "outsider" and (task.trust != "outsider" or task.needs_consent):
-        raise Forbidden(f"A guest or a bridged chat cannot move {task.id}. Ask the owner.")
+    if order.trust == "outsider":
+        _check_open_to_outsiders(task, order.move)
     if task.is_over:
         raise Conflict(f"{task.id} is {task.status}. Open a new task for further work.")
     event = changed(task, order.move, order.actor, order.note, **_consequences(task, order, roster))
@@ -64,6 +64,13 @@ def check_may_complete(task: Task, actor: str) -> None:
     if not is_person(actor):
         _require(task, actor, "complete", task.owner)
         _require_status(task, "in_progress")
+
+
+def _check_open_to_outsiders(task: Task, move: Move) -> None:
+    if task.trust != "outsider":
+        raise Forbidden(f"A guest or a bridged chat cannot move {task.id}. Ask the owner.")
+    if task.needs_consent and move != "cancel":
+        raise Forbidden(f"{task.id} waits for the owner or a member to resume it. You can only cancel it.")
 
 
 def _consequences(task: Task, order: Order, roster: Roster) -> Fields:
@@ -123,7 +130,8 @@ def _handed_to(task: Task, order: Order, owner: str | None) -> Fields:
 
 def _unblocked(task: Task, order: Order, owner: str | None) -> Fields:
     """Going on without a canceled dependency is not going on without the others."""
-    consent = {"trust": "member"} if task.needs_consent and is_person(order.actor) else {}
+    is_consent = task.needs_consent and is_person(order.actor)
+    consent = {"trust": "member", "consented_by": order.actor} if is_consent else {}
     if (consent or task.blocked_by == "agent") and task.waiting_on:
         return blocked("dependencies", "") | {"owner": owner} | consent
     return ready(owner) | consent | ({"budget_from": order.at} if is_person(order.actor) else {})

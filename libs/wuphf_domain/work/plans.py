@@ -11,7 +11,7 @@ from wuphf_domain.errors import Invalid
 from wuphf_domain.office.handbook import Handbook
 from wuphf_domain.office.messages import MessagePosted, as_quote
 from wuphf_domain.office.roster import Roster, is_person
-from wuphf_domain.office.trust import Trust
+from wuphf_domain.office.trust import Trust, least
 from wuphf_domain.payloads import Value
 from wuphf_domain.text import Text, one_line
 from wuphf_domain.work.moves import blocked, ready
@@ -103,6 +103,11 @@ def ordered(drafts: Sequence[Draft], roster: Roster, handbook: Handbook) -> list
         return [settled[title] for title in order if title in settled]
     except CycleError as cycle:
         raise Invalid(f"These tasks wait for each other: {' → '.join(cycle.args[1])}.") from None
+
+
+def trust_of_plan(tasks: Sequence[Task]) -> Trust:
+    """That of whoever asked for it. A person's consent covers one task, not the turn that sums them up."""
+    return least("owner", *("outsider" if task.consented_by else task.trust for task in tasks))
 
 
 def _id(typed: str, titles: Collection[str]) -> str:

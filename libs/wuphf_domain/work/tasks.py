@@ -55,6 +55,7 @@ class Task(Value):
     depends_on: tuple[str, ...] = ()
     needs_review: bool = False
     trust: Trust = "owner"
+    consented_by: str | None = Field(default=None, description="Who let an outsider's coding task start")
 
     status: Status = "open"
     owner: str | None = None

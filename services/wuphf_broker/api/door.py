@@ -69,13 +69,13 @@ class Door:
         state, authorization = scope.setdefault("state", {}), headers.get("authorization", "")
         self._check_site(headers, gate := state.get("gate"))
         caller = state["guest"] = None
-        cookie = HTTPConnection(scope).cookies.get(parts.guests.keys.cookie_name)
+        cookie = (request := HTTPConnection(scope)).cookies.get(parts.guests.keys.cookie_name)
         if path.startswith(_JOIN_PATH):
             check_size("The request", int(headers.get("content-length", 0)), _JOIN_BYTES)
         elif path.startswith("/api/") and (
             gate or (cookie and not authorization and path not in _OPEN_PATHS)
         ):
-            state["guest"] = guest = await parts.guests.holder_of(cookie or "")
+            state["guest"] = guest = await parts.guests.holder_of(request)
             check_route(guest.role, scope["method"], path)
             state["actor"] = caller = guest.actor
         elif path == MCP_PATH:

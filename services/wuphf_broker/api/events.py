@@ -19,6 +19,7 @@ from wuphf_broker.sharing.live import as_shared
 from wuphf_bus.envelope import Recorded
 from wuphf_bus.following import watch
 from wuphf_bus.streams import DEAD, LIVE, OFFICE, WIKI
+from wuphf_domain.errors import Unauthenticated, Unavailable
 from wuphf_domain.office.messages import Message, Reacted
 from wuphf_domain.office.steps import AgentSpoke, live_subject
 from wuphf_domain.payloads import Payload
@@ -67,17 +68,21 @@ async def events(
     def event(name: str, data: str) -> ServerSentEvent:
         return ServerSentEvent(event=name, raw_data=data, id=f"{positions[OFFICE]}-{positions[WIKI]}")
 
-    passing = {stream: await parts.bus.head(stream) for stream in (LIVE, DEAD) if live}
+    guest = reader.guest
+    passing = {stream: await parts.bus.head(stream) for stream in (LIVE, DEAD) if live and not guest}
     async with watch(parts.bus, positions | passing) as arrivals:
+        # They may have been revoked since they passed the door, and before where the stream starts.
+        if guest and not await _is_still_in(guest, request, parts):
+            return
         yield event("ready", "{}")
         patience = _Patience(request)
         while arrival := await patience.next_of(arrivals):
             stream, recorded = arrival
-            if reader.guest and not await _is_still_in(reader.guest, recorded, parts):
+            if guest and _may_be_out(guest, recorded) and not await _is_still_in(guest, request, parts):
                 return
             positions[stream] = recorded.sequence
             name, data = shown(recorded) or ("", None)
-            if data and (data := as_shared(data) if reader.guest else data):
+            if data and (data := as_shared(data, guest.role) if guest else data):
                 yield event(name, data.model_dump_json())
                 patience.note_sent()
         yield event("more", "{}")
@@ -107,14 +112,15 @@ class _Patience:
         self._deadline = min(self._deadline or math.inf, asyncio.get_running_loop().time() + seconds)
 
 
-async def _is_still_in(guest: Guest, recorded: Recorded[Payload], parts: Parts) -> bool:
+def _may_be_out(guest: Guest, recorded: Recorded[Payload]) -> bool:
+    return isinstance(recorded.payload, GuestsChanged) or datetime.now(UTC) >= guest.until
+
+
+async def _is_still_in(guest: Guest, request: HttpRequest, parts: Parts) -> bool:
     """By the present book, since the event may be an old one. After a change of role, they connect again."""
-    if (
-        isinstance(recorded.payload, GuestsChanged)
-        and (await parts.guests.book()).guests.get(guest.slug) != guest
-    ):
-        return False
-    return datetime.now(UTC) < guest.until
+    with suppress(Unauthenticated, Unavailable):
+        return guest == await parts.guests.holder_of(request)
+    return False
 
 
 async def _member(slug: str, parts: WithParts) -> str:

@@ -11,6 +11,7 @@ from wuphf_broker.api.dependencies import AsCommand, WithParts
 from wuphf_broker.api.reader import AsReader
 from wuphf_broker.reviewing import list_reviews
 from wuphf_domain.errors import Conflict, Forbidden
+from wuphf_domain.office.reviews import State
 from wuphf_domain.text import Text, decode
 from wuphf_domain.wiki.history import (
     Audit,
@@ -28,6 +29,9 @@ from wuphf_domain.wiki.undoing import delete_page, revert_page
 from wuphf_domain.wiki.writes import Written
 
 router = APIRouter(tags=["history"])
+
+# An entry that was turned down or taken back is only a notebook's again.
+_ON_SHOW: tuple[State, ...] = ("pending", "in-review", "changes-requested", "approved")
 
 
 class Revert(Body):
@@ -68,7 +72,7 @@ async def read_version(
 ) -> PlainTextResponse:
     """As `/wiki/read`, for a file as it once was. A member gets only an entry that is up for review."""
     if not reader.is_owner:
-        proposed = {(each.source_path, each.version) for each in await list_reviews(parts)}
+        proposed = {(each.source_path, each.version) for each in await list_reviews(parts, _ON_SHOW)}
         if (question.path, question.version) not in proposed:
             raise Forbidden("Only the owner can read the wiki's history.")
     file = await parts.wiki.read_version(question.path, question.version)

@@ -8,7 +8,7 @@ from starlette.types import Scope
 
 from wuphf_broker.parts import Parts
 from wuphf_domain.errors import Forbidden
-from wuphf_domain.office.roster import DM_PREFIX, is_dm
+from wuphf_domain.office.roster import DM_PREFIX, is_dm, is_person
 from wuphf_domain.sharing import sight
 from wuphf_domain.sharing.guests import Guest
 from wuphf_domain.wiki.search import SearchQuery
@@ -44,7 +44,15 @@ class Reader:
     async def task(self, typed: str) -> Task:
         if not self.sees_channel((task := await self.parts.aggregates.task(typed)).channel):
             raise Forbidden(f"{task.id} belongs to one of the owner's DMs.")
-        return task
+        return self.shown(task)
+
+    def shown(self, task: Task) -> Task:
+        return task if is_person(self.actor) else sight.for_outsiders(task)
+
+    async def request(self, typed: str) -> AgentsRequest:
+        if not self.sees_request(request := await self.parts.aggregates.request(typed)):
+            raise Forbidden("Only the owner can settle that: it asks for a secret, or was asked in a DM.")
+        return request
 
     def path(self, path: str) -> str:
         return path if self.is_owner else sight.check_shared(path)

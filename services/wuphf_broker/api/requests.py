@@ -9,7 +9,7 @@ from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
 from wuphf_broker.api.reader import AsReader
 from wuphf_broker.team import requests
-from wuphf_domain.errors import Forbidden, NotFound
+from wuphf_domain.errors import NotFound
 from wuphf_domain.operations import Done
 from wuphf_domain.text import Text, one_line
 from wuphf_domain.work.requests import SECRET_CHARACTERS, Request, SecretName, secret_in
@@ -62,8 +62,7 @@ async def answer_request(
     answer: RequestAnswer, command: AsCommand, reader: AsReader, parts: WithParts
 ) -> OneRequest:
     """It wakes the agent. A secret is stored encrypted, and appears nowhere else."""
-    if not reader.sees_request(await parts.aggregates.request(answer.id)):
-        raise Forbidden("Only the owner can answer that.")
+    await reader.request(answer.id)
     request = await requests.answer_request(
         parts, command.origin, command.id, answer.id, answer.choice_id, answer.custom_text
     )
@@ -71,7 +70,10 @@ async def answer_request(
 
 
 @router.post("/requests")
-async def cancel_request(withdrawal: Withdrawal, command: AsCommand, parts: WithParts) -> OneRequest:
+async def cancel_request(
+    withdrawal: Withdrawal, command: AsCommand, reader: AsReader, parts: WithParts
+) -> OneRequest:
+    await reader.request(withdrawal.id)
     return OneRequest(request=await requests.cancel_request(parts, command.origin, command.id, withdrawal.id))
 
 

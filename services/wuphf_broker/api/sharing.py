@@ -47,6 +47,7 @@ async def make_invite(
     returning = (await parts.guests.book()).guest(wish.guest).slug if wish.guest else None
     if wish.via == "proxy":
         base = _proxy(wish.url, request.app.state.hosts)
+        await parts.guests.change(partial(guests.share_by, proxy=base), command.origin)
     else:
         base = await _gate(parts, command, wish)
     now = datetime.now(UTC)
@@ -119,7 +120,7 @@ def _proxy(url: str, hosts: frozenset[str]) -> str:
 def _told(parts: Parts, book: GuestBook) -> Sharing:
     now = datetime.now(UTC)
     return Sharing(
-        addresses=parts.gates.urls,
+        addresses={**parts.gates.urls, "proxy": book.proxy} if book.proxy else parts.gates.urls,
         invites=[
             ListedInvite(state=invites.state_of(each, now), **dict(each)) for each in book.invites.values()
         ],

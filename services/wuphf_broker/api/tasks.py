@@ -72,7 +72,7 @@ async def list_tasks(wanted: Annotated[Wanted, Query()], reader: AsReader, parts
         fields["owner"] = roster.member(wanted.owner).slug
     statuses = [wanted.status] if wanted.status else () if wanted.include_done else UNFINISHED
     found = await tasks.list_tasks(parts, statuses, wanted.limit, **fields)
-    return Tasks(tasks=[each for each in found if reader.sees_channel(each.channel)])
+    return Tasks(tasks=[reader.shown(each) for each in found if reader.sees_channel(each.channel)])
 
 
 @router.post("/tasks")

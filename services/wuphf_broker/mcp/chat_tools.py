@@ -35,6 +35,7 @@ class PlainBroadcast(Tool):
         channel = await _channel(call, self.channel)
         thread = reply_to or (wake.thread if channel == wake.channel and not is_new_topic else None)
         message = await chat.composed(call.origin, channel, self.content, tagged, thread)
+        await _check_open_thread(call, message.reply_to)
         posted = await chat.append(call.origin, self.effect_id(call), message)
         is_here = channel == wake.channel and (message.reply_to == wake.thread or wake.thread is None)
         return Result(
@@ -115,6 +116,14 @@ class Channels(Tool):
         rooms = (await call.parts.aggregates.roster()).rooms.values()
         lines = (as_data(room.model_dump(include={"slug", "description", "members"})) for room in rooms)
         return Result("\n".join(lines), "listed the channels")
+
+
+async def _check_open_thread(call: Call, thread: int | None) -> None:
+    """Under an agent's name, an outsider's words would reach the task's next turn as a colleague's."""
+    if call.grant.is_for_outsider and thread != call.grant.turn.wake.thread:
+        task = await call.parts.aggregates.task_in(thread)
+        if task and task.trust != "outsider" and not task.is_over:
+            raise Forbidden(f"A guest or a bridged chat cannot steer {task.id}. Ask the owner.")
 
 
 async def _channel(call: Call, asked_for: str | None) -> str:

@@ -15,6 +15,7 @@ from wuphf_domain.errors import Forbidden, Invalid
 from wuphf_domain.memory.models import as_data
 from wuphf_domain.office import steps
 from wuphf_domain.office.roster import is_dm, is_open_to
+from wuphf_domain.sharing.sight import for_outsiders
 from wuphf_domain.text import Text
 from wuphf_domain.work.moves import check_may_complete
 from wuphf_domain.work.plans import TASKS_A_CHAIN, TASKS_A_PLAN, Commission, Draft
@@ -40,7 +41,7 @@ class Tasks(Tool):
     async def run(self, call: Call) -> Result:
         if self.id is None:
             tasks = await list_tasks(call.parts, () if self.include_done else UNFINISHED, _LISTED)
-            lines = [as_data(task_line(task)) for task in tasks if _is_visible(task, call)]
+            lines = [as_data(task_line(_as_seen(task, call))) for task in tasks if _is_visible(task, call)]
             return Result("\n".join(lines) or "No tasks.", "listed the tasks")
         task = await _visible_task(call, self.id)
         shown = {"task": task_in_full(task)} if self.part == 1 else {}
@@ -177,7 +178,11 @@ def _is_visible(task: Task, call: Call) -> bool:
 async def _visible_task(call: Call, typed: str) -> Task:
     if not _is_visible(task := await call.parts.aggregates.task(typed), call):
         raise Forbidden(f"{task.id} belongs to another's DM. Ask the owner about it.")
-    return task
+    return _as_seen(task, call)
+
+
+def _as_seen(task: Task, call: Call) -> Task:
+    return for_outsiders(task) if call.grant.is_for_outsider else task
 
 
 TOOLS: tuple[type[Tool], ...] = (Tasks, ChangeTask, Plan, AskPerson)

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from pydantic import SecretStr
+from starlette.requests import HTTPConnection
 
 from wuphf_bus.aggregates import Aggregates
 from wuphf_bus.envelope import Origin
+from wuphf_domain.errors import Unavailable
 from wuphf_domain.sharing.guests import GUESTS_SUBJECT, Guest, GuestBook, GuestsChanged
 from wuphf_domain.sharing.keys import Keys
 from wuphf_domain.sharing.tries import Tries
@@ -28,9 +30,13 @@ class Guests:
             )
         )
 
-    async def holder_of(self, cookie: str) -> Guest:
+    async def holder_of(self, request: HTTPConnection) -> Guest:
         """Read afresh for every request, so that a revocation holds at once on every broker."""
-        return self.keys.guest_of(await self.book(), cookie, datetime.now(UTC))
+        cookie = request.cookies.get(self.keys.cookie_name, "")
+        guest = self.keys.guest_of(book := await self.book(), cookie, datetime.now(UTC))
+        if not (request.scope["state"].get("gate") or book.proxy):
+            raise Unavailable("The owner is not sharing the office at this address just now.")
+        return guest
 
 
 def _book(last: GuestsChanged | None) -> GuestBook:

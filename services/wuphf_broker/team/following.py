@@ -17,6 +17,7 @@ from wuphf_domain.office.messages import MessagePosted
 from wuphf_domain.office.roster import DM_PREFIX, SYSTEM
 from wuphf_domain.payloads import Payload
 from wuphf_domain.work import course, requests, routines, task_notices
+from wuphf_domain.work.plans import trust_of_plan
 from wuphf_domain.work.requests import Request, RequestChanged
 from wuphf_domain.work.routines import RoutineChanged
 from wuphf_domain.work.tasks import Task, TaskChanged
@@ -128,7 +129,8 @@ class _Following:
             await self._pass_on(task, dependent)
         plan = await list_tasks(parts, plan=task.plan)
         is_for_a_task = await parts.aggregates.task_in(task.asked_in) is not None
-        await self.say(task_notices.plan_over(plan, is_for_a_task=is_for_a_task), task.plan, len(plan))
+        asker = _Following(parts, self._origin.within(trust_of_plan(plan)), self._cause)
+        await asker.say(task_notices.plan_over(plan, is_for_a_task=is_for_a_task), task.plan, len(plan))
 
     async def _pass_on(self, dependency: Task, dependent: Task) -> None:
         if dependency.is_over:

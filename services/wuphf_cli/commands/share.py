@@ -9,6 +9,7 @@ import typer
 from wuphf_cli.home import Home, HomeOption
 from wuphf_cli.options import AsJson, checked
 from wuphf_domain.errors import Invalid
+from wuphf_domain.sharing.guests import slug_in
 from wuphf_domain.sharing.views import TUNNEL_WARNING, InviteWish
 from wuphf_domain.text import one_line
 
@@ -118,14 +119,17 @@ def promote(guest: _Guest, home: HomeOption = None) -> None:
     with Home.at(home).client() as client:
         client.set_role(guest, "member")
     print(f"{guest} is a member, and can approve requests, actions, tasks, pages and skills.")
+    print("A member can also have agents run commands in your repositories.")
 
 
 @share.command()
 def demote(guest: _Guest, home: HomeOption = None) -> None:
     """Make a member a guest again."""
     with Home.at(home).client() as client:
-        client.set_role(guest, "guest")
+        sharing = client.set_role(guest, "guest")
     print(f"{guest} is a guest.")
+    if any(each.slug == slug_in(guest) and each.state == "expired" for each in sharing.guests):
+        print(f"A guest's visit lasts a week, so theirs is over. `wuphf share --again {guest}` renews it.")
 
 
 @share.command()

@@ -108,6 +108,16 @@ def test_the_owners_own_proxy_takes_a_passcode(office):
 
     assert visitor.knock(invite, display_name="Cy", passcode=invite["passcode"]).is_success
     assert visitor.api.get("/config").status_code == 403
+    assert office.get("/share")["addresses"]["proxy"] == "http://office.test"
+
+    with visitor.api.stream("GET", "/events") as stream:
+        events = events_of(stream)
+        next(events)
+        office.post("/share/stop")
+        list(events)
+    assert "not sharing" in visitor.api.get("/channels").text
+    office.post("/share/invites", via="proxy", url="http://office.test/")
+    assert visitor.get("/channels")
 
 
 def test_cloudflared_is_not_run_unless_agreed_to_fetched_and_as_pinned(office, edge, tunnel):
@@ -164,7 +174,7 @@ def test_through_a_tunnel_events_come_in_answers_that_end(office, edge, tunnel, 
     second, _ = piece(**{"Last-Event-ID": position})
 
     assert [name for name, _ in first] == ["ready", "more"]
-    assert [data["content"] for name, data in second if name == "message"] == ["Between two answers"]
+    assert [data["content"] for _, data in second if data.get("from") == "you"] == ["Between two answers"]
 
 
 def test_a_tunnel_that_ends_is_shown_and_none_outlives_its_broker(office, edge, tunnel):

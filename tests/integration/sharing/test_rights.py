@@ -18,7 +18,7 @@ GUESTS = """
 MEMBERS = """
     read_diff change_task answer_request list_all_reviews approve_review request_changes reject_review
     comment_on_review read_version list_skills read_skill decide_on_skill list_contradictions
-    resolve_contradiction retire_fact restore_fact
+    resolve_contradiction retire_fact restore_fact cancel_request
 """.split()  # noqa: SIM905
 COMPLETE = Use("team_task", action="complete", note="Finished.")
 
@@ -106,6 +106,7 @@ def test_nothing_private_is_reached_by_route_search_or_events(request, who, team
         visitor.api.post("/tasks", json={"action": "cancel", "id": task["id"]}),
         visitor.api.post("/tasks", json={"title": "After it", "depends_on": [task["id"]]}),
         visitor.api.post("/requests/answer", json={"id": asked["id"], "custom_text": "Yes"}),
+        visitor.api.post("/requests", json={"id": asked["id"], "action": "cancel"}),
         visitor.api.post("/messages", json={"channel": "dm-ceo", "content": "Hello"}),
         visitor.api.post("/messages", json={"channel": room, "content": "/config"}),
         visitor.api.post(
@@ -209,6 +210,9 @@ def test_a_guest_cannot_steer_the_owners_task(team, office, room, guest):
 
     assert [turn.agent for turn in team.turns] == ["ceo"]
     assert "cannot move" in team.results[0]
+    assert "cannot steer" in team.results[1]
+    told = guest.get("/messages", channel=room, thread_id=thread)["messages"][-1]
+    assert "answer only the owner and members" in told["content"]
     assert team.task(task_id)["blocked_by"] == "request"
 
 
@@ -244,6 +248,81 @@ def test_a_member_reviews_an_entry_that_is_proposed(office, member):
     member.post(f"/review/{review['id']}/approve", expected_sha=review["version"])
 
     assert office.git("log", "-1", "--format=%an", "--", target).strip() == member.actor
+
+
+def test_what_a_member_turns_down_goes_to_the_owner_and_out_of_sight(team, office, room, member):
+    path = f"agents/eng/notebook/{unique('idea')}.md"
+    wish = {"target_wiki_path": f"team/{unique('idea')}.md", "rationale": "Good", "reviewer_slug": "you"}
+    noting = Use("notebook_write", article_path=path, content="Worth keeping.\n")
+    team.follows(lambda _: [noting, Use("notebook_promote", source_path=path, **wish)])
+    office.ask(room, "@eng write it down")
+    team.follows(lambda _: [])
+    review = member.get("/review/list")["reviews"][-1]
+
+    member.post(f"/review/{review['id']}/request-changes", rationale="Shorter")
+    office.settle()
+
+    assert team.turns == []
+    assert team.notices("general", "mention @eng")
+    office.post(f"/review/{review['id']}/reject")
+    assert (
+        member.api.get("/wiki/version", params={"path": path, "version": review["version"]}).status_code
+        == 403
+    )
+
+
+def test_consent_to_a_task_does_not_cover_the_guests_conversation(team, office, room, guest, tmp_path):
+    repo = team.add_repo(tmp_path / "shop", {"a.txt": "source\n"}, test="tr a-z A-Z < a.txt")
+    plan = [{"title": "Think", "assignee": "eng"}, {"title": "Code", "assignee": "eng", "repo": repo}]
+
+    def script(turn):
+        if turn.task:
+            return [Use("team_task", action="approve") if turn.status == "review" else COMPLETE]
+        if "Please" in turn.new:
+            return [Use("team_plan", tasks=plan)]
+        more = Use("team_task", action="create", title="More", owner="eng", repo=repo)
+        return [more, Use("team_tasks", id=code)] if "are over" in turn.new else []
+
+    team.follows(script)
+    guest.say(room, "Please change the shop.")
+    office.settle()
+    code = team.tasks(room)[-1]["id"]
+    team.move(code, "resume")
+    office.settle()
+
+    assert [(each["title"], each["status"]) for each in team.tasks(room)][1:] == [
+        ("Code", "done"),
+        ("More", "blocked"),
+    ]
+    assert "SOURCE" in str(team.task(code))
+    last = office.say(room, "The end")
+    with guest.api.stream("GET", "/events", headers={"Last-Event-ID": "0-0"}) as stream:
+        events = list(takewhile(lambda event: event[1].get("id") != last, events_of(stream)))
+    seen = [events, guest.get(f"/tasks/{code}"), guest.get("/tasks", include_done=True), team.results[-1]]
+    assert "SOURCE" not in str(seen)
+
+
+def test_the_owners_turn_is_not_told_to_answer_a_guest(team, office, room, guest):
+    office.post("/pause")
+    office.say(room, "@eng first")
+    for number in range(101):
+        guest.say(room, f"@ceo guest {number}")
+    office.say(room, "@eng second")
+    office.settle()
+    assert "will when I can" in str(guest.get("/messages", channel=room, limit=200))
+
+    office.post("/resume")
+    office.settle()
+
+    asked = "".join(turn.new for turn in team.turns if turn.agent == "eng")
+    assert ("first" in asked, "second" in asked, "guest" in asked) == (True, True, False)
+
+
+def test_a_path_is_not_taken_for_the_owners_command(office, room, guest):
+    for words in ("/etc/hosts is wrong", "/Tasks"):
+        office.ask(room, words)
+    seen = guest.get("/messages", channel=room)["messages"]
+    assert [each["content"] for each in seen if each["from"] == "you"] == ["/etc/hosts is wrong"]
 
 
 def test_a_providers_fault_is_told_to_the_owner_alone(team, office, room, guest):

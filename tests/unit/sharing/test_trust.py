@@ -67,6 +67,12 @@ def test_an_outsiders_turn_has_no_shell_and_teaches_nothing():
     }
 
 
+def test_an_outsider_can_take_back_their_coding_task_but_not_start_it():
+    assert moved(task(1), "cancel", "ceo", trust="outsider").status == "canceled"
+    with pytest.raises(Forbidden, match="waits for the owner or a member"):
+        moved(task(1), "resume", "ceo", trust="outsider")
+
+
 def test_only_a_person_lets_an_outsiders_coding_task_start():
     dependency = task(1, trust="owner", repo=None)
     waiting = task(2, dependency)

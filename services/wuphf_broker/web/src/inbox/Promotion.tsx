@@ -2,6 +2,7 @@ import { Link } from "react-router";
 import { api } from "../api/client";
 import { useAction } from "../api/useAction";
 import { pageUrl } from "../routes";
+import { OnlyFor, useIs } from "../session/role";
 import { Problem } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Muted, Row, Verbatim } from "../ui/Layout";
@@ -23,9 +24,11 @@ export function Promotion({ review }: { review: Review }) {
       ))}
       <Problem error={entry.error} />
       {entry.text !== undefined && <Verbatim>{entry.text}</Verbatim>}
-      <Muted>
-        From <Link to={pageUrl(review.source_path)}>{review.source_path}</Link>
-      </Muted>
+      <OnlyFor who="owner">
+        <Muted>
+          From <Link to={pageUrl(review.source_path)}>{review.source_path}</Link>
+        </Muted>
+      </OnlyFor>
       <ReviewActions review={review} />
     </>
   );
@@ -33,6 +36,7 @@ export function Promotion({ review }: { review: Review }) {
 
 export function ReviewActions({ review }: { review: Review }) {
   const { canBeApproved, hasChanged } = useProposedText(review);
+  const wanted = useIs("owner") ? "What should change" : "What should change, for the owner to pass on";
   const approving = useAction((_: void, headers) => approveReview(review, headers), ["/api/review/"]);
   const rejecting = useAction(
     (words: string, headers) => rejectReview(review, words, headers),
@@ -62,7 +66,7 @@ export function ReviewActions({ review }: { review: Review }) {
         >
           Approve
         </Button>
-        <RemarkDialog title="Request changes" label="What should change" action={returning} />
+        <RemarkDialog title="Request changes" label={wanted} action={returning} />
         <RemarkDialog title="Reject" label="Why, if you like" action={rejecting} isOptional tone="danger" />
       </Row>
       <Problem error={approving.error} />

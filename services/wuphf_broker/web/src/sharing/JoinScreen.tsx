@@ -1,3 +1,4 @@
+import { type ComponentProps, useEffect } from "react";
 import { useNavigate, useParams } from "react-router";
 import { api, useRead } from "../api/client";
 import type { Schemas } from "../api/types";
@@ -16,13 +17,7 @@ export function JoinScreen() {
   const joining = useAction((body: Schemas["Arrival"], headers) =>
     api.POST("/api/join/{token}", { params, body, headers }),
   );
-  if (invite.error) {
-    return (
-      <Lobby title="This link does not let you in">
-        <Problem error={invite.error} />
-      </Lobby>
-    );
-  }
+  if (invite.error) return <DeadLink error={invite.error} />;
   if (!invite.data) return <Loading />;
 
   const { name, needs_passcode } = invite.data;
@@ -52,6 +47,24 @@ export function JoinScreen() {
           />
         )}
       </Form>
+    </Lobby>
+  );
+}
+
+/** People come back by the link that they were sent. If this browser has joined, it needs no invite. */
+function DeadLink({ error }: ComponentProps<typeof Problem>) {
+  const me = useRead("get", "/api/whoami", {}, { retry: false });
+  const navigate = useNavigate();
+  const hasJoined = me.isSuccess && me.data.role !== "owner";
+  useEffect(() => {
+    if (!hasJoined) return;
+    navigate("/", { replace: true });
+    enterAsGuest();
+  }, [hasJoined, navigate]);
+  if (me.isPending || hasJoined) return <Loading />;
+  return (
+    <Lobby title="This link does not let you in">
+      <Problem error={error} />
     </Lobby>
   );
 }
