@@ -68,6 +68,8 @@ async def load_streams(
     await Sessions.open(bus)
     with nats_faults():
         for stream, copy in copies.items():
+            if stream in BUCKETS:
+                await bus.bucket(stream.removeprefix("KV_"))
             loader = await _Loader.open(bus, stream, copy)
             with open_dump(stream) as dump:
                 for stored, body in read_messages(dump):
