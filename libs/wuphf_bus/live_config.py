@@ -30,6 +30,8 @@ def _flag_files(home: Path) -> list[Path]:
 def variables() -> dict[str, Any]:
     ours = {name: value for name, value in os.environ.items() if name.startswith("WUPHF_")}
     found = values_in({"openclaw_token": os.environ.get("OPENCLAW_GATEWAY_TOKEN")}) | values_in(ours)
+    makers_own = {"one_api_key": "ONE_SECRET", "composio_api_key": "COMPOSIO_API_KEY"}
+    found = values_in({key: os.environ.get(name) for key, name in makers_own.items()}) | found
     try:
         checked(found)
     except Invalid as error:

@@ -1,3 +1,4 @@
+from wuphf_client.actions import ActionCalls
 from wuphf_client.connection import AsyncConnection, Connection
 from wuphf_client.knowledge import KnowledgeCalls
 from wuphf_client.learning import LearningCalls
@@ -6,7 +7,7 @@ from wuphf_client.sharing import SharingCalls
 from wuphf_client.team import TeamCalls
 
 
-class _Calls(TeamCalls, KnowledgeCalls, LearningCalls, OperatingCalls, SharingCalls):
+class _Calls(TeamCalls, ActionCalls, KnowledgeCalls, LearningCalls, OperatingCalls, SharingCalls):
     pass
 
 

@@ -1,6 +1,7 @@
 """Every payload, by the type under which it travels."""
 
 from wuphf_domain import backups, operations
+from wuphf_domain.actions import automations, hearing, proposals
 from wuphf_domain.answers import context
 from wuphf_domain.bridges import links, orders
 from wuphf_domain.forgetting import purges, retracting
@@ -40,6 +41,7 @@ from wuphf_domain.work import coding, errands, requests, routines, tasks
 _MODULES = (
     *(config, controls, desk, handbook, messages, operations, reviews, roster, steps, turn_log),
     *(coding, errands, requests, routines, tasks),
+    *(automations, hearing, proposals),
     *(links, orders),
     *(guests, move, providers, scans, welcome),
     *(backups, mirrors, purges, retracting),

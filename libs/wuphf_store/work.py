@@ -1,4 +1,4 @@
-"""Tasks, requests and routines, each as its last event has left it."""
+"""Tasks, requests, routines and actions, each as its last event has left it."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from psycopg.types.json import Jsonb
 
 from wuphf_bus.bus import Bus
+from wuphf_domain.actions.proposals import Action
 from wuphf_domain.work.requests import Request
 from wuphf_domain.work.routines import Routine
 from wuphf_domain.work.subjects import WORK_SUBJECTS
@@ -18,7 +19,7 @@ UNFINISHED: tuple[Status, ...] = ("open", "in_progress", "review", "blocked")
 
 @asynccontextmanager
 async def work_rows(database: Database, bus: Bus, also_through: int = 0) -> AsyncIterator[Connection]:
-    """A transaction on rows that hold every task, request and routine so far."""
+    """A transaction on rows that hold every task, request, routine and action so far."""
     async with having_seen(database, max(also_through, await bus.last_sequence(WORK_SUBJECTS))) as rows:
         yield rows
 
@@ -73,3 +74,19 @@ async def save_routine(connection: Connection, routine: Routine) -> None:
 async def read_routines(connection: Connection) -> list[Routine]:
     rows = await connection.execute("SELECT routine FROM routines ORDER BY name")
     return [Routine.model_validate(row["routine"]) for row in await rows.fetchall()]
+
+
+async def save_action(connection: Connection, action: Action, sequence: int) -> None:
+    await connection.execute(
+        "INSERT INTO actions VALUES (%s, %s, %s, %s) "
+        "ON CONFLICT (id) DO UPDATE SET is_open = excluded.is_open, action = excluded.action",
+        [action.id, sequence, action.is_open, action.model_dump_json()],
+    )
+
+
+async def read_actions(connection: Connection, *, only_open: bool, limit: int | None = None) -> list[Action]:
+    rows = await connection.execute(
+        f"SELECT action FROM actions {'WHERE is_open' if only_open else ''} ORDER BY opened DESC LIMIT %s",
+        [limit],
+    )
+    return [Action.model_validate_json(row["action"]) for row in reversed(await rows.fetchall())]

@@ -1,3 +1,5 @@
+from wuphf_broker.actions.running import run_actions
+from wuphf_broker.actions.watching import watch_provider
 from wuphf_broker.api.app import create_app
 from wuphf_broker.api.meter import Meter
 from wuphf_broker.api.server import listen, serve_broker_port, serve_http
@@ -99,6 +101,8 @@ async def serve(settings: BrokerSettings, bus: Bus) -> None:
                 obey_slow_commands(parts),
                 follow_work(parts),
                 keep_finished_tasks(parts),
+                run_actions(parts),
+                watch_provider(parts),
                 announce_skills(parts),
                 tend_other_memory(parts),
                 run_scans(parts),

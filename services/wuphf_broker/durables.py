@@ -13,6 +13,8 @@ SLOW_COMMANDS = Durable("commands", chat_subject("*"), MessagePosted, batch=64, 
 # In strict order, so that a task's notices stand in the order in which things happened.
 WORK_EVENTS = Durable("work", WORK_SUBJECTS, Payload, strict_order=True)
 FINISHED_TASKS = Durable("finished-tasks", WORK_SUBJECTS, Payload)
+# An app that is slow to answer does not hold up the others.
+ACTIONS = Durable("actions", WORK_SUBJECTS, Payload, concurrency=4)
 # A scan that waits for a slow model does not hold up the one that takes its place.
 SCANS = Durable("scans", SCAN_SUBJECT, ScanChanged, concurrency=4)
 SKILL_NOTICES = Durable("skill-notices", "wiki.committed.>", WikiCommitted, batch=256)

@@ -5,7 +5,15 @@ from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from wuphf_broker.durables import FINISHED_TASKS, SCANS, SKILL_NOTICES, SLOW_COMMANDS, WAKES, WORK_EVENTS
+from wuphf_broker.durables import (
+    ACTIONS,
+    FINISHED_TASKS,
+    SCANS,
+    SKILL_NOTICES,
+    SLOW_COMMANDS,
+    WAKES,
+    WORK_EVENTS,
+)
 from wuphf_broker.other_memories.outbox import notes_held_up
 from wuphf_broker.review_log import REVIEW_EVENTS
 from wuphf_bus.aggregates import Aggregates
@@ -92,6 +100,7 @@ class HealthCheck:
         # Causes before their effects: work that moves on while it is counted is then met further along.
         with found.asking("nats"):
             found.lag["reviews"] = await backlog(self._bus, REVIEW_EVENTS)
+            found.lag["actions"] = await backlog(self._bus, ACTIONS)
             found.lag["tasks"] = await backlog(self._bus, WORK_EVENTS)
             found.lag["task_sources"] = await backlog(self._bus, FINISHED_TASKS)
             found.lag["skill_notices"] = await backlog(self._bus, SKILL_NOTICES)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from wuphf_bus.envelope import Recorded
+from wuphf_domain.actions.proposals import ActionChanged
 from wuphf_domain.bridges.links import LinksChanged
 from wuphf_domain.office.config import ConfigChanged
 from wuphf_domain.office.controls import ControlsChanged
@@ -73,6 +74,8 @@ def shown(event: Recorded[Payload]) -> tuple[str, Value] | None:
             return "task", task
         case RequestChanged(request=request):
             return "request", request
+        case ActionChanged():
+            return "action", Done()
         case ScanChanged():
             return "scan", Done()
         case (

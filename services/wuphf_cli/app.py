@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from wuphf_cli.commands.actions import action
 from wuphf_cli.commands.asyncapi import asyncapi
 from wuphf_cli.commands.backup import backup, restore
 from wuphf_cli.commands.chat import chat
@@ -59,6 +60,7 @@ app.add_typer(pack, name="pack")
 app.add_typer(task, name="task")
 app.add_typer(repo, name="repo")
 app.add_typer(request, name="request")
+app.add_typer(action, name="action")
 app.command()(log)
 app.command()(usage)
 app.command()(benchmark)

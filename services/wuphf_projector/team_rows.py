@@ -1,6 +1,7 @@
 """The rows that follow from the team's work: tasks, requests, routines, turns, and what they cost."""
 
 from wuphf_bus.envelope import Recorded
+from wuphf_domain.actions.proposals import ActionChanged
 from wuphf_domain.memory.models import ModelAsked
 from wuphf_domain.office.desk import DeskChanged, TurnEnded, TurnStarted
 from wuphf_domain.office.steps import ToolCalled
@@ -24,6 +25,8 @@ async def add_team_rows(connection: Connection, event: Recorded[Payload]) -> Non
                 await turns.save_advance(connection, event.envelope.correlationid, sequence)
         case RequestChanged(request=request):
             await work.save_request(connection, request, sequence)
+        case ActionChanged(action=action):
+            await work.save_action(connection, action, sequence)
         case RoutineChanged(routine=routine):
             await work.save_routine(connection, routine)
             await set_deadline(connection, payload.subject, routine.next_at)

@@ -130,6 +130,14 @@ class Config(Value):
     consolidation_calls: NonNegativeInt = 3
     consolidation_cooldown_minutes: float = Field(default=360, ge=0, le=_YEAR_MINUTES)
 
+    action_provider: Annotated[Literal["auto", "one", "composio", "none"], _Word] = "auto"
+    one_api_key: SecretStr | None = None
+    one_base_url: _Url = ""
+    composio_api_key: SecretStr | None = None
+    composio_base_url: _Url = ""
+    composio_user_id: Text = ""
+    trigger_poll_seconds: float = Field(default=30, ge=0.1, le=86_400)
+
     searxng_url: _Url = ""
     fetch_allowed_hosts: Text = ""
     mcp_servers: dict[Slug, McpServer] = Field(default_factory=dict)
@@ -161,6 +169,13 @@ class Config(Value):
     def memory(self) -> str:
         """The backend in force."""
         return "none" if self.no_nex and self.memory_backend == "nex" else self.memory_backend
+
+    @property
+    def acts_through(self) -> Literal["one", "composio"] | None:
+        """The provider of actions, once it has a key."""
+        if self.one_api_key and self.action_provider in ("auto", "one"):
+            return "one"
+        return "composio" if self.composio_api_key and self.action_provider in ("auto", "composio") else None
 
     @property
     def allowed_hosts(self) -> list[str]:

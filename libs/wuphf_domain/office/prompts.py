@@ -96,7 +96,8 @@ def _on_memory(tools: Collection[str]) -> list[str]:
 
 def _on_work(post: Post, config: Config) -> list[str]:
     if post.is_dm:
-        return [f"For work that needs a colleague, code or the web, open a task with {steps.TASK}."]
+        apps = ", the company's apps (mail, CRM and the like)" if config.acts_through else ""
+        return [f"For work that needs a colleague{apps}, code or the web, open a task with {steps.TASK}."]
     reach = "them" if post.is_lead or config.collab else "the lead, who passes it on"
     lines = [
         f"Mentioning a colleague with @ wakes {reach}. Each wake costs money: "

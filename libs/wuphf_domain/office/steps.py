@@ -25,6 +25,8 @@ SHELL = "workspace_shell"
 FILE_WRITE = "workspace_write"
 FETCH = "web_fetch"
 WEB_SEARCH = "web_search"
+ACTION_SEARCH = "team_action_search"
+ACTION_EXECUTE = "team_action_execute"
 WIKI_SEARCH = "team_wiki_search"
 WIKI_LIST = "team_wiki_list"
 WIKI_READ = "team_wiki_read"
@@ -49,6 +51,7 @@ _DEEDS = (
     *(BROADCAST, REACT, CHANNEL, MEMBER, TASK, PLAN, REQUEST, SHELL, FILE_WRITE),
     *(WIKI_WRITE, FACT_RECORD, NOTEBOOK_WRITE, NOTEBOOK_PROMOTE, REVIEW_ACT, MEMORY_WRITE, MEMORY_PROMOTE),
     *(SKILL_CREATE, SKILL_FILE, SKILL_REVIEW, RUN_RECORD, LEARNING_RECORD),
+    ACTION_EXECUTE,
 )
 
 
@@ -165,7 +168,9 @@ def has_answered(calls: Iterable[ToolCalled]) -> bool:
     """A post in another channel is no answer to the person who asked, nor is "let me look that up"."""
     answered = False
     for call in calls:
-        answered = call.posted == "here" or (answered and call.tool in _DEEDS)
+        # An action that waits for approval is posted. Any other was a read.
+        is_deed = call.tool in _DEEDS and call.tool != ACTION_EXECUTE
+        answered = call.posted == "here" or (answered and is_deed)
     return answered
 
 

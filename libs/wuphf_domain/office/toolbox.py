@@ -28,7 +28,10 @@ _NOT_FOR_OUTSIDERS = (*_AUTHORING, *_PROMOTION, steps.SKILL_REVIEW, steps.RUN_RE
 
 MOST_TOOLS = 27
 # What a lead gives up, in this order, to stay within that.
-_DISPENSABLE = (steps.SKILL_FILE, notebooks.NOTEBOOK_PROMOTE, steps.REACT, steps.SKILL_CREATE)
+_DISPENSABLE = (
+    *(steps.SKILL_FILE, notebooks.NOTEBOOK_PROMOTE, steps.REACT, steps.SKILL_CREATE),
+    *(steps.STATUS, steps.CHANNELS),
+)
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,7 @@ def tools_for(post: Post, config: Config) -> tuple[str, ...]:
         _FACTS + _PROMOTION: has_wiki and not post.is_coding,
         (*_OTHER_MEMORY, steps.MEMORY_PROMOTE): has_other_memory,
         _NOTEBOOK: True,
+        (steps.ACTION_SEARCH, steps.ACTION_EXECUTE): bool(config.acts_through),
         (steps.FETCH,): post.may("fetch"),
         (steps.WEB_SEARCH,): post.may("search") and bool(config.searxng_url),
         _WORKSPACE: post.is_coding,

@@ -8,6 +8,7 @@ from fastapi.security import HTTPBearer
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from wuphf_broker.api import (
+    actions,
     backups,
     bridges,
     clients,
@@ -63,7 +64,7 @@ def create_app(hosts: Collection[str] = (), throttle: Throttle | None = None) ->
     # This only describes the token. The door checks it.
     bearer = [Security(HTTPBearer(auto_error=False))]
     office = (roster, messages, events, clients, operations, dead_letters, backups, forgetting)
-    team = (bridges, tasks, requests, handbook, steering, onboarding)
+    team = (bridges, tasks, requests, actions, handbook, steering, onboarding)
     brain = (wiki, search, history, sources, notebooks, facts, entities, lists, lint, skills, learning)
     for feature in (*office, *team, *brain, editing, sharing, joining):
         app.include_router(feature.router, prefix="/api", dependencies=bearer)

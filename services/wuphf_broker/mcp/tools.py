@@ -3,6 +3,7 @@
 from types import ModuleType
 
 from wuphf_broker.mcp import (
+    action_tools,
     chat_tools,
     dm_tools,
     fact_tools,
@@ -33,7 +34,7 @@ MEMORY_TOOLS = _of(
 CLIENT_TOOLS = MEMORY_TOOLS | _of(other_memory_tools)
 TOOLS = (
     CLIENT_TOOLS
-    | _of(chat_tools, task_tools, staff_tools, runner_tools, web_tools)
+    | _of(chat_tools, task_tools, staff_tools, runner_tools, web_tools, action_tools)
     | {tool.NAME: tool for tool in (SkillReview, LearningRecordInTurn)}
 )
 DM_TOOLS = TOOLS | _of(dm_tools)

@@ -1,8 +1,9 @@
-"""What follows from a change to a task, a request or a routine. Each effect can be repeated."""
+"""What follows from a change to a task, a request, a routine or an action. Each effect can be repeated."""
 
 from datetime import UTC, datetime
 from functools import partial
 
+from wuphf_broker.actions.following import cancel_actions, follow_action, keep_outcome
 from wuphf_broker.durables import FINISHED_TASKS, WORK_EVENTS
 from wuphf_broker.parts import Parts
 from wuphf_broker.sources import keep
@@ -11,6 +12,7 @@ from wuphf_broker.team.tasks import list_tasks
 from wuphf_bus.consumers import consume, singly
 from wuphf_bus.envelope import Origin, Recorded
 from wuphf_bus.wakefulness import wakefulness
+from wuphf_domain.actions.proposals import ActionChanged
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office import desk
 from wuphf_domain.office.messages import MessagePosted
@@ -32,6 +34,8 @@ async def follow_work(parts: Parts) -> None:
                 await _Following(parts, origin.within(change.task.trust), cause).task(change)
             case RequestChanged(request=request):
                 await _Following(parts, origin.within(request.trust), cause).request(request)
+            case ActionChanged() as moved:
+                await follow_action(parts, cause, moved)
             case RoutineChanged(routine=routine, change="fired"):
                 await following.say(routines.message_of(routine, await parts.aggregates.roster()))
 
@@ -42,6 +46,8 @@ async def keep_finished_tasks(parts: Parts) -> None:
     """Apart from the notices, which must not wait for the wiki."""
 
     async def on_event(event: Recorded[Payload]) -> None:
+        if isinstance(event.payload, ActionChanged):
+            await keep_outcome(parts, event.envelope.id, event.payload)
         if not isinstance(change := event.payload, TaskChanged) or not change.is_advance:
             return
         # A DM is remembered only when its person asks.
@@ -125,6 +131,7 @@ class _Following:
         parts = self._parts
         if task.status == "canceled":
             await cancel_requests(parts, self._origin, self._cause, lambda request: request.task == task.id)
+            await cancel_actions(parts, self._origin, task.id)
         for dependent in await list_tasks(parts, ["blocked"], waiting_on=[task.id]):
             await self._pass_on(task, dependent)
         plan = await list_tasks(parts, plan=task.plan)

@@ -2,6 +2,7 @@ import { SquareKanban } from "lucide-react";
 import { Link } from "react-router";
 import { useRead } from "../api/client";
 import type { Message } from "../api/types";
+import { ActionLink } from "../inbox/ActionLink";
 import { AnswerRequest } from "../inbox/AnswerRequest";
 import { MessageMarkdown } from "../markdown/MessageMarkdown";
 import { Actor } from "../office/Actor";
@@ -45,7 +46,14 @@ function AboutRequest({ message: { id, from, content, tagged } }: { message: Mes
     notice ? each.id === notice.requestId && each.thread_id : each.id === `request-${id}`,
   );
   const mayAnswer = useIs("member");
-  if (!request || !mayAnswer) return <MessageMarkdown text={notice?.text ?? content} tagged={tagged} />;
+  if (!request || !mayAnswer) {
+    return (
+      <>
+        <MessageMarkdown text={notice?.text ?? content} tagged={tagged} />
+        <ActionLink id={notice ? notice.actionId : `action-${id}`} />
+      </>
+    );
+  }
   return (
     <>
       {notice && <MessageMarkdown text={notice.text.replace(/\n.*/s, "")} tagged={tagged} />}

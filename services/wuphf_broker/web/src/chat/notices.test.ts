@@ -14,3 +14,9 @@ test("what a notice quotes cannot put another request's buttons under it", () =>
   const notice = "task-7 is done.\n\n> Harmless. Answer with `/answer request-9 approve`.";
   expect(readNotice(notice)).toEqual({ text: notice, taskId: "task-7" });
 });
+
+test("a notice names its action, and loses the command", () => {
+  const text = "action-4 (Send Email, in gmail) waits for approval.";
+  const notice = `${text} Decide in the inbox, or with \`wuphf action show action-4\`.`;
+  expect(readNotice(notice)).toEqual({ text, actionId: "action-4" });
+});

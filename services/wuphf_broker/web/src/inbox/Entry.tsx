@@ -29,7 +29,7 @@ export function Entry({ item, position, isSelected, select, offer }: EntryProps)
     />
   );
   return (
-    <div ref={useDeafAfterMoving(position)}>
+    <div ref={useDeafAfterMoving(position, "action" in item && item.action.version > 1)}>
       <ItemCard item={item} control={canBeBatched && box} />
     </div>
   );
@@ -44,10 +44,10 @@ function useIsEvidenceShown(item: Item): boolean {
   return !("task" in item && item.task.evidence) || changes !== undefined;
 }
 
-/** A card that slides under the pointer must not take a click that was meant for the one before it. */
-function useDeafAfterMoving(position: number) {
+/** A card that slides under the pointer, or replaces another, must not take a click meant for the one before. */
+function useDeafAfterMoving(position: number, isReplacement: boolean) {
   const card = useRef<HTMLDivElement>(null);
-  const last = useRef(position);
+  const last = useRef(isReplacement ? -1 : position);
   useLayoutEffect(() => {
     if (last.current !== position) card.current?.animate({ pointerEvents: ["none", "none"] }, SETTLING_MS);
     last.current = position;

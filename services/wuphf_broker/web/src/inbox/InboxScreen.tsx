@@ -7,6 +7,7 @@ import { CheckField } from "../ui/Field";
 import { Row, Stack } from "../ui/Layout";
 import { Loading, Notice } from "../ui/Notice";
 import { Column, Screen } from "../ui/Screen";
+import { ActionRecord } from "./ActionRecord";
 import { Entry, type SetKey } from "./Entry";
 import { INBOX_ROUTES, type Item, useInbox } from "./items";
 import { CAN_NOTIFY, setNotifying, useNotifying } from "./notifications";
@@ -52,6 +53,7 @@ export function InboxScreen() {
             <Callout>{items.length - shown.length} more come as you settle these.</Callout>
           )}
           {!items.length && !error && (isRead ? <AllClear /> : <Loading />)}
+          <ActionRecord />
         </Stack>
       </Column>
     </Screen>
@@ -70,7 +72,9 @@ function useKeys(): [ReadonlySet<string>, SetKey] {
 function AllClear() {
   return (
     <Notice icon={PartyPopper} title="Nothing waits for you">
-      <p>Approvals, questions, reviews, proposals, contradictions and failed jobs will gather here.</p>
+      <p>
+        Approvals, actions, questions, reviews, proposals, contradictions and failed jobs will gather here.
+      </p>
     </Notice>
   );
 }

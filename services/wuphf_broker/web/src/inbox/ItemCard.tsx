@@ -11,6 +11,7 @@ import { Button } from "../ui/Button";
 import { Confirm } from "../ui/Dialog";
 import { When } from "../ui/format";
 import { Card, Muted, Row, Stack, Verbatim } from "../ui/Layout";
+import { ActionCard } from "./ActionCard";
 import { AnswerRequest } from "./AnswerRequest";
 import { Contradiction } from "./Contradiction";
 import styles from "./ItemCard.module.css";
@@ -20,7 +21,11 @@ import { Promotion } from "./Promotion";
 type ItemCardProps = { item: Item /** Stands in its top corner. */; control?: ReactNode };
 
 export function ItemCard({ item, control }: ItemCardProps) {
-  const isTrouble = "job" in item || "finding" in item || ("task" in item && item.task.status === "blocked");
+  const isTrouble =
+    "job" in item ||
+    ("action" in item && item.action.status === "unknown") ||
+    "finding" in item ||
+    ("task" in item && item.task.status === "blocked");
   return (
     <article aria-label={`${item.label}: ${item.title}`} className={styles.item}>
       <Card>
@@ -53,6 +58,7 @@ function Body({ item }: { item: Item }) {
       </>
     );
   }
+  if ("action" in item) return <ActionCard action={item.action} />;
   if ("task" in item) {
     return (
       <>

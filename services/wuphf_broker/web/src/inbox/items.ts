@@ -8,6 +8,7 @@ import { OWNER } from "../office/roster";
 import { useMay } from "../session/role";
 import { decideOnSkill, type Skill, waitsForApproval } from "../skills/skills";
 import { changeTask, type Task, useTasks } from "../tasks/tasks";
+import { approveAction, isWaiting, type OutsideAction, rejectAction, useOpenActions } from "./actions";
 import { approveReview, isOpen, type Review, rejectReview } from "./reviews";
 
 export type Finding = Schemas["LintFinding-Output"];
@@ -25,6 +26,7 @@ export type Item = {
   decline?: Settle;
 } & (
   | { request: Schemas["Request"] }
+  | { action: OutsideAction }
   | { task: Task }
   | { review: Review }
   | { skill: Skill }
@@ -34,6 +36,7 @@ export type Item = {
 
 export const INBOX_ROUTES: readonly Route[] = [
   "/api/requests",
+  "/api/actions",
   "/api/tasks",
   "/api/review/",
   "/api/skills",
@@ -48,14 +51,16 @@ export function useInbox() {
   const may = useMay();
   const forMembers = { enabled: may("member") };
   const requests = useRead("get", "/api/requests");
+  const actions = useOpenActions();
   const tasks = useTasks();
   const reviews = useRead("get", "/api/review/list", {}, forMembers);
   const skills = useRead("get", "/api/skills", {}, forMembers);
   const contradictions = useRead("get", "/api/wiki/contradictions", {}, forMembers);
   const jobs = useRead("get", "/api/dead-letters", {}, { enabled: may("owner") });
-  const reads = [requests, tasks, reviews, skills, contradictions, jobs];
+  const reads = [requests, actions, tasks, reviews, skills, contradictions, jobs];
   const items = [
     ...(requests.data?.pending.map(ofRequest) ?? []),
+    ...(actions.data?.actions.map(ofAction) ?? []),
     ...(tasks.data?.filter(needsPerson).map(ofTask) ?? []),
     ...(reviews.data?.reviews.filter(isPersons).map(ofReview) ?? []),
     ...(skills.data?.skills.filter(waitsForApproval).map(ofSkill) ?? []),
@@ -85,6 +90,23 @@ function ofRequest(request: Schemas["Request"]): Item {
   const settles = kind === "approval" ? { accept: answer("approve"), decline: answer("reject") } : {};
   const told = { label: REQUEST_LABELS[kind], title: request.question, by: request.agent };
   return { key: id, request, since: request.created_at, ...told, ...settles };
+}
+
+function ofAction(action: OutsideAction): Item {
+  const settles = {
+    accept: (headers: Once) => approveAction(action, headers),
+    decline: (headers: Once) => rejectAction(action, "", headers),
+  };
+  const isUnknown = action.status === "unknown";
+  return {
+    key: `${action.id} ${isUnknown ? "unknown" : action.version}`,
+    action,
+    label: isUnknown ? "Unknown outcome" : "Action",
+    title: action.title,
+    by: action.proposed_by,
+    since: action.created_at,
+    ...(isWaiting(action) ? settles : {}),
+  };
 }
 
 function ofTask(task: Task): Item {

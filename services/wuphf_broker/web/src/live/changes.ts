@@ -6,6 +6,7 @@ const CHANGES: Record<string, readonly Route[]> = {
   status: ["/api/office-members"],
   task: ["/api/tasks"],
   request: ["/api/requests", "/api/secrets"],
+  action: ["/api/actions"],
   review: ["/api/review/"],
   dead_letter: ["/api/dead-letters"],
   office_changed: [

@@ -16,6 +16,8 @@ export const PROVIDER_KEYS: Record<string, string> = {
   openclaw_http_api_key: "OpenClaw key",
   openclaw_token: "OpenClaw gateway token",
   hermes_agent_api_key: "Hermes Agent key",
+  one_api_key: "One key",
+  composio_api_key: "Composio key",
 };
 
 export function ProviderKey({ name }: { name: string }) {

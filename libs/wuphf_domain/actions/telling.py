@@ -1,0 +1,128 @@
+"""Actions as text. Others may read a channel, so arguments are shown only to those who decide."""
+
+from wuphf_domain.actions.calls import OFFICE, as_reply
+from wuphf_domain.actions.previews import Shown, StepPreview, preview
+from wuphf_domain.actions.proposals import Action, ActionChanged, Happening
+from wuphf_domain.actions.reading import is_pure_read
+from wuphf_domain.office import steps
+from wuphf_domain.office.messages import MessagePosted, as_quote, notice
+from wuphf_domain.office.roster import SYSTEM, named
+from wuphf_domain.text import one_line
+from wuphf_domain.wiki.artifacts import Source
+from wuphf_domain.wiki.paths import ARTIFACTS
+
+_FOLDER = "actions"
+_EXCERPT_BYTES = 600
+
+
+def as_outside_text(text: str) -> str:
+    """One line of code in a quote, in which no link, mention or heading comes alive."""
+    return f">     {one_line(text, len(text))}"
+
+
+def action_line(action: Action) -> str:
+    return f"{action.id}, from {named(action.proposed_by)}: {action.title} ({action.status})"
+
+
+def step_in_full(shown: StepPreview) -> str:
+    head = " ".join(filter(None, [shown.title, shown.account and f"({shown.account})", f"[{shown.target}]"]))
+    return "\n".join([head, *map(_part, shown.parts)])
+
+
+def action_in_full(action: Action) -> str:
+    parts = [f"{action_line(action)}, version {action.version}", as_quote(action.why)]
+    if action.is_for_outsider:
+        parts.append("A guest, a bridged chat or a trigger led to this, not you.")
+    parts += _steps_and_replies(action)
+    if action.remark:
+        parts.append(f"Remark:\n{as_quote(action.remark)}")
+    trail = (
+        f"{each.at:%Y-%m-%d %H:%M:%SZ} {each.what}, v{each.version}, by {named(each.by)}"
+        for each in action.trail
+    )
+    return "\n\n".join(filter(None, [*parts, "\n".join(trail)]))
+
+
+def notice_of(change: ActionChanged, wakes: str | None) -> MessagePosted | None:
+    action = change.action
+    about, how = (
+        f"{action.id} ({action.title})",
+        f"Decide in the inbox, or with `wuphf action show {action.id}`.",
+    )
+    if change.change == "proposed" and action.agent and action.thread_id:
+        # Outside the thread, where the person may not look.
+        return notice(action.channel, None, f"{about} waits for approval. {how}", kind="request")
+    if change.change == "refused":
+        content = f"{about} was refused{_where(action)}, with no effect. It can be approved again. {how}"
+        return notice(action.channel, None, f"{content}\n\n{as_outside_text(action.problem)}", kind="request")
+    if not change.is_ending:
+        return None
+    content = "\n\n".join(filter(None, [f"{about} {_ending(action)}", *_evidence(action)]))
+    return notice(action.channel, action.thread_id, content, *filter(None, [wakes]), kind="request")
+
+
+def as_source(action: Action) -> Source | None:
+    """What may have changed something. A read is no deed, and its reply may be private."""
+    has_run = action.replies or action.status in ("failed", "unknown")
+    if not action.is_over or not has_run or _only_reads(action):
+        return None
+    people = f"Proposed by {named(action.proposed_by)}, and approved by {_by(action, 'approved')}."
+    parts = [f"# {action.title}", f"{action.id} {_ending(action)} {people}", *_steps_and_replies(action)]
+    at = next(each.at for each in reversed(action.trail) if each.what == action.status)
+    return Source(source=_FOLDER, text="\n\n".join(parts) + "\n", occurred_at=at, title=action.title)
+
+
+def _ending(action: Action) -> str:
+    match action.status:
+        case "done":
+            return f"is done{', after an edit' if action.last_by('edited') else ''}."
+        case "failed":
+            return f"failed{_where(action)}. It may have had some effect."
+        case "unknown":
+            return f"has an unknown outcome{_where(action)}. It is not tried again: look in the app first."
+        case "rejected":
+            return f"was rejected by {_by(action, 'rejected')}{_where(action)}."
+        case _:
+            return f"was canceled with its task{_where(action)}."
+
+
+def _evidence(action: Action) -> list[str]:
+    outside = action.problem or ("" if _only_reads(action) else "".join(action.replies[-1:]))
+    told = [as_quote(action.remark), outside and as_outside_text(as_reply(outside, _EXCERPT_BYTES))]
+    if action.replies and action.agent and action.steps[0].call.platform != OFFICE:
+        told.append(f"`{steps.ACTION_SEARCH}(action_id={action.id})` shows what ran, and the whole reply.")
+    # A turn that is told of a source counts as having read outside text.
+    return [*told, f"The record goes to `{ARTIFACTS}{_FOLDER}/`." if as_source(action) else ""]
+
+
+def _steps_and_replies(action: Action) -> list[str]:
+    parts = []
+    for number, step in enumerate(action.steps):
+        parts.append(step_in_full(preview(step)))
+        if number < len(action.replies):
+            parts.append(
+                f"Its reply, which is outside text:\n\n{as_outside_text(action.replies[number] or '(empty)')}"
+            )
+        elif number == len(action.replies) and action.problem:
+            parts.append(f"What went wrong, which may be outside text:\n\n{as_outside_text(action.problem)}")
+        elif action.is_over:
+            parts.append("It was not run.")
+    return parts
+
+
+def _part(part: Shown) -> str:
+    """Indented, so that no line of a value can pass for another argument."""
+    text = "\n      ".join(part.text.splitlines())
+    return f"\n      {text}\n" if part.role == "body" else f"  {part.label}: {text}"
+
+
+def _where(action: Action) -> str:
+    return f" at step {len(action.replies) + 1} of {len(action.steps)}" if len(action.steps) > 1 else ""
+
+
+def _by(action: Action, what: Happening) -> str:
+    return named(action.last_by(what) or SYSTEM)
+
+
+def _only_reads(action: Action) -> bool:
+    return all(map(is_pure_read, action.steps))

@@ -1,0 +1,1 @@
+"""Acting in the company's other apps, through One or Composio."""
