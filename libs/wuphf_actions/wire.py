@@ -25,7 +25,13 @@ _MOST_PAGES = 500
 _LONGEST_WAIT = 3600
 # Of the other 4xx, some come after a timeout or half of the work.
 _TURNED_AWAY = (400, 401, 402, 403, 404, 405, 406, 410, 411, 413, 414, 415, 422, 429, 431)
-_NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.UnsupportedProtocol, httpx2.InvalidURL)
+_NEVER_SENT = (
+    httpx2.ConnectError,
+    httpx2.ConnectTimeout,
+    httpx2.ProxyError,
+    httpx2.UnsupportedProtocol,
+    httpx2.InvalidURL,
+)
 
 _certificates = cache(httpx2.create_ssl_context)
 

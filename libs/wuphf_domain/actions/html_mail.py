@@ -14,8 +14,12 @@ def is_html(text: str) -> bool:
 
 def as_read(html: str) -> str:
     reader = _Reader()
-    reader.feed(html)
-    reader.close()
+    try:
+        reader.feed(html)
+        reader.close()
+    except (AssertionError, ValueError):
+        # The parser gives up on some declarations, and on a character's number that has no end.
+        return html
     lines = "\n".join(" ".join(line.split()) for line in "".join(reader.pieces).split("\n"))
     return re.sub(r"\n{3,}", "\n\n", lines).strip()
 

@@ -164,7 +164,8 @@ def _opened_mail(raw: object) -> list[Shown]:
                 parts += _body(part.get_filename() or part.get_content_type(), part.get_content())
             elif not part.is_multipart():
                 parts.append(Shown(label="Attachment", text=_visible(part.get_filename() or "(no name)")))
-    except (ValueError, LookupError):
+    except Exception:
+        # On a malformed header the parser raises all manner of things. The argument is shown in any case.
         return []
     return parts
 

@@ -1,0 +1,85 @@
+import pytest
+
+from tests.support.actions import NOON, action, step
+from wuphf_domain.actions import proposals, telling
+from wuphf_domain.actions.proposals import ActionOutcome
+from wuphf_domain.errors import Conflict, Forbidden
+
+DONE = ActionOutcome(ending="done", text="sent")
+
+
+def running(*steps):
+    approved = proposals.approve(action(*steps), 1, "member:ana", NOON).action
+    return proposals.begin(approved, 1, "mine", NOON).action
+
+
+@pytest.mark.parametrize("actor", ["gtm", "system", "human:bo", "telegram:you", "trigger:bugs"])
+def test_only_a_person_decides(actor):
+    for decide in (
+        lambda: proposals.approve(action(), 1, actor, NOON),
+        lambda: proposals.edit(action(), [step()], 1, actor, NOON),
+        lambda: proposals.reject(action(), "", actor, NOON),
+    ):
+        with pytest.raises(Forbidden):
+            decide()
+
+
+def test_an_edit_voids_the_version_that_was_seen():
+    edited = proposals.edit(action(step(data={"n": 1})), [step(data={"n": True})], 1, "you", NOON).action
+    with pytest.raises(Conflict, match="version 2, not 1"):
+        proposals.approve(edited, 1, "you", NOON)
+
+
+def test_what_is_approved_can_no_longer_be_edited_rejected_or_canceled():
+    with pytest.raises(Conflict):
+        proposals.edit(running(), [step()], 1, "you", NOON)
+    with pytest.raises(Conflict):
+        proposals.reject(running(), "", "you", NOON)
+    assert proposals.cancel(running(), NOON) is None
+
+
+def test_a_second_attempt_calls_nothing_and_the_first_may_still_report_success():
+    assert proposals.begin(running(), 1, "mine", NOON) is None
+    unknown = proposals.begin(running(), 1, "other", NOON).action
+
+    assert unknown.status == "unknown"
+    assert not any(proposals.may_call(unknown, claim) for claim in ("mine", "other"))
+    assert proposals.record(unknown, "mine", 0, ActionOutcome(ending="refused"), NOON) is None
+    assert proposals.record(unknown, "mine", 0, DONE, NOON).action.status == "done"
+
+
+def test_an_old_approval_that_is_delivered_again_leaves_the_next_attempt_alone():
+    refused = proposals.record(running(), "mine", 0, ActionOutcome(ending="refused"), NOON).action
+    again = proposals.approve(refused, 2, "you", NOON).action
+
+    assert proposals.begin(again, 1, "stale", NOON) is None
+    assert proposals.begin(proposals.begin(again, 2, "new", NOON).action, 1, "stale", NOON) is None
+
+
+def test_a_step_is_recorded_once_and_stays_as_it_ran():
+    half = proposals.record(running(step(), step()), "mine", 0, DONE, NOON).action
+    assert proposals.record(half, "mine", 0, DONE, NOON) is None
+    refused = proposals.record(half, "mine", 1, ActionOutcome(ending="refused"), NOON).action
+
+    with pytest.raises(Conflict, match="done cannot be edited"):
+        proposals.edit(refused, [step(data={"a": 1}), step()], 2, "you", NOON)
+    # The first step was done all the same.
+    assert (
+        "rejected by the owner at step 2 of 2"
+        in telling.as_source(proposals.reject(refused, "", "you", NOON).action).text
+    )
+
+
+def test_a_reads_reply_reaches_neither_chat_nor_the_wiki():
+    read = step("List Messages", method="GET", path="/messages")
+    ended = proposals.record(running(read), "mine", 0, ActionOutcome(ending="done", text="private"), NOON)
+
+    assert "private" not in telling.notice_of(ended, "gtm").content
+    assert telling.as_source(ended.action) is None
+
+
+def test_an_unknown_outcome_stays_in_the_inbox_until_it_is_acknowledged():
+    unknown = proposals.begin(running(), 1, "other", NOON).action
+    noted = proposals.acknowledge(unknown, "you", NOON)
+
+    assert (unknown.is_open, noted.action.is_open, telling.notice_of(noted, "gtm")) == (True, False, None)
