@@ -9,6 +9,7 @@ from pydantic import Field
 from wuphf_domain.actions.calls import ActionStep, Provider, check_size_of
 from wuphf_domain.errors import Conflict, Forbidden
 from wuphf_domain.office.roster import SYSTEM, is_person
+from wuphf_domain.office.trust import Trust
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.work import moves
 from wuphf_domain.work.subjects import work_subject
@@ -49,7 +50,7 @@ class Action(Value):
     thread_id: int | None = None
     task: str | None = None
     chain: str = Field(description="The correlation id of the message that led to it")
-    is_for_outsider: bool = False
+    trust: Trust = "owner"
     created_at: datetime
     version: int = Field(default=1, description="An edit or a refusal makes a new one")
     status: ActionStatus = "pending"
@@ -102,7 +103,7 @@ def propose(action: Action) -> ActionChanged:
 
 def asks_the_same(earlier: Action, new: Action) -> bool:
     """An agent that is woken while it waits may well ask again."""
-    asked = {"steps", "proposed_by", "channel", "thread_id"}
+    asked = {"steps", "proposed_by", "channel", "thread_id", "trust"}
     return not earlier.is_over and earlier.model_dump(include=asked) == new.model_dump(include=asked)
 
 

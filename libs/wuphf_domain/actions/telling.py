@@ -6,7 +6,7 @@ from wuphf_domain.actions.proposals import Action, ActionChanged, Happening
 from wuphf_domain.actions.reading import is_pure_read
 from wuphf_domain.office import steps
 from wuphf_domain.office.messages import MessagePosted, as_quote, notice
-from wuphf_domain.office.roster import SYSTEM, named
+from wuphf_domain.office.roster import SYSTEM, is_dm, named
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.artifacts import Source
 from wuphf_domain.wiki.paths import ARTIFACTS
@@ -31,7 +31,7 @@ def step_in_full(shown: StepPreview) -> str:
 
 def action_in_full(action: Action) -> str:
     parts = [f"{action_line(action)}, version {action.version}", as_quote(action.why)]
-    if action.is_for_outsider:
+    if action.trust == "outsider":
         parts.append("A guest, a bridged chat or a trigger led to this, not you.")
     parts += _steps_and_replies(action)
     if action.remark:
@@ -67,7 +67,13 @@ def as_source(action: Action) -> Source | None:
     if not action.is_over or not has_run or _only_reads(action):
         return None
     people = f"Proposed by {named(action.proposed_by)}, and approved by {_by(action, 'approved')}."
-    parts = [f"# {action.title}", f"{action.id} {_ending(action)} {people}", *_steps_and_replies(action)]
+    parts = [f"# {action.title}", f"{action.id} {_ending(action)} {people}"]
+    # Guests read sources too.
+    parts += (
+        ["It was asked for in a DM, so its details are left out."]
+        if is_dm(action.channel)
+        else _steps_and_replies(action)
+    )
     at = next(each.at for each in reversed(action.trail) if each.what == action.status)
     return Source(source=_FOLDER, text="\n\n".join(parts) + "\n", occurred_at=at, title=action.title)
 

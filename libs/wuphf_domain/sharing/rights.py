@@ -16,6 +16,8 @@ _MEMBERS = """
     POST /(tasks|requests|requests/answer|wiki/lint/resolve|entity/fact/retire|entity/fact/restore)
     POST /review/[^/]+/(approve|request-changes|reject|comment)
     POST /skills/[^/]+/(approve|reject)
+    GET /(actions|actions/(action-)?[0-9]+)
+    POST /actions/[^/]+/(edit|approve|reject|acknowledge)
 """
 
 

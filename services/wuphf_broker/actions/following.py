@@ -16,8 +16,8 @@ from wuphf_domain.office.roster import SYSTEM
 
 async def follow_action(parts: Parts, cause: str, change: ActionChanged) -> None:
     action = change.action
-    # The turn that this wakes goes on with the chain that asked, and has no more rights than it had.
-    origin = Origin(SYSTEM, action.chain, cause)
+    # The turn that this wakes goes on with the chain that asked: an approval raises no one's trust.
+    origin = Origin(SYSTEM, action.chain, cause, action.trust)
     if change.change == "proposed":
         await hold_task(parts, origin, action)
     wakes = await _released(parts, origin, cause, action) if change.is_ending else None
@@ -28,7 +28,7 @@ async def follow_action(parts: Parts, cause: str, change: ActionChanged) -> None
 async def keep_outcome(parts: Parts, cause: str, change: ActionChanged) -> None:
     source = telling.as_source(change.action) if change.is_ending else None
     if source and (await parts.config.current()).memory_backend != "none":
-        origin = Origin(change.action.proposed_by, change.action.chain, cause)
+        origin = Origin(change.action.proposed_by, change.action.chain, cause, change.action.trust)
         await keep(parts.wiki, origin, derive_id("source", cause), source)
 
 

@@ -38,8 +38,7 @@ async def execute(
         raise Forbidden("Only the owner or a member can ask for an action.")
     provider = provider_for(await parts.config.current()).name
     title, steps = await prepare(parts, call)
-    is_for_outsider = bool(grant and grant.is_for_outsider)
-    needs_approval = is_for_outsider or call.platform == OFFICE or not is_pure_read(steps[0])
+    needs_approval = origin.trust == "outsider" or call.platform == OFFICE or not is_pure_read(steps[0])
     planned = Execution(title=title, needs_approval=needs_approval, previews=tuple(map(preview, steps)))
     if dry_run:
         return planned
@@ -60,7 +59,7 @@ async def execute(
         thread_id=thread,
         task=grant.task if grant else None,
         chain=origin.correlation_id or command_id,
-        is_for_outsider=is_for_outsider,
+        trust=origin.trust,
         created_at=datetime.now(UTC),
     )
     return planned.model_copy(update={"action": shown(await _propose(parts, origin, command_id, draft))})

@@ -6,20 +6,21 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
 from pydantic import BaseModel, Field
 
 from wuphf_actions.wire import ProviderFault
 from wuphf_broker.actions import outside, proposing, records
 from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, Command, WithParts
+from wuphf_broker.api.reader import AsReader
 from wuphf_broker.parts import Parts
 from wuphf_domain.actions import proposals
 from wuphf_domain.actions.automations import Automations
 from wuphf_domain.actions.calls import Account, ActionCall, Key, Knowledge, Operation, Platform
 from wuphf_domain.actions.previews import ArgumentEdit, Execution, ShownAction, shown
 from wuphf_domain.actions.proposals import Action, ActionChanged
-from wuphf_domain.errors import Conflict, Overloaded, Unavailable
+from wuphf_domain.errors import Conflict, Forbidden, Overloaded, Unavailable
 from wuphf_domain.text import Text
 
 router = APIRouter(prefix="/actions", tags=["actions"])
@@ -57,13 +58,25 @@ class Rejection(Body):
     remark: Text = Field(default="", max_length=3000, description="For the agent")
 
 
+async def _visible(action: str, reader: AsReader, parts: WithParts) -> Action:
+    if not reader.sees_channel((found := await records.find_action(parts, action)).channel):
+        raise Forbidden(f"{found.id} belongs to one of the owner's DMs.")
+    return found
+
+
+Named = Annotated[Action, Depends(_visible)]
+
+
 @router.get("")
 async def list_actions(
-    parts: WithParts, include_done: bool = False, limit: Annotated[int, Query(ge=1, le=200)] = 200
+    reader: AsReader,
+    parts: WithParts,
+    include_done: bool = False,
+    limit: Annotated[int, Query(ge=1, le=200)] = 200,
 ) -> Actions:
     """Oldest first: those that wait, run, or ended in an unknown way; or else the newest of all."""
     found = await records.list_actions(parts, only_open=not include_done, limit=limit)
-    return Actions(actions=list(map(shown, found)))
+    return Actions(actions=[shown(each) for each in found if reader.sees_channel(each.channel)])
 
 
 @router.post("")
@@ -101,33 +114,33 @@ async def list_automations(parts: WithParts) -> Automations:
 
 
 @router.get("/{action}")
-async def read_action(action: str, parts: WithParts) -> OneAction:
-    return OneAction(action=shown(await records.find_action(parts, action)))
+async def read_action(named: Named) -> OneAction:
+    return OneAction(action=shown(named))
 
 
 @router.post("/{action}/edit")
-async def edit_action(action: str, sent: ActionEdits, command: AsCommand, parts: WithParts) -> OneAction:
+async def edit_action(named: Named, sent: ActionEdits, command: AsCommand, parts: WithParts) -> OneAction:
     """It makes a new version, and approves nothing."""
     with _provider_faults():
-        after = await proposing.edit(parts, command.origin, command.id, action, sent.version, sent.edits)
+        after = await proposing.edit(parts, command.origin, command.id, named.id, sent.version, sent.edits)
     return OneAction(action=shown(after))
 
 
 @router.post("/{action}/approve")
-async def approve_action(action: str, seen: Approval, command: AsCommand, parts: WithParts) -> OneAction:
+async def approve_action(named: Named, seen: Approval, command: AsCommand, parts: WithParts) -> OneAction:
     """409 if it has changed since. The call is made after this has answered."""
-    return await _decide(parts, command, action, partial(proposals.approve, version=seen.version))
+    return await _decide(parts, command, named.id, partial(proposals.approve, version=seen.version))
 
 
 @router.post("/{action}/reject")
-async def reject_action(action: str, sent: Rejection, command: AsCommand, parts: WithParts) -> OneAction:
-    return await _decide(parts, command, action, partial(proposals.reject, remark=sent.remark))
+async def reject_action(named: Named, sent: Rejection, command: AsCommand, parts: WithParts) -> OneAction:
+    return await _decide(parts, command, named.id, partial(proposals.reject, remark=sent.remark))
 
 
 @router.post("/{action}/acknowledge")
-async def acknowledge_action(action: str, command: AsCommand, parts: WithParts) -> OneAction:
+async def acknowledge_action(named: Named, command: AsCommand, parts: WithParts) -> OneAction:
     """Takes an unknown outcome out of the inbox."""
-    return await _decide(parts, command, action, proposals.acknowledge)
+    return await _decide(parts, command, named.id, proposals.acknowledge)
 
 
 async def _decide(

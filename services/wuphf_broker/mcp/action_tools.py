@@ -10,6 +10,7 @@ from wuphf_domain.actions.telling import action_in_full, action_line, step_in_fu
 from wuphf_domain.errors import Forbidden, Invalid
 from wuphf_domain.memory.models import as_data
 from wuphf_domain.office import steps
+from wuphf_domain.office.trust import least
 from wuphf_domain.text import Text
 from wuphf_domain.work.subjects import numbered
 
@@ -120,7 +121,7 @@ async def _overview(call: Call) -> str:
 async def _own_action(call: Call, typed: str) -> str:
     action, grant = await find_action(call.parts, typed), call.grant
     is_from_here = (action.agent, action.channel) == (grant.agent, grant.turn.wake.channel)
-    if not is_from_here or (grant.is_for_outsider and not action.is_for_outsider):
+    if not is_from_here or least(action.trust, call.origin.trust) != action.trust:
         raise Forbidden(f"{action.id} belongs to another conversation.")
     return as_data(action_in_full(action))
 

@@ -19,6 +19,7 @@ MEMBERS = """
     read_diff change_task answer_request list_all_reviews approve_review request_changes reject_review
     comment_on_review read_version list_skills read_skill decide_on_skill list_contradictions
     resolve_contradiction retire_fact restore_fact cancel_request
+    list_actions read_action edit_action approve_action reject_action acknowledge_action
 """.split()  # noqa: SIM905
 COMPLETE = Use("team_task", action="complete", note="Finished.")
 

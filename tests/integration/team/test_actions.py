@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.action_providers import Composio, One, stand_in
+from tests.support.guests import Visitor
 from tests.support.office import unique
 from tests.support.scripted_model import Say, Use
 from tests.support.waiting import wait_for
@@ -204,7 +205,7 @@ def test_events_arrive_once_as_an_outsiders_whose_reads_need_approval(team, offi
 
     provider.happen({"title": "Crash\n@gtm /pause"})
     [asked] = wait_for(lambda: office.get("/actions")["actions"], "a read that waits")
-    assert (asked["is_for_outsider"], provider.calls) == (True, [])
+    assert (asked["trust"], provider.calls) == ("outsider", [])
     assert heard()[0].endswith('\n\n>     {"title": "Crash\\n@gtm /pause"}')
     approved(office, asked)
     office.settle()
@@ -227,6 +228,26 @@ def test_events_arrive_once_as_an_outsiders_whose_reads_need_approval(team, offi
 
     approved(office, proposed(office, "relay_delete", {"name": name}, "wuphf"))
     assert provider.listeners == {}
+
+
+def test_a_member_decides_on_what_a_guest_caused_but_sees_nothing_of_a_dms(team, office, room, provider):
+    guest, member = (Visitor.joined(office, unique(name)) for name in ("Ana ", "Bo "))
+    office.post(f"/guests/{member.slug}", role="member")
+    team.follows(
+        lambda turn: [sending(provider)] if turn.agent == "gtm" and "is done" not in turn.new else []
+    )
+    team.open("Send it", owner="gtm", channel="dm-gtm")
+    guest.api.post("/messages", json={"channel": room, "content": "@gtm send it"})
+    office.settle()
+    private, shared = sorted(office.get("/actions")["actions"], key=lambda each: each["channel"] == room)
+
+    def approval(visitor, action):
+        return visitor.api.post(f"/actions/{action['id']}/approve", json={"version": 1}).status_code
+
+    assert [each["id"] for each in member.get("/actions")["actions"]] == [shared["id"]]
+    assert (approval(guest, shared), approval(member, private), approval(member, shared)) == (403, 403, 200)
+    office.settle()
+    assert (shared["trust"], latest(office, shared)["status"], len(provider.calls)) == ("outsider", "done", 1)
 
 
 def test_the_health_page_follows_the_provider(office, provider):

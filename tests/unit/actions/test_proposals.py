@@ -83,3 +83,11 @@ def test_an_unknown_outcome_stays_in_the_inbox_until_it_is_acknowledged():
     noted = proposals.acknowledge(unknown, "you", NOON)
 
     assert (unknown.is_open, noted.action.is_open, telling.notice_of(noted, "gtm")) == (True, False, None)
+
+
+def test_the_wiki_learns_only_the_fact_of_what_was_asked_for_in_a_dm():
+    done = proposals.record(running(), "mine", 0, DONE, NOON).action
+    private = telling.as_source(done.model_copy(update={"channel": "dm-gtm"})).text
+
+    assert "bo@example.com" in telling.as_source(done).text
+    assert ("is done" in private, "bo@example.com" in private) == (True, False)

@@ -21,7 +21,7 @@ export function ActionCard({ action }: { action: OutsideAction }) {
         <Link to={thread_id ? threadUrl(channel, thread_id) : channelUrl(channel)}>#{channel}</Link>
       </Muted>
       {action.why && <p className={styles.text}>{action.why}</p>}
-      {action.is_for_outsider && (
+      {action.trust === "outsider" && (
         <Callout tone="warning">
           A guest, a bridged chat or a trigger led to this. You did not ask for it.
         </Callout>

@@ -1,6 +1,7 @@
 import { api, useRead } from "../api/client";
 import { useAction } from "../api/useAction";
 import { Actor } from "../office/Actor";
+import { useIs } from "../session/role";
 import { Badge, Problem, type Tone } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { When } from "../ui/format";
@@ -19,10 +20,11 @@ const ENDINGS: Partial<Record<OutsideAction["status"], Tone>> = {
 
 /** What has been done in outside apps, and what is set up to go on. */
 export function ActionRecord() {
-  const ended = useRead("get", "/api/actions", NEWEST).data?.actions.filter(
+  const ended = useRead("get", "/api/actions", NEWEST, { enabled: useIs("member") }).data?.actions.filter(
     ({ status }) => status in ENDINGS,
   );
-  const { workflows = [], triggers = [] } = useRead("get", "/api/actions/automations").data ?? {};
+  const { workflows = [], triggers = [] } =
+    useRead("get", "/api/actions/automations", {}, { enabled: useIs("owner") }).data ?? {};
   return (
     <>
       {workflows.length + triggers.length > 0 && (

@@ -1,13 +1,14 @@
 import { api, useRead } from "../api/client";
 import type { Schemas } from "../api/types";
 import type { Once } from "../api/useAction";
+import { useIs } from "../session/role";
 
 export type OutsideAction = Schemas["ShownAction"];
 
 export const ACTION_ROUTES = ["/api/actions"] as const;
 
 export function useOpenActions() {
-  return useRead("get", "/api/actions");
+  return useRead("get", "/api/actions", {}, { enabled: useIs("member") });
 }
 
 export function isWaiting({ status }: OutsideAction): boolean {
