@@ -42,6 +42,7 @@ def test_a_guest_joins_posts_becomes_a_member_and_is_cut_off(owner, second, offi
     second.composer.press("Enter")
     expect(second.message("Hello from outside")).to_contain_text("You")
     expect(second.sidebar.get_by_role("link", name=re.compile("Settings|Inbox|Health"))).to_have_count(0)
+    second.page.goto(link)
     second.go_to("Tasks")
     second.go_to("Wiki")
     second.page.get_by_role("link", name=title).click()

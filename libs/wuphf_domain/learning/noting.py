@@ -62,7 +62,8 @@ class NoteChange(LibraryCommand):
         """The archivist changes only lessons, and stands for an author who is not known."""
         hands = [hand for hand in self.hands if hand.actor != ARCHIVIST]
         agents = [hand.actor for hand in hands if not hand.is_persons]
-        return agents[-1] if agents else OWNER if hands else ARCHIVIST
+        people = [hand.actor if hand.is_of_office else OWNER for hand in hands]
+        return (agents or people or [ARCHIVIST])[-1]
 
     def _note_write(self, library: Library, entry: Entry) -> None:
         assert entry.edition
@@ -90,7 +91,7 @@ class NoteChange(LibraryCommand):
                 library.note(entry, decision, edition=entry.edition, reason="as the Go program left it")
         elif not entry.standing.has_unapproved_words and is_person(writer):
             library.note(
-                entry, "approve", created_by=OWNER, edition=entry.edition, reason="a person's own edit"
+                entry, "approve", created_by=writer, edition=entry.edition, reason="a person's own edit"
             )
 
     def _provenance(self, library: Library, entry: Entry) -> tuple[str, bool]:
@@ -108,7 +109,7 @@ class NoteChange(LibraryCommand):
         touched = {path for hand in self.hands for path in hand.paths}
         if any(path not in known and path not in touched for path in entry.edition.files):
             return ARCHIVIST, True
-        return OWNER, is_from_outside
+        return self._writer, is_from_outside
 
     def _former_state(self, entry: Entry, content: bytes) -> dict[str, Any]:
         """An agent of this office could give its own text any state."""

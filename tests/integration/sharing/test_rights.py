@@ -161,6 +161,16 @@ def test_a_guest_writes_under_their_name_and_approves_nothing_by_it(office, gues
     assert office.get("/status")["dead_letters"] == 0
 
 
+def test_a_members_playbook_is_in_force_under_their_name(office, member):
+    name = unique("release")
+    member.post(
+        "/wiki/write", path=f"team/playbooks/{name}.md", content="# Release\n\n1. Tag it.\n2. Push.\n"
+    )
+    office.settle()
+
+    assert (office.skill(name)["status"], office.skill(name)["edited_by"]) == ("active", member.actor)
+
+
 def test_code_that_a_guest_asks_for_waits_for_a_members_approval(team, office, room, guest, member, tmp_path):
     repo = team.add_repo(tmp_path / "shop", {"a.txt": "one\n"})
 

@@ -3,9 +3,11 @@ import { Link } from "react-router";
 import { useAction } from "../api/useAction";
 import { Actor } from "../office/Actor";
 import { channelUrl, skillUrl, taskUrl, threadUrl } from "../routes";
+import { useIs } from "../session/role";
 import { SkillProposal } from "../skills/SkillProposal";
 import { HandedIn } from "../tasks/HandedIn";
 import { TaskActions } from "../tasks/TaskActions";
+import type { Task } from "../tasks/tasks";
 import { Badge, Problem } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Confirm } from "../ui/Dialog";
@@ -46,6 +48,7 @@ export function ItemCard({ item, control }: ItemCardProps) {
 }
 
 function Body({ item }: { item: Item }) {
+  const isOwner = useIs("owner");
   if ("request" in item) {
     const { channel, thread_id } = item.request;
     return (
@@ -63,7 +66,7 @@ function Body({ item }: { item: Item }) {
     return (
       <>
         <Heading title={item.title} to={taskUrl(item.task.id)} />
-        {item.task.status === "review" ? <HandedIn task={item.task} /> : <p>{item.task.note}</p>}
+        {item.task.status === "review" ? <HandedIn task={item.task} /> : <Blocked task={item.task} />}
         <TaskActions task={item.task} />
       </>
     );
@@ -71,7 +74,7 @@ function Body({ item }: { item: Item }) {
   if ("skill" in item) {
     return (
       <>
-        <Heading title={item.title} to={skillUrl(item.skill.name)} />
+        {isOwner ? <Heading title={item.title} to={skillUrl(item.skill.name)} /> : <h2>{item.title}</h2>}
         <SkillProposal name={item.skill.name} />
       </>
     );
@@ -79,6 +82,17 @@ function Body({ item }: { item: Item }) {
   if ("review" in item) return <Promotion review={item.review} />;
   if ("finding" in item) return <Contradiction finding={item.finding} />;
   return <FailedJob item={item} />;
+}
+
+/** To resume a guest's task is to agree to its every word, which markdown could hide. */
+function Blocked({ task }: { task: Task }) {
+  return (
+    <>
+      <p>{task.note}</p>
+      {task.trust === "outsider" && task.details && <Verbatim>{task.details}</Verbatim>}
+      {task.repo && <Muted>In the repository {task.repo}</Muted>}
+    </>
+  );
 }
 
 function Heading({ title, to }: { title: string; to: string }) {
