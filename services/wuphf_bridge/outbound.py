@@ -69,7 +69,7 @@ class Outbound:
 
     async def _leaving(self, event: Recorded[Payload]) -> Message | None:
         posted = event.payload
-        if not isinstance(posted, MessagePosted) or came_by(self._link, event.envelope.id):
+        if not isinstance(posted, MessagePosted) or posted.said_at or came_by(self._link, event.envelope.id):
             return None
         if self._link.member:
             text = posted.content if await self._is_for(self._link.member, posted, event.sequence) else None

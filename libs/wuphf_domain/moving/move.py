@@ -101,7 +101,7 @@ def _time(parts: list[Post]) -> datetime:
 
 def _secrets(state: OldState) -> Iterator[tuple[str, str]]:
     answers = (answer for old in state.requests if old.is_secret for answer in old.typed_answers())
-    return ((str(n), each) for n, each in enumerate(answers, start=1) if len(each) >= _SHORTEST_SECRET)
+    return ((f"answer {n}", each) for n, each in enumerate(answers, start=1) if len(each) >= _SHORTEST_SECRET)
 
 
 def _policies(state: OldState, handbook: Handbook, mover: Mover) -> Iterator[Policy]:

@@ -18,7 +18,12 @@ class Names:
     def __init__(self, state: OldState, remarks: Remarks) -> None:
         self._remarks = remarks
         self._dms = {each.slug: each.members for each in state.channels if each.type in ("dm", "d")}
-        agents = (each.slug for each in state.members if each.slug and not _is_a_person(each.slug))
+        # A session's name stays free, for the bridge to take again.
+        sessions = {each.slug for each in state.members if each.provider.kind == "openclaw"}
+        for slug in sorted(sessions):
+            remarks.add("OpenClaw sessions, which join by `openclaw_bridges` or `/connect openclaw`", slug)
+        slugs = (each.slug for each in state.members if each.slug not in sessions)
+        agents = (slug for slug in slugs if slug and not _is_a_person(slug))
         self.agents = self._allowed(agents, KEPT_NAMES, "agent")
         used = [
             *(each.slug for each in state.channels),

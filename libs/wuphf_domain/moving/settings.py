@@ -11,7 +11,7 @@ from wuphf_domain.text import one_line
 _FACT_CHARACTERS = 400
 _FACTS = ("company_", "owner_")
 # Not a default in place of an unknown provider: the office's text would go where the owner never sent it.
-_STAND_INS = {"llm_provider": "none", "action_provider": None, "max_concurrent_agents": None}
+_STAND_INS = {"llm_provider": "none", "action_provider": "none", "max_concurrent_agents": None}
 
 _SECONDS = {"h": 3600, "m": 60, "s": 1, "ms": 0.001}
 _STRETCH = re.compile(r"([0-9]+(?:\.[0-9]+)?)(ms|h|m|s)")

@@ -115,6 +115,19 @@ def test_member_on_an_unknown_provider_is_not_given_the_offices():
     assert "ceo (mlx-lm)" in move.report
 
 
+def test_openclaw_session_leaves_its_name_to_the_bridge():
+    move = planned(members=[{"slug": "ceo"}, {"slug": "claw", "provider": {"kind": "openclaw"}}])
+
+    assert list(move.team.members) == ["ceo"]
+    assert "`/connect openclaw`: `claw`" in move.report
+
+
+def test_task_that_a_guest_opened_keeps_a_guests_trust():
+    tasks = stored(planned(tasks=[task("a", created_by="human:ana"), task("b", created_by="human")]))[1]
+
+    assert [each.trust for each in tasks] == ["outsider", "owner"]
+
+
 def test_lead_is_kept_among_more_members_than_fit():
     move = planned(members=[{"slug": f"m{n}"} for n in range(45)], lead="m44")
 
