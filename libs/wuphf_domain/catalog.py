@@ -29,7 +29,7 @@ from wuphf_domain.memory import (
     retiring,
     synthesis,
 )
-from wuphf_domain.moving import move
+from wuphf_domain.moving import mark
 from wuphf_domain.office import config, controls, desk, handbook, messages, reviews, roster, steps, turn_log
 from wuphf_domain.onboarding import providers, scans, welcome
 from wuphf_domain.other_memories import notes
@@ -43,7 +43,7 @@ _MODULES = (
     *(coding, errands, requests, routines, tasks),
     *(automations, hearing, proposals),
     *(links, orders),
-    *(guests, move, providers, scans, welcome),
+    *(guests, mark, providers, scans, welcome),
     *(backups, mirrors, purges, retracting),
     *(context, history, notes, readership, writes),
     *(briefs, dossiers, extracted, lint, merging, models, recording, retiring, synthesis),

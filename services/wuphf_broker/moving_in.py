@@ -9,7 +9,8 @@ from wuphf_bus.envelope import Origin
 from wuphf_bus.faults import Raced
 from wuphf_bus.service import notify
 from wuphf_domain.ids import derive_id
-from wuphf_domain.moving.move import MovedIn, Saved, plan_move
+from wuphf_domain.moving.mark import MovedIn
+from wuphf_domain.moving.move import Saved, plan_move
 from wuphf_domain.moving.team import next_change
 from wuphf_domain.office.handbook import add_policy
 from wuphf_domain.office.messages import notice, split_reply

@@ -12,7 +12,8 @@ from wuphf_config.document import ConfigFile
 from wuphf_config.original_home import is_left_by_original, read_saved
 from wuphf_config.pack_files import find_pack, load_pack
 from wuphf_domain.errors import Invalid
-from wuphf_domain.moving.move import MOVE_SUBJECT, Saved
+from wuphf_domain.moving.mark import MOVE_SUBJECT
+from wuphf_domain.moving.move import Saved
 from wuphf_domain.office.packs import NO_PACK
 from wuphf_domain.office.roster import SYSTEM
 

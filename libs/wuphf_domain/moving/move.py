@@ -1,4 +1,4 @@
-"""All that the original's state becomes here, and the mark that it has been taken in."""
+"""All that the original's state becomes here."""
 
 import heapq
 from collections.abc import Iterator, Sequence
@@ -15,28 +15,11 @@ from wuphf_domain.moving.tasks import MovedTask, tasks_in
 from wuphf_domain.moving.team import team_in
 from wuphf_domain.office.handbook import Handbook, Policy, add_policy, policy_saying
 from wuphf_domain.office.roster import Roster
-from wuphf_domain.payloads import Payload
 from wuphf_domain.work.requests import RequestChanged
 from wuphf_domain.work.tasks import TaskChanged
 
-MOVE_SUBJECT = "office.move"
 # Anything shorter would also be taken out of ordinary words.
 _SHORTEST_SECRET = 4
-
-
-class MovedIn(Payload):
-    """The last step. Until it is stored, each start goes on with the move; afterwards none looks again."""
-
-    TYPE = "wuphf.office.moved-in.v1"
-
-    file: str
-
-    @property
-    def subject(self) -> str:
-        return MOVE_SUBJECT
-
-    def describe(self) -> str:
-        return f"took in the original's {self.file}"
 
 
 @dataclass(frozen=True)

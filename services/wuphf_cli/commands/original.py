@@ -14,7 +14,6 @@ from wuphf_cli.commands.mcp import serve
 from wuphf_cli.home import Home, HomeOption
 from wuphf_cli.listening import on_the_bus
 from wuphf_domain.errors import Invalid, Unavailable
-from wuphf_domain.moving.names import GENERAL
 from wuphf_domain.moving.settings import respelt_variables
 from wuphf_domain.office.commands import command_in
 from wuphf_domain.office.messages import MessagePosted, chat_subject
@@ -29,6 +28,7 @@ _ONE_DASH = re.compile(
     r"-(pack|blueprint|from-scratch|provider|memory-backend|1o1|collab|opus-ceo|unsafe|no-nex|no-open"
     r"|web-port|broker-port|workspace|legacy-tui|cmd|format|api-key|version)(=.*)?"
 )
+_CHANNEL = "general"
 _LOOK_SECONDS, _PATIENCE_SECONDS = 0.2, 300
 
 
@@ -58,19 +58,19 @@ def mcp_team(context: typer.Context, home: HomeOption = None) -> None:
 def run_slash_command(home: Home, typed: str, *, as_json: bool) -> None:
     """As if the owner had typed it in the main channel of the running office."""
     content = f"/{mend(typed).strip().removeprefix('/')}"
-    if (command := command_in(MessagePosted(channel=GENERAL, sender=OWNER, content=content))) is None:
+    if (command := command_in(MessagePosted(channel=_CHANNEL, sender=OWNER, content=content))) is None:
         raise Invalid("--cmd takes a slash command, as in `--cmd /tasks`. `--cmd /help` lists them.")
     if not command.is_well_formed:
         raise command.misused()
     with home.client() as client:
-        asked = client.post_message(GENERAL, content)
+        asked = client.post_message(_CHANNEL, content)
     answer = on_the_bus(home, "cmd", lambda bus: _answer_to(bus, asked))
     print(json.dumps({"command": content, "answer": answer}) if as_json else printable(answer))
 
 
 async def _answer_to(bus: "Bus", asked: int) -> str:
     """Only the bus tells it from other notices. It may come in parts, so it must have stopped growing."""
-    subject, parts = chat_subject(GENERAL), list[str]()
+    subject, parts = chat_subject(_CHANNEL), list[str]()
     cause = await bus.at(subject, MessagePosted, asked)
     for _ in range(round(_PATIENCE_SECONDS / _LOOK_SECONDS)):
         await asyncio.sleep(_LOOK_SECONDS)
@@ -82,4 +82,4 @@ async def _answer_to(bus: "Bus", asked: int) -> str:
         ]
         if parts and parts == earlier:
             return "".join(parts)
-    raise Unavailable(f"The office has not answered yet. It will in #{GENERAL}.")
+    raise Unavailable(f"The office has not answered yet. It will in #{_CHANNEL}.")

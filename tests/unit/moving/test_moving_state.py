@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.original import STATE, at, leave, said
@@ -242,16 +242,17 @@ def test_file_with_nothing_to_read_is_named(tmp_path):
 
 
 _WORDS = ("", " ", "ceo", "you", "all", "dm-", "__", "a__b", "dm", "a\n", "\0", "\ud800", "\x1c", "é" * 9000)
-_LEAVES = st.sampled_from([None, True, 3, 1.5, at(1), "9999-12-31T23:59:59-23:00", "secret", *_WORDS])
-_KEYS = st.sampled_from(
-    sorted({key for rows in STATE.values() for row in rows for key in row} | {"emoji", "label", "answered"})
-)
-_VALUES = st.recursive(_LEAVES, lambda inner: st.lists(inner) | st.dictionaries(_KEYS, inner), max_leaves=4)
-_ROWS = st.lists(st.dictionaries(_KEYS, _LEAVES | _VALUES, min_size=12), max_size=3)
+_LEAVES = [None, True, 3, 1.5, at(1), "9999-12-31T23:59:59-23:00", "secret", *_WORDS]
+_INNER = [dict.fromkeys(("id", "label", "emoji", "from", "kind", "custom_text"), each) for each in _LEAVES]
+_VALUES = st.sampled_from([*_LEAVES * 4, *_INNER, *([each] for each in (*_LEAVES, *_INNER))])
 
 
-@settings(max_examples=40)
-@given(st.fixed_dictionaries(dict.fromkeys(STATE, _ROWS)), st.booleans())
+def _rows_like(rows):
+    keys = sorted({key for row in rows for key in row} | {"title", "answered"})
+    return st.lists(st.fixed_dictionaries(dict.fromkeys(keys, _VALUES)), max_size=3)
+
+
+@given(st.fixed_dictionaries({name: _rows_like(rows) for name, rows in STATE.items()}), st.booleans())
 def test_any_json_becomes_events_that_can_be_stored_and_read_back(lists, has_team):
     present, extra = (STARTER, []) if has_team else (Roster(), [{"slug": "ceo"}])
     move = planned(present, **lists | {"members": lists["members"] + extra})
