@@ -75,8 +75,8 @@ def switch(name: Name) -> None:
     with changing_registry() as registry:
         registry.current = registry.named(name).name
     print(f"The current workspace is {registry.current}.")
-    if os.environ.get("WUPHF_HOME"):
-        print("WUPHF_HOME is set in this shell, and outranks it.")
+    if variable := next(filter(os.environ.get, ("WUPHF_HOME", "WUPHF_RUNTIME_HOME")), None):
+        print(f"{variable} is set in this shell, and outranks it.")
 
 
 @workspace.command()

@@ -13,6 +13,7 @@ from wuphf_cli.supervision.logs import Log
 from wuphf_cli.supervision.supervisor import end_leftovers
 from wuphf_cli.workspaces.registry import MAIN, read_registry
 from wuphf_domain.errors import Conflict, Invalid, OfficeError, Unavailable
+from wuphf_domain.office.config import checked
 from wuphf_domain.text import decode, one_line
 
 # Each names a store that every workspace which is started from this shell would use.
@@ -27,12 +28,17 @@ def check_shares_nothing(home: Home) -> None:
         raise Invalid(f"The workspace {workspace.name} keeps its own data, so unset {shared} to start it.")
 
 
+def kept_flags(home: Home) -> list[str]:
+    """Those of the last start without which the office's text would go somewhere else."""
+    last = flags_of(home.path)
+    provider = [f"--provider={last['llm_provider']}"] if "llm_provider" in last else []
+    return [*provider, *(["--no-nex"] if checked(last).no_nex else [])]
+
+
 def start_in_background(home: Home) -> None:
     """Returns once it takes requests."""
     check_ours_to_run(home)
-    # That of the last start, so that the office's text goes to no other model.
-    provider = flags_of(home.path).get("llm_provider")
-    flags = ["--no-open", f"--home={home.path}", *([f"--provider={provider}"] if provider else [])]
+    flags = ["--no-open", f"--home={home.path}", *kept_flags(home)]
     (log := Log(home.logs / "background.log")).trim()
     with log.open() as output:
         supervisor = subprocess.Popen(

@@ -29,3 +29,9 @@ def test_shred_asks_nothing_about_an_office_that_it_would_refuse(home):
 
     with pytest.raises(Conflict, match="Compose"):
         shred()
+
+
+def test_resume_keeps_the_flags_that_say_where_text_may_go(home):
+    home.write_settings({"provider": "ollama", "no_nex": "True", "unsafe": "True"})
+
+    assert running.kept_flags(home) == ["--provider=ollama", "--no-nex"]
