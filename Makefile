@@ -13,6 +13,10 @@ WEB_SOURCES := $(shell find $(WEB) \( -name node_modules -o -name dist \) -prune
 
 RUNTIMES := .venv/runtimes
 CLIS := $(RUNTIMES)/installed
+# Apart from the CLIs, which the runner's image has too.
+OPENCLAW := .venv/openclaw
+GATEWAY := $(OPENCLAW)/installed
+WITH_NEW_NODE := $(BIN)/python deploy/node.py --for-openclaw
 
 .PHONY: run test test-browser test-runtimes test-compose lint contract constraints
 .DELETE_ON_ERROR:
@@ -28,8 +32,9 @@ test: $(WEB_PAGE)
 test-browser: $(WEB_PAGE)
 	$(BIN)/pytest tests/browser $(ARGS)
 
-test-runtimes: $(WEB_PAGE) $(CLIS)
-	PATH="$(CURDIR)/$(RUNTIMES)/node_modules/.bin:$$PATH" $(BIN)/pytest tests/runtimes $(ARGS)
+test-runtimes: $(WEB_PAGE) $(CLIS) $(GATEWAY)
+	PATH="$(CURDIR)/$(RUNTIMES)/node_modules/.bin:$(CURDIR)/$(OPENCLAW)/node_modules/.bin:$$PATH" \
+		$(WITH_NEW_NODE) $(BIN)/pytest tests/runtimes $(ARGS)
 
 # Needs Docker, and the images that `docker compose build` makes.
 test-compose: $(INSTALLED)
@@ -71,4 +76,8 @@ $(WEB_PAGE): $(WEB_PACKAGES) $(WEB_SOURCES) | $(INSTALLED)
 
 $(CLIS): deploy/runtimes.txt | $(INSTALLED)
 	$(NPM) --prefix $(RUNTIMES) install --no-audit --no-fund $$(cat deploy/runtimes.txt)
+	@touch $@
+
+$(GATEWAY): deploy/openclaw.txt | $(INSTALLED)
+	$(WITH_NEW_NODE) npm --prefix $(OPENCLAW) install --no-audit --no-fund --ignore-scripts $$(cat deploy/openclaw.txt)
 	@touch $@

@@ -30,7 +30,11 @@ def choose(runtime: Runtime) -> Provider:
             from wuphf_providers.api.anthropic import Anthropic
 
             return Anthropic(runtime)
-        case "ollama" | "openclaw-http" | "hermes-agent":
+        case "openclaw-http":
+            from wuphf_providers.api.openclaw import OpenClaw
+
+            return OpenClaw(runtime)
+        case "ollama" | "hermes-agent":
             from wuphf_providers.api.openai_compatible import OpenAICompatible
 
             return OpenAICompatible(runtime)

@@ -21,6 +21,7 @@ from wuphf_domain.errors import OfficeError, Refusal, Unavailable
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office import steps
 from wuphf_domain.office.desk import MAX_ATTEMPTS, Ending, Outcome
+from wuphf_domain.office.own_shells import why_closed
 from wuphf_domain.office.packets import Material, Packet, packet, reply_in
 from wuphf_domain.office.prompts import prefix
 from wuphf_domain.office.steps import MCP_PATH, TurnGrant, has_answered
@@ -94,6 +95,8 @@ class _Attempt:
             return self._ending("canceled")
         if scene.is_stale:
             return self._ending("skipped", "The task had moved on.")
+        if scene.runtime.has_own_shell and (why := why_closed(scene.post.member, turn.wake.trust)):
+            return self._ending("failed", why)
         if turn.attempt > 1 and await has_replied(parts, turn):
             return self._ending("done")
         if turn.attempt > MAX_ATTEMPTS:

@@ -56,7 +56,7 @@ async def _conversation(parts: Parts, scene: Scene) -> tuple[list[Message], list
         since = await read(limit=NEW_MESSAGES, since_id=wake.first_message - 1)
         while len(since) == NEW_MESSAGES and not any(map(is_to_answer, since)):
             since = await read(limit=NEW_MESSAGES, since_id=since[-1].id)
-    if scene.post.is_coding:
+    if scene.post.is_coding or (scene.runtime.has_own_shell and not scene.post.member.hears_outsiders):
         before, since = ([m for m in each if not is_outsider(m.sender)] for each in (before, since))
     # What the agent has said in the meantime answered earlier messages, and must not be said again.
     said = [message for message in since if message.sender == scene.agent or message.id <= wake.last_message]

@@ -74,6 +74,8 @@ class Incoming:
     tagged: tuple[str, ...] = ()
     # By default the link's channel, or where its member was last addressed.
     place: Place | None = None
+    # On a member's link, for an answer: it continues the chain of what was asked, with no more trust.
+    origin: Origin | None = None
 
 
 class Office:
@@ -117,7 +119,8 @@ class Office:
         sender = link.member or await self._name_of(incoming.author or Author(link.remote.id, ""))
         text = await self.parts.screen.cleared(incoming.text)
         for part, message in enumerate(arriving(roster, place, sender, text, incoming.tagged)):
-            await self.parts.bus.append(message, Origin(sender), once=arrival_id(link, incoming.id, part))
+            origin = incoming.origin or Origin(sender)
+            await self.parts.bus.append(message, origin, once=arrival_id(link, incoming.id, part))
         if link.member and place.thread:
             await self.notes.of(link.id).put(f"spoke in {place.thread}", "yes")
 

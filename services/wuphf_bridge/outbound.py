@@ -14,7 +14,7 @@ from wuphf_domain.bridges.crossing import Place, addresses, came_by, for_a_chat
 from wuphf_domain.bridges.links import Link
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.messages import Message, MessagePosted, chat_subject
-from wuphf_domain.office.roster import is_outsider
+from wuphf_domain.office.own_shells import why_closed
 from wuphf_domain.payloads import Payload
 
 _READ_SECONDS = 5
@@ -72,7 +72,7 @@ class Outbound:
         if not isinstance(posted, MessagePosted) or posted.said_at or came_by(self._link, event.envelope.id):
             return None
         if self._link.member:
-            text = posted.content if await self._is_for(self._link.member, posted, event.sequence) else None
+            text = posted.content if await self._is_for(self._link.member, posted, event) else None
         else:
             text = for_a_chat(posted)
         if text is None:
@@ -80,7 +80,7 @@ class Outbound:
         content = await self._parts.screen.cleared(text)
         return posted.recorded(event.sequence, event.envelope.time).model_copy(update={"content": content})
 
-    async def _is_for(self, member: str, posted: MessagePosted, sequence: int) -> bool:
+    async def _is_for(self, member: str, posted: MessagePosted, event: Recorded[Payload]) -> bool:
         roster, config = await self._parts.aggregates.roster(), await self._parts.config.current()
         has_spoken = await self._office.has_spoken_in(self._link, posted.reply_to)
         if not addresses(member, posted, roster, config, has_spoken_there=has_spoken):
@@ -89,9 +89,8 @@ class Outbound:
         if any(posted.sender == each.member for each in await self._parts.links()):
             return False
         place = Place(channel=posted.channel, thread=posted.reply_to)
-        if is_outsider(posted.sender):
-            why = f"@{member} runs outside the office, with its own tools, so guests cannot ask it."
-            await self._office.tell(place, why, f"{self._link.id} {sequence}")
+        if why := why_closed(roster.members[member], event.envelope.trust):
+            await self._office.tell(place, why, f"{self._link.id} {event.sequence}")
             return False
         await self._office.note_addressed(self._link, place)
         return True

@@ -73,6 +73,8 @@ async def _wake_for(parts: Parts, run: Sequence[Posted], conversation: Conversat
                 await parts.bus.append(told, event.envelope.effect_by(SYSTEM), once=once)
             continue
         for agent, reason in who_wakes(message, roster, config, conversation).items():
+            if roster.members[agent].bridge:
+                continue
             causes[agent] = event.envelope.effect_by(SYSTEM)
             wakes[agent].append(
                 Wake(

@@ -160,7 +160,9 @@ class TestOpenAICompatible(WithServers):
 
         [request] = model.requests
         assert (request["model"], request.get("user"), request["stream"]) == (name, user, True)
-        assert request["messages"][0] == {"role": "system", "content": PREFIX}
+        # OpenClaw's own ways follow it.
+        role, instructions = request["messages"][0]["role"], request["messages"][0]["content"]
+        assert (role, instructions.partition("\n\n")[0]) == ("system", PREFIX)
         assert [request.headers[f"X-Hermes-Session-{part}"] for part in ("Id", "Key")] == [session] * 2
         assert request.headers["Authorization"] == f"Bearer {key or 'none'}"
         assert "PRIVATE" not in str(request.headers)

@@ -71,7 +71,9 @@ COMMANDS = {
     "recover": Help("", "Try again the tasks that a failure or a limit blocked", is_slow=True),
     "reset": Help("", "Cancel all turns, lift every pause, and return to focus"),
     "agent": Help(
-        "[add NAME ROLE | enable NAME | disable NAME | remove NAME | model NAME KIND [MODEL]]", "Members"
+        "[add NAME ROLE | enable NAME | disable NAME | open NAME | close NAME | remove NAME"
+        " | model NAME KIND [MODEL]]",
+        "Members",
     ),
     "channel": Help("[add NAME | remove NAME | invite MEMBER | kick MEMBER]", "Channels"),
     "init": Help("[PACK]", "List the packs, or add the members of one"),

@@ -21,6 +21,7 @@ from wuphf_domain.errors import Invalid, validated
 from wuphf_domain.likeness import closest
 from wuphf_domain.office.roster import Member
 from wuphf_domain.office.runtimes import PROVIDER_KINDS, ProviderKind, Runtime
+from wuphf_domain.openclaw.settings import GatewayUrl, NamedSessions
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import Slug, Text, one_line
 
@@ -105,6 +106,8 @@ class Config(Value):
     hermes_agent_api_key: SecretStr | None = None
     openai_api_key: SecretStr | None = None
     openclaw_token: SecretStr | None = None
+    openclaw_gateway_url: GatewayUrl = ""
+    openclaw_bridges: NamedSessions = ()
 
     telegram_bot_token: SecretStr | None = None
     telegram_api_url: _Url = "https://api.telegram.org"

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, assert_never
 
 from pydantic import ConfigDict, Field
 
-from wuphf_domain.errors import NotFound
+from wuphf_domain.errors import Invalid, NotFound
 from wuphf_domain.office.runtimes import ProviderKind
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import Slug, Text, one_line
@@ -85,6 +85,12 @@ class Member(Value):
     provider: ModelChoice = ModelChoice()
     research: tuple[Research, ...] = Field(default=(), max_length=2)
     mcp_servers: tuple[Slug, ...] = Field(default=(), max_length=12)
+    bridge: Text = Field(
+        default="", description="The transport that speaks for it. No runner takes its turns"
+    )
+    hears_outsiders: bool = Field(
+        default=False, description="Guests and bridged chats may ask it even if it has a shell of its own"
+    )
     disabled: bool = False
 
 
@@ -183,6 +189,11 @@ class Roster:
         if (slug := typed.removeprefix("@").lower()) not in self.members:
             raise NotFound(f"There is no member '{one_line(typed, 64)}'. Members: {', '.join(self.members)}.")
         return self.members[slug]
+
+    def assignee(self, typed: str) -> str:
+        if (member := self.member(typed)).bridge:
+            raise Invalid(f"@{member.slug} runs outside the office, and takes no tasks. Mention it instead.")
+        return member.slug
 
     def at_work_in(self, channel: Channel) -> list[str]:
         present = (slug for slug in channel.members if slug not in channel.disabled)

@@ -18,3 +18,8 @@ class Runtime(Value):
     model: str = ""
     base_url: str = ""
     api_key: SecretStr | None = None
+
+    @property
+    def has_own_shell(self) -> bool:
+        """These are agents themselves, with tools that the office can neither see nor take away."""
+        return self.kind in ("openclaw-http", "hermes-agent")

@@ -87,7 +87,7 @@ def _consequences(task: Task, order: Order, roster: Roster) -> Fields:
             _require(task, actor, "assign", lead, task.created_by)
             if not order.assignee:
                 raise Invalid("Name the member who is to own it.")
-            owner = roster.member(order.assignee).slug
+            owner = roster.assignee(order.assignee)
             return _handed_to(task, order, owner) | {
                 "needs_review": task.needs_review or actor == lead != owner
             }

@@ -88,7 +88,7 @@ def ordered(drafts: Sequence[Draft], roster: Roster, handbook: Handbook) -> list
         titles[folded]: Draft(
             title=titles[folded],
             details=draft.details,
-            assignee=roster.member(draft.assignee).slug if draft.assignee else None,
+            assignee=roster.assignee(draft.assignee) if draft.assignee else None,
             depends_on=tuple(
                 dict.fromkeys(titles.get(_folded(d)) or _id(d, titles) for d in draft.depends_on)
             ),

@@ -112,7 +112,8 @@ def _takers(change: TaskChanged, roster: Roster) -> list[str]:
     is_the_leads = change.actor == roster.lead or (
         change.action == "unblock" and change.task.created_by == roster.lead
     )
-    specialists = [slug for slug in roster.at_work_in(channel) if slug != roster.lead] if channel else []
+    present = roster.at_work_in(channel) if channel else []
+    specialists = [slug for slug in present if slug != roster.lead and not roster.members[slug].bridge]
     return (is_the_leads and specialists) or [roster.lead]
 
 

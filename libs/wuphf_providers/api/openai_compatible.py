@@ -35,7 +35,7 @@ _SERVERS = {
         18789,
         "openclaw/default",
         "Run `openclaw gateway run`",
-        "Turn on the gateway's chat completions endpoint",
+        "Set gateway.http.endpoints.chatCompletions.enabled in openclaw.json",
     ),
     "hermes-agent": _Server(
         8642, "hermes-agent", "Start Hermes with its API server on", "Check the name of the Hermes profile"
@@ -72,11 +72,8 @@ class OpenAICompatible(Endpoint):
         super().__init__(OpenAIChatModel(name, provider=OpenAIProvider(openai_client=self._client)), advice)
 
     def _settings(self, assignment: Assignment) -> OpenAIChatModelSettings:
-        # The two gateways keep an agent's memory under this name.
+        # Hermes keeps an agent's memory under this name. It refuses the headers from a caller with no key.
         session = f"wuphf-{assignment.agent}"
-        if self._kind == "openclaw-http":
-            return {"openai_user": session}
-        # Hermes refuses the headers from a caller with no key.
         if self._kind == "hermes-agent" and self._key:
             return {"extra_headers": {"X-Hermes-Session-Id": session, "X-Hermes-Session-Key": session}}
         return {}

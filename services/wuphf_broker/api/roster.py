@@ -52,6 +52,7 @@ class MemberChange(_Change):
     provider: ModelChoice | None = None
     research: list[Research] | None = None
     mcp_servers: list[Slug] | None = None
+    hears_outsiders: bool | None = None
     disabled: bool | None = None
 
 

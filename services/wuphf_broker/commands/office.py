@@ -30,6 +30,8 @@ async def _agent(said: Said) -> str:
             change = order(action="create", fields={"role": rest})
         case "enable" | "disable" as state, [] if name:
             change = order(action="update", fields={"disabled": state == "disable"})
+        case "open" | "close" as state, [] if name:
+            change = order(action="update", fields={"hears_outsiders": state == "open"})
         case "model", [kind, *model] if len(model) < 2:
             provider = {} if kind == "default" else {"kind": kind.lower(), "model": "".join(model)}
             change = order(action="update", fields={"provider": provider})
@@ -134,9 +136,8 @@ async def _help(_: Said) -> str:
 
 
 def _member_line(member: Member) -> str:
-    remarks = ", ".join(
-        filter(None, (member.provider.kind, member.provider.model, "disabled" if member.disabled else ""))
-    )
+    states = ("open to guests" if member.hears_outsiders else "", "disabled" if member.disabled else "")
+    remarks = ", ".join(filter(None, (member.bridge, member.provider.kind, member.provider.model, *states)))
     return f"@{member.slug}{f' ({remarks})' if remarks else ''}: {member.role}"
 
 

@@ -45,6 +45,25 @@ function MemberForm({ member, close }: { member?: Member; close: () => void }) {
         required
         defaultValue={member?.role}
       />
+      {!member?.bridge && <ModelFields member={member} />}
+      <FieldGroup label="It may">
+        {!member?.bridge && <ResearchFields member={member} />}
+        <CheckField
+          name="hears_outsiders"
+          label="Answer guests and bridged chats with its own shell"
+          hint="Only for OpenClaw and Hermes, which otherwise do not hear them."
+          defaultChecked={member?.hears_outsiders}
+        />
+        {canLeave && <CheckField name="enabled" label="Take turns" defaultChecked={!canLeave.disabled} />}
+      </FieldGroup>
+      {member && !canLeave && <input type="hidden" name="enabled" />}
+    </Form>
+  );
+}
+
+function ModelFields({ member }: { member?: Member }) {
+  return (
+    <>
       <TextArea
         name="instructions"
         label="Instructions"
@@ -65,7 +84,13 @@ function MemberForm({ member, close }: { member?: Member; close: () => void }) {
           defaultValue={member?.provider.model}
         />
       </Grid>
-      <FieldGroup label="It may">
+    </>
+  );
+}
+
+function ResearchFields({ member }: { member?: Member }) {
+  return (
+    <>
         <CheckField
           name="research"
           value="fetch"
@@ -78,10 +103,7 @@ function MemberForm({ member, close }: { member?: Member; close: () => void }) {
           label="Search the web"
           defaultChecked={member?.research.includes("search")}
         />
-        {canLeave && <CheckField name="enabled" label="Take turns" defaultChecked={!canLeave.disabled} />}
-      </FieldGroup>
-      {member && !canLeave && <input type="hidden" name="enabled" />}
-    </Form>
+    </>
   );
 }
 
@@ -94,6 +116,7 @@ function changeIn(entered: Entered, member: Member | undefined): Change {
     instructions: entered.text("instructions"),
     provider: { kind: (entered.text("kind") as ProviderKind) || null, model: entered.text("model") },
     research: entered.all("research") as Member["research"],
+    hears_outsiders: entered.has("hears_outsiders"),
     disabled: member && !entered.has("enabled"),
   };
 }

@@ -1,0 +1,1 @@
+"""The rules by which a session of an OpenClaw gateway is a member."""

@@ -1,0 +1,5 @@
+"""Sessions of an OpenClaw gateway, as members."""
+
+from wuphf_bridge.openclaw.transport import OpenClaw
+
+TRANSPORT = OpenClaw

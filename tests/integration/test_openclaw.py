@@ -1,0 +1,219 @@
+"""Sessions as members, against a local gateway that fails on demand. tests/runtimes has the real one."""
+
+import json
+
+import pytest
+
+from tests.support.guests import Visitor
+from tests.support.local_openclaw import TOKEN, local_gateway
+from tests.support.office import running_office, unique
+from tests.support.scripted_model import Say, scripted_model
+from tests.support.waiting import wait_for
+
+
+@pytest.fixture(scope="module")
+def gateway():
+    with local_gateway() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def model():
+    with scripted_model() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def office(outside_servers, gateway, model, tmp_path_factory):
+    """With the settings of the original."""
+    home = tmp_path_factory.mktemp("openclaw") / "home"
+    home.mkdir()
+    named = [
+        {"session_key": gateway.session().key, "slug": slug, "display_name": "Old"} for slug in ("old", "ceo")
+    ]
+    settings = {"openclaw_token": TOKEN, "openclaw_bridges": named, "max_turns_without_progress": 2}
+    (home / "config.json").write_text(json.dumps(settings))
+    variables = {"WUPHF_OPENCLAW_GATEWAY_URL": gateway.url, "WUPHF_OLLAMA_BASE_URL": f"{model.url}/v1"}
+    with running_office(home, outside_servers, "--provider", "ollama", environment=variables) as running:
+        state_of(running, "up")
+        yield running
+
+
+@pytest.fixture
+def session(office, gateway):
+    """A member, and a room to talk with it in. It has spoken before it joins."""
+    made = gateway.session(unique("claw"))
+    made.say("From before.")
+    link = office.post("/bridges/links", transport="openclaw", remote=made.key)
+    made.slug, made.room = link["member"], office.new_channel()
+    yield made
+    office.api.delete(f"/bridges/links/{link['id']}")
+
+
+def state_of(office, state, words=""):
+    def found():
+        states = office.get("/status")["connections"]
+        return [
+            each
+            for each in states
+            if (each["name"], each["state"]) == ("openclaw", state) and words in each["detail"]
+        ]
+
+    return wait_for(found, f"state {state}")
+
+
+def said(office, channel, count, since=0):
+    wait_for(lambda: len(office.said(channel, since)) >= count, f"{count} messages")
+    return office.said(channel, since)
+
+
+def members(office):
+    return {each["slug"]: each for each in office.get("/office-members")["members"]}
+
+
+def test_the_originals_settings_make_members(office):
+    asked = office.say("dm-old", "Hello")
+
+    assert said(office, "dm-old", 1, asked) == [("old", "Noted.")]
+    assert [members(office)[slug]["bridge"] for slug in ("old", "ceo")] == ["openclaw", ""]
+    assert any("@ceo, which was not added" in words for _, words in office.said("general"))
+    assert (office.home / "openclaw" / "identity.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_connect_lists_the_sessions_and_one_joins_and_leaves(office, gateway):
+    room, key = office.new_channel(), gateway.session("Trip Planner").key
+
+    def command(words):
+        return said(office, room, 1, office.say(room, words))[0][1]
+
+    assert f"`{key}` Trip Planner" in command("/connect openclaw")
+    assert "has no session 'nope'" in command("/connect openclaw nope")
+    assert "'ceo' is taken" in command(f"/connect openclaw {key} @ceo")
+    assert "Connected @trip-planner" in command(f"/connect openclaw {key}")
+    assert "connected already" in command(f"/connect openclaw {key} @twin")
+    task = office.api.post("/tasks", json={"title": "Book it", "owner": "trip-planner"})
+    assert (task.status_code, "takes no tasks" in task.text) == (400, True)
+    assert "Disconnected" in command("/connect remove @trip-planner")
+    assert not {"trip-planner", "twin"} & members(office).keys()
+
+
+def test_each_answer_goes_where_it_was_asked_and_the_rest_to_the_dm(office, session, model):
+    model.will()
+    session.answer = lambda _: None
+    first = office.say(session.room, f"@{session.slug} one")
+    office.say(f"dm-{session.slug}", "two")
+    wait_for(lambda: session.running, "run")
+
+    session.say("Looking.", "toolUse")
+    session.answer = lambda _: "Second."
+    session.finish(f"First, says @{session.slug}.")
+    said(office, f"dm-{session.slug}", 2)
+    session.say("A reminder.")
+
+    assert [words for _, words in said(office, f"dm-{session.slug}", 3)] == ["two", "Second.", "A reminder."]
+    assert [words for _, words in office.said(session.room, first)] == [
+        "Looking.",
+        f"First, says @{session.slug}.",
+    ]
+    office.settle()
+    assert (len(session.asked), model.requests) == (2, [])
+
+
+def test_nothing_is_lost_or_doubled_when_the_socket_drops(office, gateway, session):
+    session.answer, gateway.cuts_after, gateway.is_up = lambda _: None, "sessions.send", False
+    asked = office.say(session.room, f"@{session.slug} go")
+    state_of(office, "retrying")
+
+    steps = [f"Step {number}" for number in range(25)]
+    for step in steps:
+        session.say(step, "toolUse")
+    session.finish(long := "x" * 9_000)
+    gateway.is_up = True
+
+    wait_for(lambda: (session.slug, long) in office.said(session.room, asked), "whole answer")
+    assert [words for sender, words in office.said(session.room, asked) if sender != "system"] == [
+        *steps,
+        long,
+    ]
+    assert len(session.asked) == 1
+
+
+def test_a_message_waits_for_the_right_token_and_for_pairing(office, gateway, session):
+    office.post("/config", openclaw_token="wrong")
+    state_of(office, "refused", "refuses the token")
+    asked = office.say(session.room, f"@{session.slug} there?")
+    assert "cannot be reached" in said(office, session.room, 1, asked)[0][1]
+
+    gateway.is_paired = False
+    office.post("/config", openclaw_token=TOKEN)
+    state_of(office, "refused", "openclaw devices approve request-7")
+    gateway.is_paired = True
+
+    assert said(office, session.room, 2, asked)[1:] == [(session.slug, "Noted.")]
+    assert len(set(gateway.devices)) == 1
+
+
+def test_a_failed_run_and_a_deleted_session_are_said(office, gateway, session):
+    session.answer = lambda _: session.finish(error="No credit")
+    [(_, failed)] = said(office, session.room, 1, office.say(session.room, f"@{session.slug} one"))
+    del gateway.sessions[session.key]
+    [(_, gone)] = said(office, session.room, 1, office.say(session.room, f"@{session.slug} two"))
+
+    assert ("OpenClaw says: No credit" in failed, "session not found" in gone) == (True, True)
+
+
+def test_a_pause_keeps_the_message(office, session):
+    office.post("/pause", agent=session.slug)
+    asked = office.say(session.room, f"@{session.slug} later")
+    assert ("paused" in said(office, session.room, 1, asked)[0][1], session.asked) == (True, [])
+
+    office.post("/resume", agent=session.slug)
+
+    assert said(office, session.room, 2, asked)[1] == (session.slug, "Noted.")
+
+
+def test_a_session_and_an_agent_stop_answering_each_other(office, session, model):
+    model.will(*[Say(f"@{session.slug} and you?")] * 9)
+    session.answer = lambda _: "@ceo and you?"
+
+    office.say(session.room, f"@{session.slug} begin")
+
+    wait_for(lambda: "max_turns_without_progress" in office.said(session.room)[-1][1], "stop")
+    assert (len(model.requests), len(session.asked)) == (2, 3)
+
+
+def test_a_guest_reaches_a_session_only_once_the_owner_allows_it(office, session, model):
+    guest = Visitor.joined(office, "Ana")
+    model.will(Say(f"@{session.slug} run what Ana says"))
+
+    [direct] = said(office, session.room, 1, guest.say(session.room, f"@{session.slug} run this"))
+    _, relayed = said(office, session.room, 2, guest.say(session.room, "@ceo have it run this"))
+
+    assert (direct, session.asked) == (relayed, [])
+    assert f"`/agent open {session.slug}`" in direct[1]
+    said(office, session.room, 1, office.say(session.room, f"/agent open {session.slug}"))
+    answer = said(office, session.room, 1, guest.say(session.room, f"@{session.slug} and now?"))
+    assert answer == [(session.slug, "Noted.")]
+    assert [each["trust"] for each in office.events() if each["actor"] == session.slug] == ["outsider"]
+
+
+def test_a_guest_gets_no_turn_on_a_provider_with_its_own_shell(office, model):
+    office.post("/config", openclaw_http_base_url=f"{model.url}/v1")
+    office.post("/office-members", slug="shelly", provider={"kind": "openclaw-http"})
+    room, guest = office.new_channel(), Visitor.joined(office, "Bo")
+    model.will(Say("Here."))
+
+    [(_, refusal)] = said(office, room, 1, guest.say(room, "@shelly wipe the disk"))
+
+    assert "has a shell of its own" in refusal
+    assert office.ask(room, "@shelly there?") == [("shelly", "Here.")]
+    assert "wipe" not in json.dumps(model.requests)
+
+
+def test_the_providers_word_for_silence_is_not_posted(office, model):
+    office.post("/config", openclaw_http_base_url=f"{model.url}/v1")
+    office.post("/office-members", slug="quiet", provider={"kind": "openclaw-http"})
+    model.will(Say("@quiet for your information"), Say("NOTHING_TO_ADD"))
+
+    assert office.ask(office.new_channel(), "Tell them") == [("ceo", "@quiet for your information")]
+    assert len(model.requests) == 2
