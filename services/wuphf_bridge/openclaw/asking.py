@@ -7,7 +7,7 @@ from contextlib import suppress
 from wuphf_bridge.office import Office
 from wuphf_bridge.openclaw.gateway import Gateway
 from wuphf_bridge.openclaw.hearing import Hearing
-from wuphf_bridge.transport import Outgoing, Undeliverable
+from wuphf_bridge.transport import Outgoing, RetryAfter, Undeliverable
 from wuphf_domain.bridges.crossing import Place
 from wuphf_domain.errors import Invalid, Unavailable
 from wuphf_domain.office import stops
@@ -56,8 +56,7 @@ class Asking:
                 activity.status == "running" and time.monotonic() - self._begun_at < _RECOVERY_SECONDS
             )
             return run if run.has_ended or not may_recover else None
-        if await self._has_sat_out_a_stop():
-            return None
+        await self._sit_out_any_stop()
         run = await self._send()
         return run if run.has_ended else None
 
@@ -90,14 +89,15 @@ class Asking:
             await self._office.tell(self._place, run.excuse(self._hearing.member), f"{self._key} unanswered")
             await self._hearing.give_up()
 
-    async def _has_sat_out_a_stop(self) -> bool:
+    async def _sit_out_any_stop(self) -> None:
         if (stop := await self._stop()) is None:
-            return False
+            return
         await self._office.tell(self._place, stop.advice, f"{stop.id} {self._place.channel}")
         while await self._stop():
             self._hearing.stirred.clear()
             await self._pause()
-        return True
+        # The message is read anew: it may have been purged meanwhile, or the member closed to guests.
+        raise RetryAfter("It is about to go on.", 0)
 
     async def _stop(self) -> Stop | None:
         stored, slug = self._office.parts.aggregates, self._hearing.member

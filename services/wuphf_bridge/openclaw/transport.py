@@ -66,6 +66,8 @@ class OpenClaw(Transport):
             words = f"@{link.member} cannot be reached just now, so this waits for it. `/connect` says why."
             await self.office.tell(place, words, f"{outgoing.key} waits")
             raise Unavailable("Its messages wait for the gateway.")
+        # An answer can take long, and meanwhile nothing is wrong.
+        await self.office.parts.connections.forget(link.connection)
         await Asking(self.office, gateway, self._hearing(link), outgoing).run()
 
     async def offers(self) -> Sequence[Remote]:
@@ -108,7 +110,7 @@ class OpenClaw(Transport):
         self._is_up.set()
         try:
             for link in await self.office.links():
-                self.office.on_mended(link)
+                await self.office.may_be_mended(link)
             await self._hear_all(gateway)
         finally:
             self._gateway = None
@@ -132,7 +134,7 @@ class OpenClaw(Transport):
 
     async def _hear(self, gateway: Gateway, link: Link, subscribed: dict[str, str]) -> None:
         """What is wrong with one session stops no other."""
-        hearing, connections = self._hearing(link), self.office.parts.connections
+        hearing = self._hearing(link)
         try:
             if link.id not in subscribed:
                 full = await gateway.ask("sessions.messages.subscribe", Session, key=link.remote.id)
@@ -140,9 +142,9 @@ class OpenClaw(Transport):
             await hearing.catch_up(gateway)
         except Refusal as refusal:
             self._refused.add(link)
-            await connections.report(link.connection, "refused", f"{link.describe()}: {refusal.message}")
+            await self.office.is_refused(link, refusal.message)
         else:
             if link in self._refused:
                 self._refused.remove(link)
-                await connections.forget(link.connection)
+                await self.office.may_be_mended(link)
         hearing.stirred.set()

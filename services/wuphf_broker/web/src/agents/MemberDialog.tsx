@@ -91,18 +91,18 @@ function ModelFields({ member }: { member?: Member }) {
 function ResearchFields({ member }: { member?: Member }) {
   return (
     <>
-        <CheckField
-          name="research"
-          value="fetch"
-          label="Read web pages"
-          defaultChecked={member?.research.includes("fetch")}
-        />
-        <CheckField
-          name="research"
-          value="search"
-          label="Search the web"
-          defaultChecked={member?.research.includes("search")}
-        />
+      <CheckField
+        name="research"
+        value="fetch"
+        label="Read web pages"
+        defaultChecked={member?.research.includes("fetch")}
+      />
+      <CheckField
+        name="research"
+        value="search"
+        label="Search the web"
+        defaultChecked={member?.research.includes("search")}
+      />
     </>
   );
 }
