@@ -181,6 +181,8 @@ export interface paths {
          *     never sent again.
          *
          *     With `Last-Event-ID`, all that came after that event is sent first; `0-0` is the beginning.
+         *
+         *     A quick tunnel holds an answer back until it ends. So through one, the stream soon ends with `more`.
          */
         get: operations["events"];
         put?: never;
@@ -490,6 +492,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/bridges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Bridges
+         * @description Each transport, with its state and its links.
+         */
+        get: operations["list_bridges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/bridges/offers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Bridge Offers
+         * @description What the far end has that can be connected. Telegram lists nothing: its chats are paired by a code.
+         */
+        get: operations["list_bridge_offers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/bridges/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Connect Bridge
+         * @description Only what is said from now on crosses.
+         */
+        post: operations["connect_bridge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/bridges/links/{link_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Disconnect Bridge
+         * @description Messages that still wait to go out are not sent.
+         */
+        delete: operations["disconnect_bridge"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/tasks": {
         parameters: {
             query?: never;
@@ -682,6 +764,195 @@ export interface paths {
         post?: never;
         /** Remove Secret */
         delete: operations["remove_secret"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/actions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Actions
+         * @description Oldest first: those that wait, run, or ended in an unknown way; or else the newest of all.
+         */
+        get: operations["list_actions"];
+        put?: never;
+        /**
+         * Execute Action
+         * @description A pure read is answered. Anything else becomes an action, which waits for its approval.
+         */
+        post: operations["execute_action"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/actions/connections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Accounts */
+        get: operations["list_accounts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/actions/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search Operations */
+        get: operations["search_operations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/actions/knowledge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Operation */
+        get: operations["read_operation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/actions/automations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Automations
+         * @description They are made and deleted by actions of the platform `wuphf`.
+         */
+        get: operations["list_automations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/actions/{action}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Action */
+        get: operations["read_action"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/actions/{action}/edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Edit Action
+         * @description It makes a new version, and approves nothing.
+         */
+        post: operations["edit_action"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/actions/{action}/approve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Approve Action
+         * @description 409 if it has changed since. The call is made after this has answered.
+         */
+        post: operations["approve_action"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/actions/{action}/reject": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reject Action */
+        post: operations["reject_action"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/actions/{action}/acknowledge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Acknowledge Action
+         * @description Takes an unknown outcome out of the inbox.
+         */
+        post: operations["acknowledge_action"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1380,7 +1651,7 @@ export interface paths {
         };
         /**
          * Read Version
-         * @description As `/wiki/read`, for a file as it once was.
+         * @description As `/wiki/read`, for a file as it once was. A member gets only an entry that is up for review.
          */
         get: operations["read_version"];
         put?: never;
@@ -2532,6 +2803,141 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/share": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Sharing */
+        get: operations["read_sharing"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/share/invites": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make Invite
+         * @description Begins to listen for guests, if need be. The invite works once, for 24 hours.
+         */
+        post: operations["make_invite"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/share/invites/{invite_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Withdraw Invite */
+        delete: operations["withdraw_invite"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/share/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop Sharing
+         * @description Stops listening, ends the tunnel and withdraws every invite. Guests are not revoked.
+         */
+        post: operations["stop_sharing"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/guests/{slug}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Set Role
+         * @description A member reviews and approves, as the owner does.
+         */
+        post: operations["set_role"];
+        /**
+         * Revoke Guest
+         * @description Their next request is refused, and their stream of events ends.
+         */
+        delete: operations["revoke_guest"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/whoami": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Me */
+        get: operations["read_me"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/leave": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Leave
+         * @description A guest revokes their own access.
+         */
+        post: operations["leave"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -2572,10 +2978,114 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/join/{token}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Invite
+         * @description It does not use the invite up, so a chat program may preview the link.
+         */
+        get: operations["read_invite"];
+        put?: never;
+        /**
+         * Join
+         * @description Sets the guest's cookie.
+         */
+        post: operations["join"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /**
+         * Account
+         * @description An app that is connected at the provider.
+         */
+        Account: {
+            /** Platform */
+            platform: string;
+            /** Key */
+            key: string;
+            /**
+             * Name
+             * @default
+             */
+            name: string;
+            /**
+             * Is Working
+             * @default true
+             */
+            is_working: boolean;
+            /**
+             * User Id
+             * @default
+             */
+            user_id: string;
+        };
+        /** Accounts */
+        Accounts: {
+            /** Connections */
+            connections: components["schemas"]["Account"][];
+        };
+        /** ActionCall */
+        ActionCall: {
+            /** Platform */
+            platform: string;
+            /** Action Id */
+            action_id: string;
+            /**
+             * Connection Key
+             * @description If the platform has several
+             */
+            connection_key: string | null;
+            /** Data */
+            data: {
+                [key: string]: unknown;
+            };
+            /** Path Variables */
+            path_variables: {
+                [key: string]: unknown;
+            };
+            /** Query Params */
+            query_params: {
+                [key: string]: unknown;
+            };
+            /**
+             * Form Encoded
+             * @default false
+             */
+            form_encoded: boolean;
+        };
+        /** ActionEdits */
+        ActionEdits: {
+            /**
+             * Version
+             * @description The one that you have seen
+             */
+            version: number;
+            /** Edits */
+            edits: components["schemas"]["ArgumentEdit"][];
+        };
+        /** ActionStep */
+        ActionStep: {
+            call: components["schemas"]["ActionCall"];
+            operation: components["schemas"]["Operation"];
+            account: components["schemas"]["Account"] | null;
+        };
+        /** Actions */
+        Actions: {
+            /** Actions */
+            actions: components["schemas"]["ShownAction"][];
+        };
         /** Activity */
         Activity: {
             /** Agent */
@@ -2665,25 +3175,6 @@ export interface components {
             /** Model Calls */
             model_calls: number;
         };
-        /** Approval */
-        Approval: {
-            /**
-             * Expected Sha
-             * @description The ETag that was read
-             */
-            expected_sha?: string | null;
-            /**
-             * Rationale
-             * @default
-             */
-            rationale: string;
-            /**
-             * Actor Slug
-             * @description Ignored: the token says who acts
-             * @default
-             */
-            actor_slug: string;
-        };
         /** ArchiveSwept */
         ArchiveSwept: {
             /**
@@ -2695,6 +3186,50 @@ export interface components {
             paths: string[];
             /** Path Count */
             path_count: number;
+        };
+        /** Argument */
+        Argument: {
+            /** Path */
+            path: string[];
+            /**
+             * Text
+             * @description To be edited: the string itself, or else JSON
+             */
+            text: string;
+        };
+        /** ArgumentEdit */
+        ArgumentEdit: {
+            /**
+             * Step
+             * @default 0
+             */
+            step: number;
+            /**
+             * Path
+             * @example [
+             *       "data",
+             *       "subject"
+             *     ]
+             */
+            path: string[];
+            /**
+             * Text
+             * @description JSON, unless it replaces a string. Null removes the argument.
+             */
+            text: string | null;
+        };
+        /** Arrival */
+        Arrival: {
+            /**
+             * Display Name
+             * @default
+             */
+            display_name: string;
+            /**
+             * Passcode
+             * @default
+             */
+            passcode: string;
         };
         /** Article */
         Article: {
@@ -2771,6 +3306,19 @@ export interface components {
             /** Path Count */
             path_count: number;
         };
+        /** Automations */
+        Automations: {
+            /**
+             * Workflows
+             * @default []
+             */
+            workflows: components["schemas"]["Workflow"][];
+            /**
+             * Triggers
+             * @default []
+             */
+            triggers: components["schemas"]["Trigger"][];
+        };
         /** Backlink */
         Backlink: {
             /** Path */
@@ -2813,6 +3361,21 @@ export interface components {
              * @default 90
              */
             seconds: number;
+        };
+        /** Bridge */
+        Bridge: {
+            kind: components["schemas"]["TransportKind"];
+            /** Has Token */
+            has_token: boolean;
+            /** @description None while it is not in use */
+            connection: components["schemas"]["Connection"] | null;
+            /** Links */
+            links: components["schemas"]["LinkState"][];
+        };
+        /** Bridges */
+        Bridges: {
+            /** Bridges */
+            bridges: components["schemas"]["Bridge"][];
         };
         /** BriefQueued */
         BriefQueued: {
@@ -3372,6 +3935,22 @@ export interface components {
             changes: string;
             tests: components["schemas"]["Ran"] | null;
         };
+        /** Execution */
+        Execution: {
+            /** Title */
+            title: string;
+            /** Needs Approval */
+            needs_approval: boolean;
+            /** Previews */
+            previews: components["schemas"]["StepPreview"][];
+            /**
+             * Reply
+             * @description Of a pure read
+             */
+            reply: string | null;
+            /** @description Unless it was a read or a dry run */
+            action: components["schemas"]["ShownAction"] | null;
+        };
         /** Explanation */
         Explanation: {
             /**
@@ -3809,6 +4388,48 @@ export interface components {
             /** Sandbox Problem */
             sandbox_problem: string | null;
         };
+        /** InviteRequest */
+        InviteRequest: {
+            /**
+             * Via
+             * @default network
+             * @enum {string}
+             */
+            via: "network" | "tunnel" | "proxy";
+            /**
+             * Bind
+             * @description An address or an interface of this machine
+             * @default
+             */
+            bind: string;
+            /**
+             * Port
+             * @description By default, that of the web page
+             */
+            port?: number | null;
+            /**
+             * Unsafe Lan
+             * @default false
+             */
+            unsafe_lan: boolean;
+            /**
+             * Confirmed
+             * @description For a tunnel. A tunnel gives this office a public address, on which anyone can reach its sign-in page. All that guests read and write passes through Cloudflare, under its terms. Joining takes the link and a passcode.
+             * @default false
+             */
+            confirmed: boolean;
+            /**
+             * Url
+             * @description Where your own proxy serves the office
+             * @default
+             */
+            url: string;
+            /**
+             * Guest
+             * @description To invite back, under their name
+             */
+            guest?: string | null;
+        };
         /** Invoked */
         Invoked: {
             skill: components["schemas"]["Skill"];
@@ -3816,6 +4437,11 @@ export interface components {
             instructions: string;
             /** Attachments */
             attachments: string[];
+        };
+        /** Joined */
+        Joined: {
+            /** Actor */
+            actor: string;
         };
         /**
          * Kept
@@ -3863,6 +4489,12 @@ export interface components {
             masked: string | null;
             /** Name */
             name: string;
+        };
+        /** Knowledge */
+        Knowledge: {
+            operation: components["schemas"]["Operation"];
+            /** Text */
+            text: string;
         };
         /**
          * LastKnown
@@ -3992,6 +4624,32 @@ export interface components {
             /** Synthesis Id */
             synthesis_id: string;
         };
+        /**
+         * Link
+         * @description It has a channel, all of whose talk crosses, or else a member, for whom the far end speaks.
+         */
+        Link: {
+            /** Id */
+            id: string;
+            /** Transport */
+            transport: string;
+            remote: components["schemas"]["Remote"];
+            /** Channel */
+            channel: string | null;
+            /** Member */
+            member: string | null;
+            /**
+             * Since
+             * @description Only messages with a greater id go out
+             */
+            since: number;
+        };
+        /** LinkState */
+        LinkState: {
+            link: components["schemas"]["Link"];
+            /** @description What keeps its messages from going out */
+            trouble: components["schemas"]["Connection"] | null;
+        };
         /** LintFinding */
         "LintFinding-Input": {
             /**
@@ -4082,6 +4740,45 @@ export interface components {
                 [key: string]: string[];
             };
         };
+        /** ListedGuest */
+        ListedGuest: {
+            /** Slug */
+            slug: string;
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "guest" | "member";
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "active" | "expired" | "revoked";
+            /**
+             * Until
+             * Format: date-time
+             */
+            until: string;
+        };
+        /** ListedInvite */
+        ListedInvite: {
+            /** Id */
+            id: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "open" | "used" | "withdrawn" | "locked" | "expired";
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+            /** Wrong Tries */
+            wrong_tries: number;
+        };
         /** LoggedCall */
         LoggedCall: {
             /** Tool */
@@ -4122,6 +4819,23 @@ export interface components {
              * @description Null if nothing in it looks like a secret
              */
             masked: string | null;
+        };
+        /** Me */
+        Me: {
+            /** Actor */
+            actor: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "owner" | "guest" | "member";
+            /**
+             * Names
+             * @description The owner's as `you`, and each guest's by their slug
+             */
+            names: {
+                [key: string]: string;
+            };
         };
         /** Member */
         Member: {
@@ -4165,6 +4879,18 @@ export interface components {
              * @default []
              */
             mcp_servers: string[];
+            /**
+             * Bridge
+             * @description The transport that speaks for it. No runner takes its turns
+             * @default
+             */
+            bridge: string;
+            /**
+             * Hears Outsiders
+             * @description Guests and bridged chats may ask it even if it has a shell of its own
+             * @default false
+             */
+            hears_outsiders: boolean;
             /**
              * Disabled
              * @default false
@@ -4213,6 +4939,18 @@ export interface components {
              * @default []
              */
             mcp_servers: string[];
+            /**
+             * Bridge
+             * @description The transport that speaks for it. No runner takes its turns
+             * @default
+             */
+            bridge: string;
+            /**
+             * Hears Outsiders
+             * @description Guests and bridged chats may ask it even if it has a shell of its own
+             * @default false
+             */
+            hears_outsiders: boolean;
             /**
              * Disabled
              * @default false
@@ -4266,6 +5004,8 @@ export interface components {
             research?: ("fetch" | "search")[] | null;
             /** Mcp Servers */
             mcp_servers?: string[] | null;
+            /** Hears Outsiders */
+            hears_outsiders?: boolean | null;
             /** Disabled */
             disabled?: boolean | null;
         };
@@ -4535,6 +5275,45 @@ export interface components {
              */
             replace: boolean;
         };
+        /** NewInvite */
+        NewInvite: {
+            /** Id */
+            id: string;
+            /** Url */
+            url: string;
+            /** Passcode */
+            passcode: string | null;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+        };
+        /** NewLink */
+        NewLink: {
+            /**
+             * Transport
+             * @example telegram
+             */
+            transport: string;
+            /**
+             * Remote
+             * @description A pairing code, or a session's key
+             */
+            remote: string;
+            /**
+             * Channel
+             * @description For a chat; by default the main room
+             * @default
+             */
+            channel: string;
+            /**
+             * Member
+             * @description For a session: the name that it gets
+             * @default
+             */
+            member: string;
+        };
         /** NewMessage */
         NewMessage: {
             /** Channel */
@@ -4622,6 +5401,14 @@ export interface components {
              * @default []
              */
             readable: string[];
+        };
+        /** NewRole */
+        NewRole: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "guest" | "member";
         };
         /** NewRoutine */
         NewRoutine: {
@@ -4731,6 +5518,11 @@ export interface components {
             /** Token */
             token: string;
         };
+        /** Offers */
+        Offers: {
+            /** Offers */
+            offers: components["schemas"]["Remote"][];
+        };
         /** Onboarding */
         Onboarding: {
             /**
@@ -4744,6 +5536,10 @@ export interface components {
              */
             main_channel: string;
         };
+        /** OneAction */
+        OneAction: {
+            action: components["schemas"]["ShownAction"];
+        };
         /** OneRequest */
         OneRequest: {
             request: components["schemas"]["Request"];
@@ -4755,6 +5551,53 @@ export interface components {
         /** OneTask */
         OneTask: {
             task: components["schemas"]["Task"];
+        };
+        /**
+         * Operation
+         * @description As the provider describes it. An action keeps this, so that what runs is what was approved.
+         */
+        Operation: {
+            /** Platform */
+            platform: string;
+            /** Action Id */
+            action_id: string;
+            /** Title */
+            title: string;
+            /**
+             * Method
+             * @default
+             */
+            method: string;
+            /**
+             * Path
+             * @default
+             */
+            path: string;
+            /**
+             * Version
+             * @default
+             */
+            version: string;
+            /**
+             * Tags
+             * @default []
+             */
+            tags: string[];
+            /**
+             * Required
+             * @default []
+             */
+            required: string[];
+            /**
+             * Needs Account
+             * @default true
+             */
+            needs_account: boolean;
+        };
+        /** Operations */
+        Operations: {
+            /** Operations */
+            operations: components["schemas"]["Operation"][];
         };
         /** Option */
         Option: {
@@ -5108,6 +5951,15 @@ export interface components {
             string,
             string
         ];
+        /** Rejection */
+        Rejection: {
+            /**
+             * Remark
+             * @description For the agent
+             * @default
+             */
+            remark: string;
+        };
         /** Remark */
         Remark: {
             /**
@@ -5121,6 +5973,19 @@ export interface components {
              * @default
              */
             actor_slug: string;
+        };
+        /**
+         * Remote
+         * @description A chat or a session at the far end.
+         */
+        Remote: {
+            /** Id */
+            id: string;
+            /**
+             * Title
+             * @default
+             */
+            title: string;
         };
         /** Replacement */
         Replacement: {
@@ -5216,6 +6081,17 @@ export interface components {
              * @default
              */
             custom_text: string;
+            /**
+             * Settled By
+             * @default you
+             */
+            settled_by: string;
+            /**
+             * Trust
+             * @default owner
+             * @enum {string}
+             */
+            trust: "outsider" | "member" | "owner";
         };
         /** RequestAnswer */
         RequestAnswer: {
@@ -5692,6 +6568,125 @@ export interface components {
             /** Names */
             names: string[];
         };
+        /** Sharing */
+        Sharing: {
+            /**
+             * Addresses
+             * @description Where guests can reach the office now
+             */
+            addresses: {
+                [key: string]: string;
+            };
+            /** Invites */
+            invites: components["schemas"]["ListedInvite"][];
+            /** Guests */
+            guests: components["schemas"]["ListedGuest"][];
+            /**
+             * Tunnel Warning
+             * @default A tunnel gives this office a public address, on which anyone can reach its sign-in page. All that guests read and write passes through Cloudflare, under its terms. Joining takes the link and a passcode.
+             */
+            tunnel_warning: string;
+        };
+        /** Shown */
+        Shown: {
+            /** Label */
+            label: string;
+            /**
+             * Text
+             * @description With each character that cannot be seen spelled out
+             */
+            text: string;
+            /**
+             * Role
+             * @default other
+             * @enum {string}
+             */
+            role: "header" | "body" | "other";
+        };
+        /** ShownAction */
+        ShownAction: {
+            /** Id */
+            id: string;
+            /**
+             * Provider
+             * @enum {string}
+             */
+            provider: "one" | "composio";
+            /** Title */
+            title: string;
+            /** Steps */
+            steps: components["schemas"]["ActionStep"][];
+            /** Proposed By */
+            proposed_by: string;
+            /**
+             * Why
+             * @default
+             */
+            why: string;
+            /** Channel */
+            channel: string;
+            /** Thread Id */
+            thread_id: number | null;
+            /** Task */
+            task: string | null;
+            /**
+             * Chain
+             * @description The correlation id of the message that led to it
+             */
+            chain: string;
+            /**
+             * Trust
+             * @default owner
+             * @enum {string}
+             */
+            trust: "outsider" | "member" | "owner";
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Version
+             * @description An edit or a refusal makes a new one
+             * @default 1
+             */
+            version: number;
+            /**
+             * Status
+             * @default pending
+             * @enum {string}
+             */
+            status: "pending" | "approved" | "running" | "done" | "refused" | "failed" | "unknown" | "rejected" | "canceled";
+            /**
+             * Replies
+             * @description One for each step that is done
+             * @default []
+             */
+            replies: string[];
+            /**
+             * Problem
+             * @default
+             */
+            problem: string;
+            /**
+             * Remark
+             * @description Of the person who rejected it
+             * @default
+             */
+            remark: string;
+            /**
+             * Trail
+             * @default []
+             */
+            trail: components["schemas"]["TrailEntry"][];
+            /**
+             * Claim Id
+             * @default
+             */
+            claim_id: string;
+            /** Previews */
+            previews: components["schemas"]["StepPreview"][];
+        };
         /** ShownFact */
         ShownFact: {
             /** Id */
@@ -5980,6 +6975,24 @@ export interface components {
              */
             entities: string[];
         };
+        /** StepPreview */
+        StepPreview: {
+            /** Title */
+            title: string;
+            /** Account */
+            account: string;
+            /** Target */
+            target: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "mail" | "message" | "call";
+            /** Parts */
+            parts: components["schemas"]["Shown"][];
+            /** Arguments */
+            arguments: components["schemas"]["Argument"][];
+        };
         /** Stop */
         Stop: {
             /**
@@ -6085,6 +7098,17 @@ export interface components {
              * @default false
              */
             needs_review: boolean;
+            /**
+             * Trust
+             * @default owner
+             * @enum {string}
+             */
+            trust: "outsider" | "member" | "owner";
+            /**
+             * Consented By
+             * @description Who let an outsider's coding task start
+             */
+            consented_by: string | null;
             /**
              * Status
              * @default open
@@ -6280,6 +7304,70 @@ export interface components {
              */
             at: string;
         };
+        /** TrailEntry */
+        TrailEntry: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** By */
+            by: string;
+            /**
+             * What
+             * @enum {string}
+             */
+            what: "proposed" | "edited" | "acknowledged" | "pending" | "approved" | "running" | "done" | "refused" | "failed" | "unknown" | "rejected" | "canceled";
+            /** Version */
+            version: number;
+        };
+        /** TransportKind */
+        TransportKind: {
+            /**
+             * Name
+             * @description It starts the names of its settings, and of the people who write by it
+             */
+            name: string;
+            /** Title */
+            title: string;
+            /**
+             * Joins
+             * @description What stands at the office's end of a link
+             * @enum {string}
+             */
+            joins: "channel" | "member";
+            /**
+             * Token Key
+             * @description The setting that holds its token
+             * @default
+             */
+            token_key: string;
+            /**
+             * Address Key
+             * @description A setting for its address, if most owners need one
+             * @default
+             */
+            address_key: string;
+            /**
+             * Remote Label
+             * @description What the owner gives to connect
+             */
+            remote_label: string;
+            /**
+             * Set Up
+             * @description Where the token comes from
+             * @default
+             */
+            set_up: string;
+            /** How To Connect */
+            how_to_connect: string;
+            /**
+             * Started By
+             * @description A setting that makes it listen before it has a link
+             * @default
+             */
+            started_by: string;
+        };
         /** Trial */
         Trial: {
             /**
@@ -6294,6 +7382,48 @@ export interface components {
             problem: string | null;
             /** Seconds */
             seconds: number;
+        };
+        /** Trigger */
+        Trigger: {
+            /** Name */
+            name: string;
+            /** Platform */
+            platform: string;
+            /** Event Type */
+            event_type: string;
+            /** Connection Key */
+            connection_key: string | null;
+            /**
+             * Config
+             * @description What the event type needs
+             */
+            config: {
+                [key: string]: unknown;
+            };
+            /** Channel */
+            channel: string;
+            /** Agent */
+            agent: string;
+            /**
+             * Instructions
+             * @description What to do with each event
+             * @default
+             */
+            instructions: string;
+            /**
+             * Provider
+             * @enum {string}
+             */
+            provider: "one" | "composio";
+            /** Remote Id */
+            remote_id: string;
+            /** Source Id */
+            source_id: string;
+            /**
+             * Since
+             * Format: date-time
+             */
+            since: string;
         };
         /** Triplet */
         Triplet: {
@@ -6425,6 +7555,12 @@ export interface components {
              * @default false
              */
             by_person: boolean;
+            /**
+             * Trust
+             * @default owner
+             * @enum {string}
+             */
+            trust: "outsider" | "member" | "owner";
             /** Begun After */
             begun_after: number | null;
             /**
@@ -6432,6 +7568,50 @@ export interface components {
              * @default 0
              */
             failed_attempts: number;
+        };
+        /** WantedCall */
+        WantedCall: {
+            /** Platform */
+            platform: string;
+            /** Action Id */
+            action_id: string;
+            /**
+             * Connection Key
+             * @description If the platform has several
+             */
+            connection_key?: string | null;
+            /** Data */
+            data?: {
+                [key: string]: unknown;
+            };
+            /** Path Variables */
+            path_variables?: {
+                [key: string]: unknown;
+            };
+            /** Query Params */
+            query_params?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Form Encoded
+             * @default false
+             */
+            form_encoded: boolean;
+            /**
+             * Dry Run
+             * @default false
+             */
+            dry_run: boolean;
+        };
+        /** Welcome */
+        Welcome: {
+            /** Needs Passcode */
+            needs_passcode: boolean;
+            /**
+             * Name
+             * @description Of a guest who is invited back
+             */
+            name: string | null;
         };
         /** Who */
         Who: {
@@ -6473,6 +7653,22 @@ export interface components {
             id: string;
         };
         /**
+         * Workflow
+         * @description Save calls to be run in order, or replace them. {{inputs.NAME}} in a value stands for an input.
+         *     No step can use an earlier one's reply, since the owner approves the exact arguments of each run.
+         */
+        Workflow: {
+            /** Name */
+            name: string;
+            /**
+             * Description
+             * @default
+             */
+            description: string;
+            /** Steps */
+            steps: components["schemas"]["ActionCall"][];
+        };
+        /**
          * Written
          * @description What the author of one file is told.
          */
@@ -6483,6 +7679,33 @@ export interface components {
             commit_sha: string;
             /** Version */
             version: string;
+        };
+        /** Approval */
+        wuphf_broker__api__actions__Approval: {
+            /**
+             * Version
+             * @description The one that you have seen
+             */
+            version: number;
+        };
+        /** Approval */
+        wuphf_broker__api__notebooks__Approval: {
+            /**
+             * Expected Sha
+             * @description The ETag that was read
+             */
+            expected_sha?: string | null;
+            /**
+             * Rationale
+             * @default
+             */
+            rationale: string;
+            /**
+             * Actor Slug
+             * @description Ignored: the token says who acts
+             * @default
+             */
+            actor_slug: string;
         };
         /** Source */
         wuphf_domain__answers__sources__Source: {
@@ -7601,6 +8824,136 @@ export interface operations {
             };
         };
     };
+    list_bridges: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Bridges"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_bridge_offers: {
+        parameters: {
+            query: {
+                transport: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Offers"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    connect_bridge: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLink"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    disconnect_bridge: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                link_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     list_tasks: {
         parameters: {
             query?: {
@@ -8020,6 +9373,375 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_actions: {
+        parameters: {
+            query?: {
+                include_done?: boolean;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Actions"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    execute_action: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WantedCall"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Execution"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_accounts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Accounts"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    search_operations: {
+        parameters: {
+            query: {
+                platform: string;
+                q: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Operations"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_operation: {
+        parameters: {
+            query: {
+                platform: string;
+                action_id: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Knowledge"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_automations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Automations"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_action: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                action: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneAction"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    edit_action: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                action: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ActionEdits"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneAction"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    approve_action: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                action: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["wuphf_broker__api__actions__Approval"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneAction"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    reject_action: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                action: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rejection"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneAction"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    acknowledge_action: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                action: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OneAction"];
                 };
             };
             /** @description What went wrong, and what to do */
@@ -9193,6 +10915,8 @@ export interface operations {
                 type?: ("page" | "artifact" | "notebook" | "fact" | "message")[];
                 /** @description Only paths that start with this */
                 under?: string;
+                /** @description No paths that start with this */
+                not_under?: string;
                 /** @description `page`: only the best hit of each file */
                 group?: "page" | null;
                 /** @description Say why each hit ranks where it does */
@@ -9907,7 +11631,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["Approval"] | null;
+                "application/json": components["schemas"]["wuphf_broker__api__notebooks__Approval"] | null;
             };
         };
         responses: {
@@ -11517,6 +13241,270 @@ export interface operations {
             };
         };
     };
+    read_sharing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sharing"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    make_invite: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InviteRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewInvite"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    withdraw_invite: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                invite_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sharing"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    stop_sharing: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sharing"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    set_role: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRole"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sharing"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    revoke_guest: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sharing"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_me: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Me"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    leave: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours returns the first result */
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     health: {
         parameters: {
             query?: never;
@@ -11562,6 +13550,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Alive"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    read_invite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Welcome"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    join: {
+        parameters: {
+            query?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Arrival"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Joined"];
                 };
             };
             /** @description What went wrong, and what to do */
