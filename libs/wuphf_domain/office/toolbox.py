@@ -75,7 +75,7 @@ class Post:
 def _withheld(post: Post, config: Config) -> set[str]:
     groups = {
         _OWNERS_OWN: post.trust != "owner",
-        (*_NOTEBOOK, *_PROMOTION, steps.MEMORY_PROMOTE): not post.is_private,
+        (*_NOTEBOOK, notebooks.NOTEBOOK_SEARCH, *_PROMOTION, steps.MEMORY_PROMOTE): not post.is_private,
         # It holds the owner's mail and private pages too, and a write to it cannot be taken back.
         _OTHER_MEMORY: post.trust == "outsider",
         _NOT_FOR_OUTSIDERS: post.trust == "outsider",
@@ -102,6 +102,8 @@ def tools_for(post: Post, config: Config) -> tuple[str, ...]:
         _FACTS + _PROMOTION: has_wiki and not post.is_coding,
         (*_OTHER_MEMORY, steps.MEMORY_PROMOTE): has_other_memory,
         _NOTEBOOK: True,
+        # The search of each memory finds a notebook's entries too.
+        (notebooks.NOTEBOOK_SEARCH,): not (has_wiki or has_other_memory),
         (steps.ACTION_SEARCH, steps.ACTION_EXECUTE): bool(config.acts_through),
         (steps.FETCH,): post.may("fetch"),
         (steps.WEB_SEARCH,): post.may("search") and bool(config.searxng_url),

@@ -35,6 +35,7 @@ def test_a_turn_has_its_memorys_tools_and_is_told_of_no_others(memory, no_nex):
         assert len(tools) <= (4 if post.is_dm else 27)
         assert any("wiki" in tool for tool in tools) == (memory == "markdown")
         assert ("team_memory_query" in tools) == (memory == "gbrain" or (memory == "nex" and not no_nex))
+        assert ("notebook_search" in tools) == (config.memory == "none" and not post.is_dm)
         assert tools_named(prefix(post, tools, STARTER, Handbook(), config)) <= set(tools)
 
 
@@ -48,6 +49,7 @@ def test_a_turn_for_someone_else_is_told_only_of_what_it_has(memory, trust):
 
         assert tools_named(told) <= set(tools)
         assert post.is_private or not ("memory.md" in told or "team_memory_promote" in tools)
+        assert post.is_private or not any(tool.startswith("notebook") for tool in tools)
         assert post.is_dm or trust == "member" or not any(tool.startswith("team_memory") for tool in tools)
 
 
