@@ -27,7 +27,7 @@ async def follow_action(parts: Parts, cause: str, change: ActionChanged) -> None
 
 async def keep_outcome(parts: Parts, cause: str, change: ActionChanged) -> None:
     source = telling.as_source(change.action) if change.is_ending else None
-    if source and (await parts.config.current()).memory_backend != "none":
+    if source and (await parts.config.current()).memory != "none":
         origin = Origin(change.action.proposed_by, change.action.chain, cause, change.action.trust)
         await keep(parts.wiki, origin, derive_id("source", cause), source)
 
