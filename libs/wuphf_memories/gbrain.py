@@ -32,6 +32,8 @@ class _Hit(BaseModel):
 
 
 class _Page(BaseModel):
+    # Without it, any object would pass for a blank page, and replace the copy in the wiki.
+    slug: str
     title: str = ""
     frontmatter: dict[str, Any] | None = None
     content: str | None = None

@@ -15,7 +15,7 @@ from wuphf_domain.other_memories import nex_pages
 from wuphf_domain.other_memories.nex_pages import Insight, Kind, NexNote, Record, Sent
 from wuphf_domain.other_memories.notes import Note, Recalled
 from wuphf_memories.backend import Original
-from wuphf_memories.nex_api import LacksScope, NexApi
+from wuphf_memories.nex_api import WRITE_ROUTE, LacksScope, NexApi
 
 T = TypeVar("T")
 
@@ -41,7 +41,7 @@ class _Answer(Sent):
 
 
 class _Taken(Sent):
-    artifact_id: str
+    """It needs no field: a note that Nex has accepted in other words would be sent again without end."""
 
 
 class Nex:
@@ -61,9 +61,7 @@ class Nex:
     async def keep(self, author: str, note: Note, request_id: str) -> None:
         """Nex takes no id of a request, so it cannot tell a repeat."""
         content = "\n\n".join(filter(None, (note.title, note.content)))
-        await self._api.post(
-            "/v1/context/text", _Taken, content=content, context=f"A note by {author} in WUPHF"
-        )
+        await self._api.post(WRITE_ROUTE, _Taken, content=content, context=f"A note by {author} in WUPHF")
 
     async def originals(self, remark: Callable[[str], None]) -> AsyncIterator[Original]:
         insights = await self._insights(remark)
@@ -126,7 +124,7 @@ class Nex:
                 found += [each for *_, half in halves for each in half]
             else:
                 ranges += halves
-        return list({each.id or each.words: each for each in found}.values())
+        return list({each.id or each.words: each for each in found if each.content}.values())
 
     async def _insights_in(self, start: int, end: int) -> list[Insight]:
         dates = {

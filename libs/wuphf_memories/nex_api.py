@@ -19,6 +19,9 @@ from wuphf_memories.backend import CALL_SECONDS, MemoryFault, tried
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
+WRITE_ROUTE = "/v1/context/text"
+# They need no body to say that a write was taken.
+_ACCEPTED = (201, 202, 204)
 _SET_KEY = "Set one with `wuphf config set api_key`."
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _LONGEST_RETRY_AFTER = 3600
@@ -52,7 +55,8 @@ class NexApi:
         if not response.is_success:
             raise self._failure(route, response)
         try:
-            return reply.model_validate_json(response.content)
+            is_bare = response.status_code in _ACCEPTED and not response.content
+            return reply.model_validate_json("{}" if is_bare and route == WRITE_ROUTE else response.content)
         except ValidationError:
             what = "is not in the form that its API describes" if response.content else "is empty"
             raise MemoryFault("retrying", f"Nex's reply to {route} {what}.") from None

@@ -25,6 +25,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         if fault == EMPTY:
             self._send(200, None)
+        elif isinstance(fault, tuple):
+            self._send(*fault)
         elif (given := self.headers["Authorization"]) != f"Bearer {KEY}":
             self._fail(401, f"Invalid API key: {given}")
         elif fault:
@@ -57,7 +59,7 @@ class Nex(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/api/developers"
         self.texts, self.people, self.notes, self.insights, self.asked = [], [], [], [], []
-        # By route, what its next requests meet: a status, HANG_UP or EMPTY.
+        # By route, what its next requests meet: a status, one with its reply, HANG_UP or EMPTY.
         self.faults, self.retry_after = {}, "1"
         # Nex's guide for agents gives insights another form than its OpenAPI description does.
         self.follows_the_guide = False

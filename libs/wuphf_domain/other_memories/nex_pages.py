@@ -62,7 +62,7 @@ class Insight(Sent):
     """Nex describes two forms: with an id, a date and entities, or with only a target."""
 
     id: str = ""
-    content: str
+    content: str = ""
     created_at: str = ""
     entities: list[Subject] = []
     target: Target = Target()

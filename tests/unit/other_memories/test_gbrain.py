@@ -104,3 +104,12 @@ async def test_every_page_is_listed_and_a_private_one_is_not_read(brain):
 
     assert (len(found), await found[0].read(), await found[-1].read()) == (231, "", "Text")
     assert remarks == ["diary is private in GBrain, and was not copied."]
+
+
+async def test_a_reply_that_holds_no_page_is_not_taken_for_a_blank_one(brain):
+    brain.put({"rent": "It is 900."})
+    brain.fail("get_page", (0, {}))
+    [original] = [each async for each in GBrain(brain.command, 1).originals(print)]
+
+    with pytest.raises(MemoryFault, match="not in the form"):
+        await original.read()

@@ -138,3 +138,22 @@ async def test_a_record_is_a_page_with_its_insights_and_its_text_stays_text(nex)
         "People/Ana Silva": "# Ana Silva\n\n- Emails: a@x.pt; b@x.pt\n- Job title: \\<b>CTO\\</b>\n\n"
         "## Insights\n\n- 2026-03-01: Likes tea\n"
     }
+
+
+@pytest.mark.parametrize("reply", [(200, {"status": "queued"}), (202, None), (204, None)])
+async def test_a_note_that_is_accepted_in_other_words_is_not_sent_again(nex, reply):
+    nex.faults[WRITE] = [reply]
+    async with opened(nex, tries=2) as memory:
+        await memory.keep("ceo", NOTE, "1")
+
+    assert nex.asked == [WRITE]
+
+
+async def test_an_insight_with_no_words_stops_no_migration(nex):
+    at = "2026-03-01T10:00:00Z"
+    nex.insights = [
+        {"id": 1, "content": None, "created_at": at},
+        {"id": 2, "content": "Tea", "created_at": at},
+    ]
+
+    assert (await pages_of(nex))[0] == {"insights/2026-03": "# Insights, 2026-03\n\n- 2026-03-01: Tea\n"}
