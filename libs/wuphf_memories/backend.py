@@ -50,12 +50,25 @@ class Memory(Protocol):
     def originals(self, remark: Callable[[str], None]) -> AsyncIterator[Original]: ...
 
 
-async def tried(request: Callable[[], Awaitable[T]], tries: int) -> T:
-    for failures in range(1, tries):
-        try:
-            return await request()
-        except MemoryFault as fault:
-            if fault.state != "retrying":
-                raise
-            await asyncio.sleep(fault.pause(failures))
-    return await request()
+@dataclass(frozen=True)
+class Patience:
+    """For each request that meets a passing fault."""
+
+    tries: int = 1
+    # Told of each pause, since one may last an hour.
+    remark: Callable[[str], None] = lambda _: None
+
+    async def tried(self, request: Callable[[], Awaitable[T]]) -> T:
+        for failures in range(1, self.tries):
+            try:
+                return await request()
+            except MemoryFault as fault:
+                if fault.state != "retrying":
+                    raise
+                pause = fault.pause(failures)
+                self.remark(f"{fault.message} Trying again in {pause:,.0f} s.")
+                await asyncio.sleep(pause)
+        return await request()
+
+
+ONCE = Patience()

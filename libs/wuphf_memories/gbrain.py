@@ -13,7 +13,7 @@ from wuphf_domain.other_memories.notes import Note, Recalled
 from wuphf_domain.text import one_line
 from wuphf_domain.wiki.front_matter import with_keys
 from wuphf_memories import gbrain_program
-from wuphf_memories.backend import MemoryFault, Original, tried
+from wuphf_memories.backend import ONCE, MemoryFault, Original, Patience
 
 T = TypeVar("T")
 
@@ -48,9 +48,9 @@ class _Page(BaseModel):
 
 
 class GBrain:
-    def __init__(self, command: str, tries: int) -> None:
+    def __init__(self, command: str, patience: Patience = ONCE) -> None:
         self._command = command
-        self._tries = tries
+        self._patience = patience
 
     async def check(self) -> None:
         await self._call("list_pages", list[_Listed], limit=1)
@@ -96,7 +96,7 @@ class GBrain:
         return page.markdown
 
     async def _call(self, operation: str, kind: type[T], **arguments: object) -> T:
-        reply = await tried(partial(gbrain_program.call, self._command, operation, arguments), self._tries)
+        reply = await self._patience.tried(partial(gbrain_program.call, self._command, operation, arguments))
         try:
             return TypeAdapter(kind).validate_python(reply)
         except ValidationError:

@@ -15,7 +15,7 @@ from pydantic import BaseModel, ValidationError
 from wuphf_domain.errors import Invalid
 from wuphf_domain.office.config import Config
 from wuphf_domain.text import one_line
-from wuphf_memories.backend import CALL_SECONDS, MemoryFault, tried
+from wuphf_memories.backend import CALL_SECONDS, MemoryFault, Patience
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -32,16 +32,16 @@ class LacksScope(MemoryFault):
 
 
 class NexApi:
-    def __init__(self, http: httpx2.AsyncClient, key: str, tries: int) -> None:
+    def __init__(self, http: httpx2.AsyncClient, key: str, patience: Patience) -> None:
         self._http = http
         self._key = key
-        self._tries = tries
+        self._patience = patience
 
     async def get(self, route: str, reply: type[Reply], **query: str | int) -> Reply:
-        return await tried(partial(self._send, "GET", route, reply, params=query), self._tries)
+        return await self._patience.tried(partial(self._send, "GET", route, reply, params=query))
 
     async def post(self, route: str, reply: type[Reply], **body: object) -> Reply:
-        return await tried(partial(self._send, "POST", route, reply, json=body), self._tries)
+        return await self._patience.tried(partial(self._send, "POST", route, reply, json=body))
 
     async def _send(self, method: str, route: str, reply: type[Reply], **options: Any) -> Reply:
         try:
@@ -84,7 +84,7 @@ class NexApi:
 
 
 @asynccontextmanager
-async def nex_api(config: Config, tries: int) -> AsyncIterator[NexApi]:
+async def nex_api(config: Config, patience: Patience) -> AsyncIterator[NexApi]:
     if config.no_nex:
         raise MemoryFault("refused", "Nex is switched off, by --no-nex or the setting `no_nex`.")
     if not (key := config.api_key.get_secret_value().strip() if config.api_key else ""):
@@ -102,7 +102,7 @@ async def nex_api(config: Config, tries: int) -> AsyncIterator[NexApi]:
         # A proxy cannot reach this machine's own servers.
         trust_env=url.host not in _LOOPBACK,
     ) as http:
-        yield NexApi(http, key, tries)
+        yield NexApi(http, key, patience)
 
 
 def _retry_after(response: httpx2.Response) -> float:

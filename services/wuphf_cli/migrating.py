@@ -18,7 +18,7 @@ from wuphf_domain.other_memories.notes import NAMES, Backend
 from wuphf_domain.text import mend, one_line
 from wuphf_domain.wiki.imports import Import, ImportedFile
 from wuphf_domain.wiki.paths import check_page_path
-from wuphf_memories.backend import Original
+from wuphf_memories.backend import Original, Patience
 from wuphf_memories.opening import open_memory
 
 _TRIES = 5
@@ -47,7 +47,7 @@ class Migrator:
 
     async def run(self, config: Config, limit: int) -> None:
         try:
-            async with open_memory(self._backend, config, tries=_TRIES) as memory:
+            async with open_memory(self._backend, config, Patience(_TRIES, self._remark)) as memory:
                 async for original in memory.originals(self._remark):
                     if self._migration.is_current(original.id, original.stamp):
                         self.counts["unchanged"] += 1

@@ -37,6 +37,8 @@ def migrate(
             counts = ", ".join(f"{count:,} {outcome}" for outcome, count in migrator.counts.items() if count)
             if counts:
                 print(f"{'A dry run, with nothing written' if dry_run else folder_of(backend)}: {counts}.")
+    if migrator.counts["new"]:
+        print("Guests, and agents that answer a bridged chat, can read every page of the wiki.")
     if not counts:
         print("It holds nothing to copy.")
     elif config.memory != "markdown" and not dry_run:

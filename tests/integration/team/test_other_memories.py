@@ -139,7 +139,8 @@ def test_a_migration_can_be_repeated_and_keeps_what_people_did(office, brain):
     brain.put({f"people/{name}": f"# {name}\n" for name in names})
     head = office.git("rev-parse", "HEAD")
 
-    assert "new     team/gbrain/people/ana.md" in migrate("--dry-run")
+    assert "new     team/gbrain/people/ana.md" in (listed := migrate("--dry-run"))
+    assert "Guests" in listed
     assert office.git("rev-parse", "HEAD") == head
     assert "1 new." in migrate("--limit", "1")
     assert "1 unchanged, 3 new." in migrate()

@@ -10,7 +10,7 @@ from wuphf_domain.errors import Invalid
 from wuphf_domain.ids import derive_id
 from wuphf_domain.other_memories.notes import NOTE_BYTES, note_of
 from wuphf_memories import gbrain_program
-from wuphf_memories.backend import MemoryFault
+from wuphf_memories.backend import MemoryFault, Patience
 from wuphf_memories.gbrain import GBrain
 
 REQUEST = derive_id("request")
@@ -22,7 +22,9 @@ def brain(tmp_path):
 
 
 async def keep(command, content="Rent is 900.", key="rent", title="", tries=1):
-    await GBrain(command, tries).keep("the owner", note_of(content, key, title, REQUEST)[0], REQUEST)
+    await GBrain(command, Patience(tries)).keep(
+        "the owner", note_of(content, key, title, REQUEST)[0], REQUEST
+    )
 
 
 @pytest.mark.parametrize(
@@ -100,7 +102,7 @@ async def test_every_page_is_listed_and_a_private_one_is_not_read(brain):
     )
     remarks = []
 
-    found = [each async for each in GBrain(brain.command, 1).originals(remarks.append)]
+    found = [each async for each in GBrain(brain.command).originals(remarks.append)]
 
     assert (len(found), await found[0].read(), await found[-1].read()) == (231, "", "Text")
     assert remarks == ["diary is private in GBrain, and was not copied."]
@@ -109,7 +111,7 @@ async def test_every_page_is_listed_and_a_private_one_is_not_read(brain):
 async def test_a_reply_that_holds_no_page_is_not_taken_for_a_blank_one(brain):
     brain.put({"rent": "It is 900."})
     brain.fail("get_page", (0, {}))
-    [original] = [each async for each in GBrain(brain.command, 1).originals(print)]
+    [original] = [each async for each in GBrain(brain.command).originals(print)]
 
     with pytest.raises(MemoryFault, match="not in the form"):
         await original.read()

@@ -7,7 +7,7 @@ from tests.support.nex import EMPTY, HANG_UP, KEY, local_nex
 from wuphf_domain.errors import Invalid
 from wuphf_domain.office.config import Config
 from wuphf_domain.other_memories.notes import Note
-from wuphf_memories.backend import MemoryFault
+from wuphf_memories.backend import ONCE, MemoryFault, Patience
 from wuphf_memories.opening import open_memory
 
 NOTE = Note(key="rent", title="Rent", content="It is 900 €.")
@@ -20,8 +20,8 @@ def nex():
         yield running
 
 
-def opened(nex, tries=1, **settings):
-    return open_memory("nex", Config(**{"nex_base_url": nex.url, "api_key": KEY} | settings), tries=tries)
+def opened(nex, patience=ONCE, **settings):
+    return open_memory("nex", Config(**{"nex_base_url": nex.url, "api_key": KEY} | settings), patience)
 
 
 async def fault_of_a_write(nex, **settings):
@@ -33,7 +33,7 @@ async def fault_of_a_write(nex, **settings):
 
 async def pages_of(nex, tries=1):
     remarks = []
-    async with opened(nex, tries) as memory:
+    async with opened(nex, Patience(tries, remarks.append)) as memory:
         return {each.name: await each.read() async for each in memory.originals(remarks.append)}, remarks
 
 
@@ -107,8 +107,9 @@ async def test_every_page_of_records_insights_and_notes_is_read_through_a_fault(
     nex.notes = [{"id": n, "title": f"Note {n}", "entity_id": people[n % 95]["id"]} for n in range(230)]
     nex.faults["POST /v1/objects/person/records"] = [None, 503]
 
-    pages, _ = await pages_of(nex, tries=2)
+    pages, remarks = await pages_of(nex, tries=2)
 
+    assert remarks[0] == "Nex has failed (503: Not now). Trying again in 1 s."
     assert [sum(name.startswith(folder) for name in pages) for folder in ("People/", "notes/")] == [95, 230]
     assert pages["insights/2026-03"].count("- 2026-03-01") == 250
 
@@ -143,7 +144,7 @@ async def test_a_record_is_a_page_with_its_insights_and_its_text_stays_text(nex)
 @pytest.mark.parametrize("reply", [(200, {"status": "queued"}), (202, None), (204, None)])
 async def test_a_note_that_is_accepted_in_other_words_is_not_sent_again(nex, reply):
     nex.faults[WRITE] = [reply]
-    async with opened(nex, tries=2) as memory:
+    async with opened(nex, Patience(2)) as memory:
         await memory.keep("ceo", NOTE, "1")
 
     assert nex.asked == [WRITE]
