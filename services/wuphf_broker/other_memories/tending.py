@@ -4,6 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from wuphf_broker.other_memories.outbox import HELD_UP, NOTES
 from wuphf_broker.parts import Parts
@@ -13,6 +14,7 @@ from wuphf_bus.service import together
 from wuphf_domain.errors import Conflict, Refusal, Unavailable
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.config import Config
+from wuphf_domain.other_memories.checking import is_check_due
 from wuphf_domain.other_memories.notes import NAMES, Backend, ShareNote, other_memory
 from wuphf_memories.backend import MemoryFault
 from wuphf_memories.opening import open_memory
@@ -107,15 +109,12 @@ class _Lookout:
             await connections.forget(HELD_UP)
         if backend is None:
             self._back_off.after(config, None)
-        elif is_new or (not self._back_off.holds(config) and await self._is_ailing(backend)):
+        elif is_new or (not self._back_off.holds(config) and await self._is_due(backend)):
             await self._check(backend, config)
 
-    async def _is_ailing(self, backend: Backend) -> bool:
-        """Not after a question that was refused: a key that may not ask would still pass the check."""
-        states = {each.name: each.state for each in await self._parts.connections.all()}
-        return states.get(backend) != "up" and (
-            states.get(backend) != "refused" or bool(self._back_off.fault)
-        )
+    async def _is_due(self, backend: Backend) -> bool:
+        shown = next((each for each in await self._parts.connections.all() if each.name == backend), None)
+        return is_check_due(shown, datetime.now(UTC), has_check_failed=bool(self._back_off.fault))
 
     async def _check(self, backend: Backend, config: Config) -> None:
         fault = None

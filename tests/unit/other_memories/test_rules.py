@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime, timedelta
 from itertools import product
 
 import pytest
@@ -6,11 +7,13 @@ import pytest
 from tests.support.rosters import STARTER
 from tests.support.tasks import new_task
 from wuphf_broker.mcp.tools import CLIENT_TOOLS, TOOLS
+from wuphf_domain.connections import Connection
 from wuphf_domain.errors import Invalid, TooLarge
 from wuphf_domain.office.config import Config
 from wuphf_domain.office.handbook import Handbook
 from wuphf_domain.office.prompts import prefix
 from wuphf_domain.office.toolbox import Post, tools_for
+from wuphf_domain.other_memories.checking import is_check_due
 from wuphf_domain.other_memories.clients import INSTRUCTIONS_WITH, is_offered
 from wuphf_domain.other_memories.migrating import Migration
 from wuphf_domain.other_memories.notes import NOTE_BYTES, note_of
@@ -126,3 +129,21 @@ def test_no_name_leaves_the_folder_or_hides():
 def test_a_damaged_ledger_stops_the_run():
     with pytest.raises(Invalid, match="damaged"):
         Migration("team/nex", "<<<<<<< HEAD", {})
+
+
+@pytest.mark.parametrize(
+    ("state", "seconds", "has_check_failed", "is_due"),
+    [
+        ("up", 600, True, False),
+        ("retrying", 2, False, False),
+        ("retrying", 60, False, True),
+        ("retrying", 2, True, True),
+        ("refused", 600, False, False),
+        ("refused", 2, True, True),
+    ],
+)
+def test_a_check_does_not_hide_why_a_question_has_just_failed(state, seconds, has_check_failed, is_due):
+    shown = Connection(name="nex", state=state, since=datetime(2026, 3, 1, tzinfo=UTC))
+    now = shown.since + timedelta(seconds=seconds)
+
+    assert is_check_due(shown, now, has_check_failed=has_check_failed) == is_due
