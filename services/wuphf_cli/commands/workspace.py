@@ -145,7 +145,8 @@ def shred(
 
 def _naming(home: Home) -> str:
     """What another command needs to mean this home."""
-    if home == Home.at(None):
+    # --workspace sets that variable, for this command alone.
+    if "WUPHF_HOME" not in os.environ and home == Home.at(None):
         return ""
     found = read_registry().at(home.path)
     return f" --workspace {found.name}" if found else f" --home {shlex.quote(str(home.path))}"
