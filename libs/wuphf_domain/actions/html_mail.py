@@ -17,6 +17,7 @@ def as_read(html: str) -> str:
     try:
         reader.feed(html)
         reader.close()
+        reader.end_link()
     except (AssertionError, ValueError):
         # The parser gives up on some declarations, and on a character's number that has no end.
         return html
@@ -35,15 +36,22 @@ class _Reader(HTMLParser):
         given = dict(reversed(attrs))
         self.pieces.append("\n\n" if tag in _PARAGRAPHS else _BREAKS.get(tag, ""))
         if tag == "a":
+            self.end_link()
             self._link = given.get("href")
         elif tag == "img":
             self.pieces.append(f"[image: {given.get('src')}]")
 
     def handle_endtag(self, tag: str) -> None:
-        if tag == "a" and self._link:
-            self.pieces.append(f" <{self._link}>")
+        if tag == "a":
+            self.end_link()
         elif tag in _PARAGRAPHS:
             self.pieces.append("\n\n")
+
+    def end_link(self) -> None:
+        """One that is never closed is a link all the same."""
+        if self._link:
+            self.pieces.append(f" <{self._link}>")
+        self._link = None
 
     def handle_data(self, data: str) -> None:
         self.pieces.append(data.replace("\n", " "))

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from email import message_from_bytes, policy
+from email.message import EmailMessage
 from typing import Any, Literal
 
 import regex
@@ -79,14 +80,14 @@ def shown(action: Action) -> ShownAction:
 def preview(step: ActionStep) -> StepPreview:
     call, operation = step.call, step.operation
     leaves = [leaf for group in _GROUPS for leaf in _leaves((group,), getattr(call, group))]
-    parts = [part for path, value in leaves for part in _parts(path, value)]
+    parts = [part for leaf in leaves for part in _header(*leaf) or _opened(*leaf)]
     headers = {part.label for part in parts if part.role == "header"}
     kind: Literal["mail", "message", "call"] = "call"
-    if headers & {"To", "Channel"} and any(part.role == "body" for part in parts):
+    if headers & {"To", "Cc", "Bcc", "Channel"} and any(part.role == "body" for part in parts):
         kind = "mail" if "Subject" in headers or "mail" in call.platform else "message"
         parts.sort(key=_rank)
     else:
-        parts = [_plain(path, value) for path, value in leaves]
+        parts = [Shown(label=part.label, text=part.text) for leaf in leaves for part in _opened(*leaf)]
     target = f"{operation.method} {filled_path(operation, call)}" if operation.path else operation.action_id
     return StepPreview(
         title=_visible(operation.title),
@@ -135,21 +136,23 @@ def _leaves(path: tuple[str, ...], value: Any) -> Iterator[tuple[tuple[str, ...]
         yield path, value
 
 
-def _parts(path: tuple[str, ...], value: Any) -> list[Shown]:
-    name = re.sub("[_-]", "", path[-1].lower())
-    if path[0] == "data" and name == "raw" and (mail := _opened_mail(value)):
-        return [*mail, _plain(path, value)]
-    if path[0] == "data" and name in _BODIES and isinstance(value, str):
+def _name(path: tuple[str, ...]) -> str:
+    return re.sub("[_-]", "", path[-1].lower()) if path[0] == "data" else ""
+
+
+def _header(path: tuple[str, ...], value: Any) -> list[Shown]:
+    is_list = isinstance(value, list) and all(isinstance(each, str) for each in value)
+    return [
+        Shown(label=label, text=_visible(", ".join(value) if is_list else _text(value)), role="header")
+        for label, names in _HEADERS.items()
+        if _name(path) in names
+    ]
+
+
+def _opened(path: tuple[str, ...], value: Any) -> list[Shown]:
+    if _name(path) in _BODIES and isinstance(value, str):
         return _body(_plain(path, value).label, value)
-    for label, names in _HEADERS.items():
-        if path[0] == "data" and name in names:
-            is_list = isinstance(value, list) and all(isinstance(each, str) for each in value)
-            return [
-                Shown(
-                    label=label, text=_visible(", ".join(value) if is_list else _text(value)), role="header"
-                )
-            ]
-    return [_plain(path, value)]
+    return [*(_opened_mail(value) if _name(path) == "raw" else ()), _plain(path, value)]
 
 
 def _opened_mail(raw: object) -> list[Shown]:
@@ -159,15 +162,24 @@ def _opened_mail(raw: object) -> list[Shown]:
         parts = [
             Shown(label=_visible(n.title()), text=_visible(str(v)), role="header") for n, v in mail.items()
         ]
-        for part in mail.walk():
-            if part.get_content_maintype() == "text":
-                parts += _body(part.get_filename() or part.get_content_type(), part.get_content())
-            elif not part.is_multipart():
-                parts.append(Shown(label="Attachment", text=_visible(part.get_filename() or "(no name)")))
+        for part in mail.walk() if parts else ():
+            name, is_text = part.get_filename(), part.get_content_maintype() == "text"
+            if name or not (is_text or part.is_multipart()):
+                parts.append(Shown(label="Attachment", text=_visible(name or "(no name)")))
+            if is_text:
+                parts += _body(name or part.get_content_type(), _decoded(part))
     except Exception:
         # On a malformed header the parser raises all manner of things. The argument is shown in any case.
         return []
     return parts
+
+
+def _decoded(part: EmailMessage) -> str:
+    try:
+        return str(part.get_content())
+    except LookupError:
+        part.set_param("charset", "utf-8")
+        return str(part.get_content())
 
 
 def _body(label: str, text: str) -> list[Shown]:

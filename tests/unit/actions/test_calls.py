@@ -111,6 +111,25 @@ def test_a_mail_in_base64_is_opened():
     assert shown(raw="não") == [("raw", "não")]
 
 
+@pytest.mark.parametrize(
+    ("mail", "seen"),
+    [
+        (b"Bcc: d@x.io\r\n\r\nHello", ("Bcc", "d@x.io")),
+        (b"Subject: A draft\r\n\r\nHello", ("text/plain", "Hello")),
+        (b"To: d@x.io\r\nContent-Type: application/pdf; name=a.pdf\r\n\r\nx", ("Attachment", "a.pdf")),
+        (b"To: d@x.io\r\nContent-Type: text/csv; name=a.csv\r\n\r\nx", ("Attachment", "a.csv")),
+        (b"To: d@x.io\r\nContent-Type: text/plain; charset=none\r\n\r\nHello", ("text/plain", "Hello")),
+    ],
+)
+def test_an_unusual_mail_is_opened_too(mail, seen):
+    assert seen in shown(raw=base64.urlsafe_b64encode(mail).decode())
+
+
+def test_html_with_no_recipient_is_read_too_and_a_link_left_open_shows_its_address():
+    html = '<a href="https://x.io/1">One<a href="https://x.io/2"> two'
+    assert shown(thread_id="t", body=html)[1] == ("body", "One <https://x.io/1> two <https://x.io/2>")
+
+
 @pytest.mark.parametrize("body", ["<p><![x y]>", f"<p>&#{'1' * 5000};"])
 def test_html_that_cannot_be_read_is_still_shown(body):
     assert ("body, in HTML", body) in shown(to="c@x.io", body=body)
