@@ -194,6 +194,19 @@ def release(task: Task, action: Action) -> TaskChanged | None:
     return moves.changed(task, "answered", SYSTEM, **moves.ready(task.owner))
 
 
+def who_goes_on(action: Action, task: Task, *, was_awaited: bool) -> str | None:
+    """Whom an outcome in a task's thread wakes. The task may have changed hands, or become the team's."""
+    if task.status == "canceled":
+        return None
+    if task.blocked_by == "request" and (was_awaited or task.owner == action.agent):
+        return None
+    if was_awaited:
+        return task.owner or action.agent
+    # There, the office's notice would wake it with more trust than it asked with.
+    is_the_teams = task.trust != "outsider" and not task.is_over
+    return None if is_the_teams and action.trust == "outsider" else action.agent
+
+
 def _check_person(by: str) -> None:
     if not is_person(by):
         raise Forbidden("Only the owner or a member can decide on an action.")

@@ -12,6 +12,8 @@ from wuphf_domain.actions import proposals, telling
 from wuphf_domain.actions.proposals import Action, ActionChanged
 from wuphf_domain.ids import derive_id
 from wuphf_domain.office.roster import SYSTEM
+from wuphf_domain.work.subjects import work_subject
+from wuphf_domain.work.tasks import TaskChanged
 
 
 async def follow_action(parts: Parts, cause: str, change: ActionChanged) -> None:
@@ -39,11 +41,10 @@ async def cancel_actions(parts: Parts, origin: Origin, task_id: str) -> None:
 
 
 async def _released(parts: Parts, origin: Origin, cause: str, action: Action) -> str | None:
-    """Who is to go on. No one, while the task waits for more."""
     if not action.task:
         return action.agent
     task = await parts.aggregates.change_task(
         action.task, cause, partial(proposals.release, action=action), origin
     )
-    is_still_held = task.blocked_by == "request" and task.owner == action.agent
-    return None if is_still_held or task.status == "canceled" else action.agent
+    last, _ = await parts.aggregates.latest(work_subject(task.id), TaskChanged)
+    return proposals.who_goes_on(action, task, was_awaited=last is not None and cause in last.commands)

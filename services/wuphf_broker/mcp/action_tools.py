@@ -121,7 +121,8 @@ async def _overview(call: Call) -> str:
 async def _own_action(call: Call, typed: str) -> str:
     action, grant = await find_action(call.parts, typed), call.grant
     is_from_here = (action.agent, action.channel) == (grant.agent, grant.turn.wake.channel)
-    if not is_from_here or least(action.trust, call.origin.trust) != action.trust:
+    is_of_this_task = action.task is not None and action.task == grant.task
+    if not (is_from_here or is_of_this_task) or least(action.trust, call.origin.trust) != action.trust:
         raise Forbidden(f"{action.id} belongs to another conversation.")
     return as_data(action_in_full(action))
 

@@ -145,6 +145,24 @@ def test_an_action_goes_with_its_canceled_task(team, office, room, provider):
     assert latest(office, action)["status"] == "canceled"
 
 
+def test_an_outcome_reaches_whoever_has_the_task_by_then(team, office, room, provider):
+    team.follows(lambda turn: [sending(provider)] * (turn.agent == "gtm"))
+    task = team.open("Send it", owner="gtm", channel=room)
+    office.settle()
+    [action] = office.get("/actions")["actions"]
+    team.move(task, "assign", owner="eng")
+    steps = [
+        Use("team_action_search", action_id=action["id"]),
+        Use("team_task", action="complete", note="Sent."),
+    ]
+    team.follows(lambda turn: steps * (turn.agent == "eng"))
+
+    approved(office, action)
+    office.settle()
+
+    assert (team.task(task)["result"], "sent-1" in team.results[0]) == ("Sent.", True)
+
+
 def test_after_a_crash_in_mid_call_the_outcome_is_unknown(team, office, room, provider):
     team.follows(lambda turn: [sending(provider)] if "send it" in turn.new else [])
     office.ask(room, "@gtm send it")

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.actions import NOON, action, step
+from tests.support.tasks import new_task
 from wuphf_domain.actions import proposals, telling
 from wuphf_domain.actions.proposals import ActionOutcome
 from wuphf_domain.errors import Conflict, Forbidden
@@ -91,3 +92,20 @@ def test_the_wiki_learns_only_the_fact_of_what_was_asked_for_in_a_dm():
 
     assert "bo@example.com" in telling.as_source(done).text
     assert ("is done" in private, "bo@example.com" in private) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("trust", "task", "was_awaited", "woken"),
+    [
+        ("owner", {"owner": "eng"}, True, "eng"),
+        ("owner", {"owner": "eng"}, False, "gtm"),
+        ("owner", {"owner": "eng", "status": "blocked", "blocked_by": "request"}, True, None),
+        ("owner", {"status": "canceled"}, False, None),
+        ("outsider", {"trust": "outsider"}, True, "gtm"),
+        ("outsider", {"status": "done"}, False, "gtm"),
+        ("outsider", {"trust": "member"}, False, None),
+    ],
+)
+def test_an_outcome_wakes_who_has_the_task_now_and_never_with_more_trust(trust, task, was_awaited, woken):
+    now = new_task(assignee="gtm").model_copy(update=task)
+    assert proposals.who_goes_on(action(trust=trust), now, was_awaited=was_awaited) == woken
