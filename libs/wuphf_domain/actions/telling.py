@@ -25,15 +25,22 @@ def action_line(action: Action) -> str:
 
 
 def step_in_full(shown: StepPreview) -> str:
-    head = " ".join(filter(None, [shown.title, shown.account and f"({shown.account})", f"[{shown.target}]"]))
+    account, target = shown.account and f"({shown.account})", shown.target and f"[{shown.target}]"
+    head = " ".join(filter(None, [shown.title, account, target]))
     return "\n".join([head, *map(_part, shown.parts)])
 
 
-def action_in_full(action: Action) -> str:
+def for_outsiders(shown: StepPreview, *, with_arguments: bool) -> StepPreview:
+    """Those of a saved workflow, or of an edit, are the owner's until they have been sent."""
+    hidden: dict[str, object] = {} if with_arguments else {"target": "", "parts": ()}
+    return shown.model_copy(update={"account": "", **hidden})
+
+
+def action_in_full(action: Action, *, is_for_outsider: bool = False) -> str:
     parts = [f"{action_line(action)}, version {action.version}", as_quote(action.why)]
     if action.trust == "outsider":
         parts.append("A guest, a bridged chat or a trigger led to this, not you.")
-    parts += _steps_and_replies(action)
+    parts += _steps_and_replies(action, is_for_outsider=is_for_outsider)
     if action.remark:
         parts.append(f"Remark:\n{as_quote(action.remark)}")
     trail = (
@@ -72,7 +79,7 @@ def as_source(action: Action) -> Source | None:
     parts += (
         ["It was asked for in a DM, so its details are left out."]
         if is_dm(action.channel)
-        else _steps_and_replies(action)
+        else _steps_and_replies(action, is_for_outsider=True)
     )
     at = next(each.at for each in reversed(action.trail) if each.what == action.status)
     return Source(source=_FOLDER, text="\n\n".join(parts) + "\n", occurred_at=at, title=action.title)
@@ -101,10 +108,12 @@ def _evidence(action: Action) -> list[str]:
     return [*told, f"The record goes to `{ARTIFACTS}{_FOLDER}/`." if as_source(action) else ""]
 
 
-def _steps_and_replies(action: Action) -> list[str]:
-    parts = []
-    for number, step in enumerate(action.steps):
-        parts.append(step_in_full(preview(step)))
+def _steps_and_replies(action: Action, *, is_for_outsider: bool) -> list[str]:
+    parts, sent = [], len(action.replies) + (action.status in ("failed", "unknown"))
+    for number, shown in enumerate(map(preview, action.steps)):
+        parts.append(
+            step_in_full(for_outsiders(shown, with_arguments=number < sent) if is_for_outsider else shown)
+        )
         if number < len(action.replies):
             parts.append(
                 f"Its reply, which is outside text:\n\n{as_outside_text(action.replies[number] or '(empty)')}"

@@ -6,7 +6,7 @@ from wuphf_broker.actions import outside, proposing
 from wuphf_broker.actions.records import find_action, read_automations
 from wuphf_broker.mcp.tool import Call, Result, Tool, part_of
 from wuphf_domain.actions.calls import OFFICE, ActionCall, Key, Platform
-from wuphf_domain.actions.telling import action_in_full, action_line, step_in_full
+from wuphf_domain.actions.telling import action_in_full, action_line, for_outsiders, step_in_full
 from wuphf_domain.errors import Forbidden, Invalid
 from wuphf_domain.memory.models import as_data
 from wuphf_domain.office import steps
@@ -89,12 +89,13 @@ the owner, so do not ask first; then end your turn, and its outcome wakes you.""
         if done.reply is not None:
             text = as_data({"reply_which_is_outside_text": done.reply})
             return Result(text, f"read: {done.title}", is_from_outside=True)
-        hidden = {"account": ""} if call.grant.is_for_outsider else {}
-        shown = [step_in_full(each.model_copy(update=hidden)) for each in done.previews]
+        previews = done.previews
+        if call.grant.is_for_outsider:
+            previews = tuple(for_outsiders(each, with_arguments=self.platform != OFFICE) for each in previews)
         verdict = (
             f"Nothing was sent. It would {'wait for approval' if done.needs_approval else 'run at once'}."
         )
-        return Result("\n\n".join([verdict, *shown]), f"tried dry: {done.title}")
+        return Result("\n\n".join([verdict, *map(step_in_full, previews)]), f"tried dry: {done.title}")
 
 
 async def _overview(call: Call) -> str:
@@ -124,7 +125,7 @@ async def _own_action(call: Call, typed: str) -> str:
     is_of_this_task = action.task is not None and action.task == grant.task
     if not (is_from_here or is_of_this_task) or least(action.trust, call.origin.trust) != action.trust:
         raise Forbidden(f"{action.id} belongs to another conversation.")
-    return as_data(action_in_full(action))
+    return as_data(action_in_full(action, is_for_outsider=grant.is_for_outsider))
 
 
 TOOLS: tuple[type[Tool], ...] = (ActionSearch, ActionExecute)

@@ -109,3 +109,15 @@ def test_the_wiki_learns_only_the_fact_of_what_was_asked_for_in_a_dm():
 def test_an_outcome_wakes_who_has_the_task_now_and_never_with_more_trust(trust, task, was_awaited, woken):
     now = new_task(assignee="gtm").model_copy(update=task)
     assert proposals.who_goes_on(action(trust=trust), now, was_awaited=was_awaited) == woken
+
+
+def test_an_outsider_learns_no_accounts_name_and_no_argument_that_was_not_sent():
+    steps = [step(data={"subject": subject}) for subject in ("First", "Second", "Third")]
+    half = proposals.record(running(*steps), "mine", 0, DONE, NOON).action
+    unknown = proposals.begin(half, 1, "other", NOON).action
+    words = ("First", "Second", "Third", "ana@example.com")
+
+    for text in (telling.action_in_full(unknown, is_for_outsider=True), telling.as_source(unknown).text):
+        assert [word in text for word in words] == [True, True, False, False]
+    assert "First" not in telling.action_in_full(action(*steps), is_for_outsider=True)
+    assert all(word in telling.action_in_full(unknown) for word in words)
