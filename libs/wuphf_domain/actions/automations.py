@@ -180,6 +180,10 @@ def wish_in(call: ActionCall) -> OwnOperation:
     return validated(OWN_OPERATIONS[own_operation(call.action_id).action_id], call.data)
 
 
+def is_deletion(call: ActionCall) -> bool:
+    return call.platform == OFFICE and OWN_OPERATIONS.get(call.action_id) in (DeleteWorkflow, DeleteTrigger)
+
+
 def calls_of(workflow: Workflow, inputs: Mapping[str, Any]) -> list[ActionCall]:
     """An input that is all of a value keeps its type. What an input holds is not filled in again."""
     if sorted(inputs) != workflow.inputs:

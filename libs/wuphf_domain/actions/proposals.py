@@ -23,7 +23,9 @@ Ending = Literal["done", "refused", "failed", "unknown"]
 Happening = Literal["proposed", "edited", "acknowledged", ActionStatus]
 
 WAITING: tuple[ActionStatus, ...] = ("pending", "refused")
-MOST_WAITING = 100
+_MOST_WAITING = 100
+# Or a busy trigger would leave no room even for its own deletion.
+_MOST_OF_OUTSIDERS = 50
 _LONGEST_TRAIL = 200
 
 
@@ -105,6 +107,17 @@ def asks_the_same(earlier: Action, new: Action) -> bool:
     """An agent that is woken while it waits may well ask again."""
     asked = {"steps", "proposed_by", "channel", "thread_id", "trust"}
     return not earlier.is_over and earlier.model_dump(include=asked) == new.model_dump(include=asked)
+
+
+def check_room(open_ones: Sequence[Action], new: Action) -> None:
+    waiting = [each.trust for each in open_ones if each.status in WAITING]
+    if len(waiting) >= _MOST_WAITING:
+        raise Conflict(f"{_MOST_WAITING} actions wait for approval already, which is the limit.")
+    if new.trust == "outsider" and waiting.count("outsider") >= _MOST_OF_OUTSIDERS:
+        raise Conflict(
+            f"{_MOST_OF_OUTSIDERS} actions of guests, bridged chats and triggers wait for approval already, "
+            "which is the limit."
+        )
 
 
 def check_decidable(action: Action, by: str, version: int | None) -> None:

@@ -10,11 +10,12 @@ from wuphf_broker.actions.records import change_action, find_action, list_action
 from wuphf_broker.parts import Parts
 from wuphf_bus.envelope import Origin
 from wuphf_domain.actions import proposals
+from wuphf_domain.actions.automations import is_deletion
 from wuphf_domain.actions.calls import OFFICE, ActionCall, ActionStep, as_reply, checked_step
 from wuphf_domain.actions.previews import ArgumentEdit, Execution, edited, preview, shown
-from wuphf_domain.actions.proposals import MOST_WAITING, WAITING, Action, ActionChanged
+from wuphf_domain.actions.proposals import Action, ActionChanged
 from wuphf_domain.actions.reading import is_pure_read
-from wuphf_domain.errors import Conflict, Forbidden, Invalid
+from wuphf_domain.errors import Forbidden, Invalid
 from wuphf_domain.office.messages import MessagePosted
 from wuphf_domain.office.roster import is_person
 from wuphf_domain.office.steps import TurnGrant
@@ -36,7 +37,9 @@ async def execute(
 ) -> Execution:
     if not grant and not is_person(origin.actor):
         raise Forbidden("Only the owner or a member can ask for an action.")
-    provider = provider_for(await parts.config.current()).name
+    config = await parts.config.current()
+    # What is left of a provider can be cleared away without one.
+    provider = (config.acts_through or "one") if is_deletion(call) else provider_for(config).name
     title, steps = await prepare(parts, call)
     needs_approval = origin.trust == "outsider" or call.platform == OFFICE or not is_pure_read(steps[0])
     planned = Execution(title=title, needs_approval=needs_approval, previews=tuple(map(preview, steps)))
@@ -80,7 +83,7 @@ async def edit(
         return action
     proposals.check_decidable(action, origin.actor, version)
     if any(each.step >= len(action.steps) for each in edits):
-        raise Invalid(f"The steps of {action.id} are numbered from 0 to {len(action.steps) - 1}.")
+        raise Invalid(f"{action.id} has no such step: it has {len(action.steps)} in all.")
     steps = [
         await _edited(parts, step, [each for each in edits if each.step == number])
         for number, step in enumerate(action.steps)
@@ -104,8 +107,7 @@ async def _propose(parts: Parts, origin: Origin, command_id: str, draft: Action)
     open_ones = await list_actions(parts)
     if twin := next((each for each in open_ones if proposals.asks_the_same(each, draft)), None):
         return twin
-    if sum(each.status in WAITING for each in open_ones) >= MOST_WAITING:
-        raise Conflict(f"{MOST_WAITING} actions wait for approval already, which is the limit.")
+    proposals.check_room(open_ones, draft)
     announcement = MessagePosted(
         channel=draft.channel,
         sender=origin.actor,

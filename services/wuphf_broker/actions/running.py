@@ -72,18 +72,19 @@ async def _call(parts: Parts, origin: Origin, action: Action, number: int) -> Ac
 async def _automate(parts: Parts, origin: Origin, action: Action, call: ActionCall) -> str:
     wish, made = wish_in(call), await read_automations(parts)
     made.check(wish)
+    reply = ""
     if isinstance(wish, NewTrigger):
         async with reaching(parts, action.provider) as provider:
             trigger = await _subscribe(provider, wish)
         change = partial(Automations.with_trigger, name=wish.name, trigger=trigger)
     elif isinstance(wish, DeleteTrigger):
-        await _unsubscribe(parts, made.trigger(wish.name), made)
+        reply = await _unsubscribe(parts, made.trigger(wish.name), made)
         change = partial(Automations.with_trigger, name=wish.name, trigger=None)
     else:
         workflow = wish if isinstance(wish, Workflow) else None
         change = partial(Automations.with_workflow, name=wish.name, workflow=workflow)
     await patiently(partial(change_automations, parts, origin, change))
-    return ""
+    return reply
 
 
 async def _subscribe(provider: ActionProvider, wish: NewTrigger) -> Trigger:
@@ -96,14 +97,16 @@ async def _subscribe(provider: ActionProvider, wish: NewTrigger) -> Trigger:
     return Trigger(**dict(wish), **made._asdict(), provider=provider.name, since=since)
 
 
-async def _unsubscribe(parts: Parts, trigger: Trigger, made: Automations) -> None:
+async def _unsubscribe(parts: Parts, trigger: Trigger, made: Automations) -> str:
     """One of a provider that the office has left can only be forgotten."""
-    is_shared = sum(each.remote_id == trigger.remote_id for each in made.triggers) > 1
-    if is_shared or (await parts.config.current()).acts_through != trigger.provider:
-        return
+    if sum(each.remote_id == trigger.remote_id for each in made.triggers) > 1:
+        return ""
+    if (await parts.config.current()).acts_through != trigger.provider:
+        return f"{trigger.provider.title()} is not in use, so delete {trigger.remote_id} there yourself."
     try:
         async with reaching(parts, trigger.provider) as provider:
             await provider.unsubscribe(trigger.remote_id)
     except ProviderFault as fault:
         if fault.status not in (404, 410):
             raise
+    return ""

@@ -38,7 +38,7 @@ async def watch_provider(parts: Parts) -> None:
                 config = await parts.config.current()
                 pause = min(config.trigger_poll_seconds, _LOOK_SECONDS)
                 is_new = _settings(config) != seen
-                if is_new or (config.acts_through and time.monotonic() >= due):
+                if is_new or time.monotonic() >= due:
                     due = time.monotonic() + config.trigger_poll_seconds
                     wait = await _look(parts, config, is_new=is_new)
                     seen, due = _settings(config), time.monotonic() + max(wait, config.trigger_poll_seconds)
@@ -117,4 +117,5 @@ async def _is_up(parts: Parts, name: str) -> bool:
 
 
 def _settings(config: Config) -> list[object]:
-    return [value for key, value in config if key.startswith(("action_", "one_api", "one_base", "composio_"))]
+    own = ("action_", "one_api", "one_base", "composio_", "trigger_")
+    return [value for key, value in config if key.startswith(own)]

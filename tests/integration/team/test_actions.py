@@ -248,6 +248,19 @@ def test_events_arrive_once_as_an_outsiders_whose_reads_need_approval(team, offi
     assert provider.listeners == {}
 
 
+def test_a_trigger_can_be_deleted_once_its_provider_is_gone(team, office, room, provider):
+    name = unique("bugs")
+    wish = {"name": name, "platform": "github", "event_type": One.EVENT, "channel": room, "agent": "eng"}
+    approved(office, proposed(office, "relay_create", wish, "wuphf"))
+
+    with team.configured(action_provider="none"):
+        await_state(office, "triggers", "refused", name)
+        deleted = approved(office, proposed(office, "relay_delete", {"name": name}, "wuphf"))
+        wait_for(lambda: not state(office, "triggers"), "a clean health page")
+
+    assert f"delete {next(iter(provider.listeners))} there" in deleted["replies"][0]
+
+
 def test_a_member_decides_on_what_a_guest_caused_but_sees_nothing_of_a_dms(team, office, room, provider):
     guest, member = (Visitor.joined(office, unique(name)) for name in ("Ana ", "Bo "))
     office.post(f"/guests/{member.slug}", role="member")

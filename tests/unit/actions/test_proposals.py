@@ -121,3 +121,12 @@ def test_an_outsider_learns_no_accounts_name_and_no_argument_that_was_not_sent()
         assert [word in text for word in words] == [True, True, False, False]
     assert "First" not in telling.action_in_full(action(*steps), is_for_outsider=True)
     assert all(word in telling.action_in_full(unknown) for word in words)
+
+
+def test_outsiders_leave_room_for_the_teams_actions():
+    theirs, ours = action(trust="outsider"), action()
+    proposals.check_room([theirs] * 50, ours)
+    proposals.check_room([ours] * 99 + [running()], theirs)
+    for waiting, new in (([theirs] * 50, theirs), ([ours] * 100, ours)):
+        with pytest.raises(Conflict, match=f"{len(waiting)} actions"):
+            proposals.check_room(waiting, new)
