@@ -110,10 +110,11 @@ def _evidence(action: Action) -> list[str]:
 
 def _steps_and_replies(action: Action, *, is_for_outsider: bool) -> list[str]:
     parts, sent = [], len(action.replies) + (action.status in ("failed", "unknown"))
-    for number, shown in enumerate(map(preview, action.steps)):
-        parts.append(
-            step_in_full(for_outsiders(shown, with_arguments=number < sent) if is_for_outsider else shown)
-        )
+    for number, step in enumerate(action.steps):
+        shown = preview(step)
+        if is_for_outsider:
+            shown = for_outsiders(shown, with_arguments=number < sent and step.call.platform != OFFICE)
+        parts.append(step_in_full(shown))
         if number < len(action.replies):
             parts.append(
                 f"Its reply, which is outside text:\n\n{as_outside_text(action.replies[number] or '(empty)')}"

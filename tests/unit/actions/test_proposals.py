@@ -3,6 +3,8 @@ import pytest
 from tests.support.actions import NOON, action, step
 from tests.support.tasks import new_task
 from wuphf_domain.actions import proposals, telling
+from wuphf_domain.actions.automations import own_operation
+from wuphf_domain.actions.calls import ActionCall, checked_step
 from wuphf_domain.actions.proposals import ActionOutcome
 from wuphf_domain.errors import Conflict, Forbidden
 
@@ -130,3 +132,9 @@ def test_outsiders_leave_room_for_the_teams_actions():
     for waiting, new in (([theirs] * 50, theirs), ([ours] * 100, ours)):
         with pytest.raises(Conflict, match=f"{len(waiting)} actions"):
             proposals.check_room(waiting, new)
+
+
+def test_a_saved_workflows_steps_stay_out_of_the_wiki():
+    call = ActionCall(platform="wuphf", action_id="workflow_create", data={"steps": ["private"]})
+    saving = running(checked_step(call, own_operation(call.action_id), None))
+    assert "private" not in telling.as_source(proposals.record(saving, "mine", 0, DONE, NOON).action).text
