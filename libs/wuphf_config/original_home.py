@@ -36,7 +36,7 @@ def read_saved(home: Path) -> "Saved | None":
     partly = {name: state for name, content in files.items() if (state := salvage_state(content))}
     if partly:
         name = max(partly, key=lambda name: partly[name].rows)
-        return saved(name, partly[name], "The file is cut off, so only what stands before the cut is here.")
+        return saved(name, partly[name], "The file is damaged, so only what stands before that is here.")
     if damaged := [name for name, content in files.items() if name not in whole and content.strip()]:
         raise Invalid(f"{home / damaged[0]} holds no JSON object that can be read.")
     return None

@@ -14,6 +14,8 @@ from wuphf_domain.text import decode, mend
 _TIME = TypeAdapter(datetime)
 # The original writes the year 1 for a time that is not set.
 _YEARS = range(2000, 3000)
+# What a power cut leaves of a block that was not written. Inside a string, it would pass for text.
+_HOLE = b"\0" * 8
 
 
 def _text(given: object) -> str:
@@ -177,16 +179,28 @@ _LISTS = ("members", "channels", "messages", "tasks", "requests", "policies")
 def read_state(content: bytes) -> OldState | None:
     """None unless it is one whole JSON object."""
     with suppress(ValueError, RecursionError):
-        return _state_in(json.loads(decode(content), strict=False))
+        return None if _HOLE in content else _state_in(json.loads(decode(content), strict=False))
     return None
 
 
 def salvage_state(content: bytes) -> OldState | None:
-    """What a file holds up to where it was cut off. A power cut may leave zeros after that."""
-    with suppress(ValueError):
-        state = _state_in(from_json(decode(content.rstrip(b"\0")), allow_partial="trailing-strings"))
-        return state if state and state.rows else None
+    """What a file holds up to where it was cut off or damaged."""
+    text = decode(content.partition(_HOLE)[0].rstrip(b"\0"))
+    for sound in (text, text[: _first_fault(text)]):
+        with suppress(ValueError):
+            state = _state_in(from_json(sound, allow_partial="trailing-strings"))
+            return state if state and state.rows else None
     return None
+
+
+def _first_fault(text: str) -> int:
+    try:
+        json.loads(text)
+    except json.JSONDecodeError as fault:
+        return fault.pos
+    except (ValueError, RecursionError):
+        return 0
+    return len(text)
 
 
 def _state_in(document: object) -> OldState | None:

@@ -228,6 +228,22 @@ def test_file_that_is_cut_off_gives_what_stands_before_the_cut(tmp_path):
     assert [each.content for each in read_saved(tmp_path).state.messages][2:] == ["Grüße, 東京!", "/pa"]
 
 
+@pytest.mark.parametrize("damage", [b"\0" * 512, b'\x01"]}\\q\n<', b"\n<html>"])
+def test_damage_in_the_middle_leaves_all_that_stands_before_it(damage):
+    start = WHOLE.index(b'"tasks"')
+    for place in range(start, start + 300):
+        damaged = WHOLE[:place] + damage + WHOLE[place:]
+
+        assert (read_state(damaged) or salvage_state(damaged)).messages == read_state(WHOLE).messages
+
+
+def test_block_of_zeros_inside_a_string_does_not_pass_for_text(tmp_path):
+    leave(tmp_path, WHOLE[: WHOLE.index(b"On Friday")] + b"\0" * 512 + WHOLE[WHOLE.index(b"Between us") :])
+    leave(tmp_path, name="broker-state.json.last-good")
+
+    assert read_saved(tmp_path).state == read_state(WHOLE)
+
+
 def test_file_cut_anywhere_can_be_planned():
     for end in range(len(WHOLE) // 7):
         if state := salvage_state(WHOLE[: end * 7]):
