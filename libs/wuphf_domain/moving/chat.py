@@ -8,11 +8,12 @@ from datetime import datetime
 from wuphf_domain.errors import Invalid
 from wuphf_domain.ids import derive_id
 from wuphf_domain.masking import without
-from wuphf_domain.moving.names import Names
+from wuphf_domain.moving.names import GENERAL, Names
 from wuphf_domain.moving.remarks import Remarks
 from wuphf_domain.moving.state import OldMessage
+from wuphf_domain.office.commands import command_in, holds_secret
 from wuphf_domain.office.messages import MessagePosted, Reacted, checked_emoji, split_reply
-from wuphf_domain.office.roster import EVERYONE, Roster
+from wuphf_domain.office.roster import EVERYONE, OWNER, Roster
 
 Sequences = Mapping[str, int]
 
@@ -91,6 +92,9 @@ def chat_in(messages: Sequence[OldMessage], mover: Mover, saved_at: datetime) ->
         if not (content := mover.safe(_content(old), case)).strip():
             mover.remarks.add("Left out, being empty", case)
             continue
+        if _sets_a_key(old):
+            mover.remarks.add("Left out, being a command that sets a key", case)
+            continue
         key, channel = mover.key("message", old.id, old.channel), mover.channel(old.channel)
         # The file holds only the latest messages. If a thread's first is gone, its oldest reply stands in.
         thread = mover.threads.setdefault((channel, old.reply_to), key) if old.reply_to else key
@@ -104,6 +108,12 @@ def chat_in(messages: Sequence[OldMessage], mover: Mover, saved_at: datetime) ->
         )
         reactions = tuple(_reactions(old, mover, case))
         yield mover.in_parts(Post(key, at, message, None if thread == key else thread, reactions), case)
+
+
+def _sets_a_key(old: OldMessage) -> bool:
+    """Chat refuses these here, since it is kept for good."""
+    command = command_in(MessagePosted(channel=GENERAL, sender=OWNER, content=old.content))
+    return command is not None and holds_secret(command)
 
 
 def _content(old: OldMessage) -> str:

@@ -51,7 +51,10 @@ class Names:
         if not self._is_dm(old):
             return self.rooms[old or GENERAL]
         named = old.removeprefix(DM_PREFIX)
-        parties = [named] if named in self.agents else self._dms.get(old) or named.split("__")
+        # The slug comes first: a list of members may hold more than the two who talked, such as the lead.
+        names_them = named != old or "__" in named
+        listed = named.split("__") if names_them else self._dms[old]
+        parties = [named] if named in self.agents else listed
         others = [party for party in parties if party.lower() not in _THE_OWNER]
         agent = self.agent(next((party for party in others if not _is_a_person(party)), named))
         slug = DM_PREFIX + (agent if _fits(agent) else _as_slug(agent))

@@ -108,6 +108,31 @@ def test_no_dm_becomes_a_room(channel, ours):
     assert (stored(move)[0][0].channel, list(move.team.rooms)) == (ours, ["general"])
 
 
+@pytest.mark.parametrize(
+    ("slug", "ours"), [("human__pm", "dm-pm"), ("dm-gone", "dm-gone"), ("gone__human", "dm-gone")]
+)
+def test_dm_goes_to_no_agent_that_is_merely_listed_in_it(slug, ours):
+    channel = {"slug": slug, "type": "dm", "members": ["ceo", "human", "pm"]}
+
+    assert stored(planned(channels=[channel], messages=[said(1, "you", "Psst", slug)]))[0][0].channel == ours
+
+
+def test_dm_whose_slug_names_no_one_goes_by_its_members():
+    channel = {"slug": "c7f3", "type": "dm", "members": ["human", "pm"]}
+
+    assert (
+        stored(planned(channels=[channel], messages=[said(1, "you", "Psst", "c7f3")]))[0][0].channel
+        == "dm-pm"
+    )
+
+
+def test_command_that_set_a_key_is_not_stored():
+    move = planned(messages=[said(1, "you", "/config set api_key hunter22"), said(2, "you", "/tasks")])
+
+    assert [each.content for each in stored(move)[0]] == ["/tasks"]
+    assert "sets a key: `msg-1`" in move.report
+
+
 def test_member_on_an_unknown_provider_is_not_given_the_offices():
     move = planned(members=[{"slug": "ceo", "provider": {"kind": "mlx-lm", "model": "m"}}])
 
