@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable
 
 from wuphf_domain.ids import derive_id
 from wuphf_domain.moving.remarks import Remarks
+from wuphf_domain.moving.slugs import LONGEST, as_slug, fits
 from wuphf_domain.moving.state import OldState
 from wuphf_domain.office.roster import DM_PREFIX, GUEST_PREFIX, KEPT_NAMES, OWNER, SYSTEM
 from wuphf_domain.text import SLUG_PATTERN, one_line
 
 GENERAL = "general"
 _THE_OWNER = (OWNER, "human")
-_LONGEST = 60
 
 
 class Names:
@@ -42,9 +42,9 @@ class Names:
         """Whoever is not known to be the owner or an agent gets no more than a guest's standing."""
         if old.lower() in _THE_OWNER:
             return OWNER
-        if re.fullmatch(SLUG_PATTERN, slug := self.agent(old) or SYSTEM) and len(slug) <= _LONGEST:
+        if re.fullmatch(SLUG_PATTERN, slug := self.agent(old) or SYSTEM) and len(slug) <= LONGEST:
             return slug
-        return GUEST_PREFIX + one_line(old.removeprefix(GUEST_PREFIX), _LONGEST)
+        return GUEST_PREFIX + one_line(old.removeprefix(GUEST_PREFIX), LONGEST)
 
     def channel(self, old: str) -> str:
         """The only DMs here are the owner's. Any other joins one of those, since a room is open to guests."""
@@ -57,7 +57,7 @@ class Names:
         parties = [named] if named in self.agents else listed
         others = [party for party in parties if party.lower() not in _THE_OWNER]
         agent = self.agent(next((party for party in others if not _is_a_person(party)), named))
-        slug = DM_PREFIX + (agent if _fits(agent) else _as_slug(agent))
+        slug = DM_PREFIX + (agent if fits(agent) else as_slug(agent))
         if len(others) > 1:
             self._remarks.add("DMs between others, which are now part of yours", f"{old} → {slug}")
         return slug
@@ -68,8 +68,8 @@ class Names:
     def _allowed(self, names: Iterable[str], kept: Collection[str], what: str) -> dict[str, str]:
         new = {name: name for name in names}
         for name in new:
-            if not _fits(name) or name in kept:
-                slug = _as_slug(name)
+            if not fits(name) or name in kept:
+                slug = as_slug(name)
                 if slug in kept or slug.startswith(DM_PREFIX):
                     slug = f"{what}-{slug}"
                 new[name] = f"{slug}-{derive_id(name)[:4]}" if slug in new.values() else slug
@@ -79,12 +79,3 @@ class Names:
 
 def _is_a_person(name: str) -> bool:
     return name.lower() in _THE_OWNER or name.lower().startswith(GUEST_PREFIX)
-
-
-def _fits(name: str) -> bool:
-    return bool(re.fullmatch(SLUG_PATTERN, name)) and len(name) <= _LONGEST
-
-
-def _as_slug(name: str) -> str:
-    """With room for a prefix and a suffix."""
-    return re.sub(r"[^a-z0-9]+", "-", name)[:48].strip("-") or f"x{derive_id(name)[:6]}"

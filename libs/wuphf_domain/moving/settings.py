@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from wuphf_domain.errors import Invalid
+from wuphf_domain.moving.slugs import as_slug, fits
 from wuphf_domain.office.config import THE_LEAD, checked
 from wuphf_domain.text import one_line
 
-_FACT_CHARACTERS = 400
+_FACT_CHARACTERS, _NAME_CHARACTERS = 400, 80
 _FACTS = ("company_", "owner_")
 # Not a default in place of an unknown provider: the office's text would go where the owner never sent it.
 _STAND_INS = {"llm_provider": "none", "action_provider": "none", "max_concurrent_agents": None}
@@ -36,6 +37,8 @@ def fitted(values: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
             if key.startswith(_FACTS) and isinstance(value, str):
                 kept[key] = one_line(value, _FACT_CHARACTERS)
                 notices.append(f"Agents are told only the first {_FACT_CHARACTERS} characters of {key}.")
+            elif key == "openclaw_bridges" and isinstance(value, list):
+                kept[key] = [_session(each, notices) if isinstance(each, dict) else each for each in value]
             elif key in _STAND_INS:
                 kept[key] = _STAND_INS[key]
                 notices.append(
@@ -43,6 +46,17 @@ def fitted(values: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
                     f"{kept[key] or 'the default'} until `wuphf config set {key} VALUE`."
                 )
     return {key: value for key, value in kept.items() if value is not None}, notices
+
+
+def _session(given: Mapping[str, Any], notices: list[str]) -> dict[str, Any]:
+    """Under the name that its DM is moved to."""
+    session = {key: value for key, value in given.items() if value is not None}
+    if isinstance(slug := session.get("slug"), str) and slug and not fits(slug):
+        session["slug"] = as_slug(slug.lower())
+        notices.append(f"The OpenClaw session '{one_line(slug, 40)}' is @{session['slug']} here.")
+    if isinstance(name := session.get("display_name"), str):
+        session["display_name"] = one_line(name, _NAME_CHARACTERS)
+    return session
 
 
 def respelt_variables(variables: Mapping[str, str]) -> dict[str, str]:

@@ -13,6 +13,7 @@ from wuphf_cli.home import Home, HomeOption
 from wuphf_cli.options import AsJson, read_secret
 from wuphf_config.document import ConfigFile
 from wuphf_config.files import write_private
+from wuphf_config.original_home import is_left_by_original
 from wuphf_config.pack_files import chosen_pack, find_pack, load_pack, pack_files, pack_lines
 from wuphf_domain.errors import Conflict, Invalid, Unavailable
 from wuphf_domain.office.config import SECRET_KEYS, checked, key_named
@@ -61,8 +62,11 @@ def init(
         "pack": chosen_pack(settled("pack", team, f"The team ({packs})", "starter")),
         "llm_provider": settled("llm_provider", provider, f"What runs the agents ({providers})", installed),
     }
-    load_pack(find_pack(answers["pack"], office.path))
-    file.change(answers | {"time_zone": known.get("time_zone") or get_localzone_name()})
+    # What is kept is not written back: it may only stand in for the original's value.
+    changes = {key: answer for key, answer in answers.items() if answer != known.get(key)}
+    if "pack" in changes or not is_left_by_original(office.path):
+        load_pack(find_pack(answers["pack"], office.path))
+    file.change(changes | {"time_zone": known.get("time_zone") or get_localzone_name()})
     print(f"Wrote {file.path}. `wuphf doctor` checks the model, and `wuphf up` opens the office.")
 
 

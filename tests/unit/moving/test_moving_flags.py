@@ -15,6 +15,7 @@ from tests.unit.cli.test_app import exit_of
 from wuphf_cli import original
 from wuphf_cli.choices import Choices
 from wuphf_cli.commands.original import in_our_spelling
+from wuphf_cli.commands.setup import init
 from wuphf_cli.home import Home
 from wuphf_cli.ports import free_port
 from wuphf_config.document import ConfigFile
@@ -137,6 +138,25 @@ def test_config_that_only_the_original_takes_is_read_and_left_as_it_is(home):
     assert (values["llm_provider"], len(values["company_goals"])) == ("none", 400)
     assert len(ConfigFile(home.path).notices()) == 3
     assert (home.path / "config.json").read_text() == text
+
+
+def test_openclaw_session_gets_the_name_that_its_dm_has(home):
+    bridges = [{"session_key": "agent:main:main", "slug": "My_Claw", "display_name": None}]
+    (home.path / "config.json").write_text(json.dumps({"openclaw_bridges": bridges}))
+
+    assert ConfigFile(home.path).values()["openclaw_bridges"] == [
+        {"session_key": "agent:main:main", "slug": "my-claw"}
+    ]
+    assert "@my-claw" in ConfigFile(home.path).notices()[0]
+
+
+def test_init_keeps_the_originals_values(home):
+    config = {"llm_provider": "mlx-lm", "company_description": "Grow. " * 99, "blueprint": "niche-crm"}
+    (file := home.path / "config.json").write_text(json.dumps(config))
+
+    init(owner="Ana", home=home.path)
+
+    assert json.loads(file.read_text()).items() >= (config | {"owner_name": "Ana"}).items()
 
 
 def test_variable_that_is_not_used_is_named(monkeypatch, home):
