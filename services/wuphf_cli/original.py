@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -23,14 +24,30 @@ _TOKEN, _TOKEN_FILE = "WUPHF_BROKER_TOKEN", "WUPHF_BROKER_TOKEN_FILE"
 _NEEDS_PORT = "it goes with --broker-port"
 
 
+class _Running(NamedTuple):
+    pid: int
+    home: Path
+    has_workspace: bool
+
+
 def check_original_is_stopped(home: Home, broker_port: int | None) -> None:
     """It would go on writing the state that is being taken in, and the wiki beside our writer."""
     is_left = is_left_by_original(home.path)
     if not is_left and home.has_been_supervised():
         return
-    running = dict(_originals())
-    if here := [pid for pid, its_home in running.items() if its_home == home.path]:
+    running = list(_originals())
+    if here := [each.pid for each in running if each.home == home.path]:
         raise Conflict(f"The original WUPHF (process {here[0]}) is running on {home.path}. Stop it first.")
+    # It does not show where a workspace lies, so that counts only against the start that takes the state in.
+    if (
+        is_left
+        and not home.has_been_supervised()
+        and (unsure := [each.pid for each in running if each.has_workspace])
+    ):
+        raise Conflict(
+            f"The original WUPHF (process {unsure[0]}) is running in a workspace, which may be {home.path}. "
+            "Stop it first."
+        )
     # Its answer does not name its home, so it counts only where no process has told more.
     if is_left and not running and _answers_as_the_original(port := broker_port or USUAL_PORT):
         raise Conflict(
@@ -55,14 +72,16 @@ def share_token_with_scripts(home: Home) -> None:
         write_private(Path(file).expanduser(), home.owner_token())
 
 
-def _originals() -> Iterator[tuple[int, Path]]:
-    """Each with its home. It is a program of that name, where ours is a script that Python runs."""
+def _originals() -> Iterator[_Running]:
+    """It is a program of that name, where ours is a script that Python runs."""
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             if Path(process.exe()).name.startswith("wuphf") and _CLIENTS.isdisjoint(process.cmdline()[1:2]):
                 variables = process.environ()
                 if base := variables.get("WUPHF_RUNTIME_HOME") or variables.get("HOME"):
-                    yield process.pid, Path(process.cwd(), base, ".wuphf").resolve()
+                    flags = {word.partition("=")[0] for word in process.cmdline()}
+                    home = Path(process.cwd(), base, ".wuphf").resolve()
+                    yield _Running(process.pid, home, not flags.isdisjoint(("--workspace", "-workspace")))
 
 
 def _answers_as_the_original(port: int) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wuphf_bus.settings import WikiPlace
 from wuphf_cli.home import Home
+from wuphf_cli.original import check_original_is_stopped
 from wuphf_cli.workspaces.running import check_ours_to_run, stop
 from wuphf_domain.errors import Conflict, NotFound
 
@@ -15,6 +16,7 @@ _MARK = ".shredded-"
 def check_shreddable(home: Home) -> None:
     """What lies outside the home would stay, and be taken up by the next office."""
     check_ours_to_run(home)
+    check_original_is_stopped(home, None)
     if home.setting_file("nats_url").exists() and not (home.servers / "nats").exists():
         raise Conflict(f"The office in {home.path} keeps its chat on an outside NATS, which would stay.")
     if not (wiki := WikiPlace.load(home.path).wiki.resolve()).is_relative_to(home.path):

@@ -18,6 +18,7 @@ from wuphf_cli.commands.original import in_our_spelling
 from wuphf_cli.commands.setup import init
 from wuphf_cli.home import Home
 from wuphf_cli.ports import free_port
+from wuphf_cli.workspaces.shredding import shred
 from wuphf_config.document import ConfigFile
 from wuphf_config.pack_files import find_pack, load_pack
 from wuphf_domain.errors import Conflict, Invalid
@@ -31,10 +32,9 @@ def home(tmp_path):
 
 
 @contextmanager
-def program_named_wuphf(folder, **variables):
-    with subprocess.Popen(
-        [shutil.copy(shutil.which("cat"), folder / "wuphf")], env=variables, stdin=-1
-    ) as process:
+def program_named_wuphf(folder, *flags, **variables):
+    command = [shutil.copy(shutil.which("cat"), folder / "wuphf"), "--", "-", *flags]
+    with subprocess.Popen(command, env=variables, stdin=-1) as process:
         yield process
 
 
@@ -61,6 +61,21 @@ def test_start_is_refused_while_the_original_runs_on_the_home(monkeypatch, tmp_p
 
     assert f"(process {process.pid}) is running on {home.path}" in sentence
     assert [each.name for each in home.path.iterdir()] == ["team"]
+
+
+def test_original_in_a_workspace_may_be_on_any_home_that_is_still_to_be_adopted(tmp_path, home):
+    with program_named_wuphf(tmp_path, "--workspace=acme", HOME="/elsewhere"):
+        with pytest.raises(Conflict, match="running in a workspace"):
+            original.check_original_is_stopped(home, free_port())
+        with home.supervised():
+            original.check_original_is_stopped(home, free_port())
+
+
+def test_home_is_not_shredded_under_the_original(tmp_path, home):
+    with program_named_wuphf(tmp_path, HOME=str(tmp_path)), pytest.raises(Conflict, match="Stop it first"):
+        shred(home)
+
+    assert home.path.exists()
 
 
 def test_original_that_is_only_heard_on_its_port_counts_until_it_is_seen_elsewhere(tmp_path, home):
