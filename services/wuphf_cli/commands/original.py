@@ -23,11 +23,18 @@ from wuphf_domain.text import mend, printable
 if TYPE_CHECKING:
     from wuphf_bus.bus import Bus
 
-# Go takes a flag with one dash too.
-_ONE_DASH = re.compile(
-    r"-(pack|blueprint|from-scratch|provider|memory-backend|1o1|collab|opus-ceo|unsafe|no-nex|no-open"
-    r"|web-port|broker-port|workspace|legacy-tui|cmd|format|api-key|version)(=.*)?"
+_SWITCHES = (
+    "from-scratch|collab|opus-ceo|unsafe|no-nex|no-open|legacy-tui|version|json|dry-run|unsafe-lan|help"
 )
+_WITH_VALUE = (
+    "pack|blueprint|provider|memory-backend|1o1|web-port|broker-port|workspace|cmd|format|api-key"
+    "|agent|limit|from|bind|to|message"
+)
+# Go takes a flag with one dash too, and a switch with a value.
+_ONE_DASH = re.compile(rf"-({_SWITCHES}|{_WITH_VALUE})(=.*)?", re.DOTALL)
+_SWITCHED = re.compile(rf"--?(?P<name>{_SWITCHES})=(?:(?P<on>1|t|true)|0|f|false)", re.IGNORECASE)
+# Those of its commands that take no free text, in which a word might only look like a flag.
+_COMMANDS = ("up", "init", "shred", "log", "import", "memory", "share", "workspace", "skills")
 _CHANNEL = "general"
 _LOOK_SECONDS, _PATIENCE_SECONDS = 0.2, 300
 
@@ -35,10 +42,16 @@ _LOOK_SECONDS, _PATIENCE_SECONDS = 0.2, 300
 def in_our_spelling(arguments: list[str]) -> list[str]:
     """The variables too, for this process and all that it starts."""
     os.environ.update(respelt_variables(os.environ))
-    if not arguments or not (arguments[0] == "up" or arguments[0].startswith("-")):
+    if not arguments or not (arguments[0] in _COMMANDS or arguments[0].startswith("-")):
         return arguments
     flags = list(takewhile(lambda word: word != "--", arguments))
-    return [f"-{word}" if _ONE_DASH.fullmatch(word) else word for word in flags] + arguments[len(flags) :]
+    return [word for flag in flags for word in _respelt(flag)] + arguments[len(flags) :]
+
+
+def _respelt(word: str) -> list[str]:
+    if switch := _SWITCHED.fullmatch(word):
+        return [f"--{switch['name']}"] if switch["on"] else []
+    return [f"-{word}" if _ONE_DASH.fullmatch(word) else word]
 
 
 def upgrade() -> None:

@@ -118,6 +118,18 @@ def test_what_cannot_be_done_says_why(monkeypatch, tmp_path, arguments, sentence
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        ("log -agent ceo -limit=5 -json", "log --agent ceo --limit=5 --json"),
+        ("memory migrate -from nex -dry-run=true", "memory migrate --from nex --dry-run"),
+        ("--unsafe=false -collab=1 --1o1=t", "--collab --1o1=t"),
+    ],
+)
+def test_flags_as_go_takes_them(theirs, ours):
+    assert in_our_spelling(theirs.split()) == ours.split()
+
+
 def test_words_of_a_subcommand_are_not_respelt():
     assert in_our_spelling(["search", "-pack"]) == ["search", "-pack"]
 
