@@ -138,6 +138,7 @@ def test_broker_port_takes_calls_as_scripts_send_them(moved, script):
 
     assert moved.said("general", posted - 1)[0] == ("you", "**Build**\n\nist grün")
     assert script.get("/wiki/search?pattern=東京").json()["hits"][0]["snippet"] == page["content"]
+    assert script.get("/channel-members?channel=launch").json() == moved.get("/members", channel="launch")
     assert script.get("/api/messages?since_id=&viewer_slug=ceo").status_code == 200
 
 

@@ -23,6 +23,13 @@ def _message(sent: Fields) -> Fields:
     return message
 
 
+def _member(sent: Fields) -> Fields:
+    provider = sent.get("provider")
+    return _without()(
+        sent | {"provider": _without()(provider) or None} if isinstance(provider, dict) else sent
+    )
+
+
 def _page(sent: Fields) -> Fields:
     """The page may be empty."""
     return _without()(sent) | {name: sent[name] for name in sent.keys() & {"content"}}
@@ -52,11 +59,13 @@ _BODIES = {
     "/messages": _message,
     "/tasks": _without("thread_id", "task_type", "execution_mode"),
     "/skills": _without("title", "trigger", "tags"),
+    "/office-members": _member,
+    "/requests": _without("channel"),
     "/wiki/write": _page,
     "/notebook/write": _page,
     **dict.fromkeys(
         (
-            *("/channels", "/office-members", "/channel-members", "/requests/answer"),
+            *("/channels", "/channel-members", "/requests/answer", "/wiki/lint/resolve"),
             *("/entity/fact", "/notebook/promote", "/playbook/execution"),
         ),
         _without(),
@@ -65,6 +74,7 @@ _BODIES = {
 _TRANSLATIONS = {
     **{("POST", path): Translation(path, body=body) for path, body in _BODIES.items()},
     ("POST", "/wiki/write-human"): Translation("/wiki/write", body=_human_edit),
+    ("GET", "/channel-members"): Translation("/members"),
     ("GET", "/wiki/search"): Translation(
         "/search", renamed={"pattern": "q"}, defaults={"type": "page"}, answer=_with_snippets
     ),
