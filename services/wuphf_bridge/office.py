@@ -18,8 +18,11 @@ from wuphf_domain.bridges.crossing import Place, arrival_id, arriving
 from wuphf_domain.bridges.links import LINKS_SUBJECT, Link, LinksChanged, Remote, links_in, move_link
 from wuphf_domain.bridges.names import names_for
 from wuphf_domain.ids import derive_id
-from wuphf_domain.office.messages import notice
-from wuphf_domain.office.roster import DM_PREFIX, SYSTEM
+from wuphf_domain.office.messages import Message, MessagePosted, chat_subject, notice
+from wuphf_domain.office.roster import DM_PREFIX, OWNER, SYSTEM, is_human
+from wuphf_domain.office.trust import trust_in
+
+_NO_ANSWER = "I cannot answer just now. The owner has been told why."
 
 
 @dataclass(frozen=True)
@@ -118,16 +121,24 @@ class Office:
             place = _home_of(link)
         sender = link.member or await self._name_of(incoming.author or Author(link.remote.id, ""))
         text = await self.parts.screen.cleared(incoming.text)
+        if link.member and place.thread:
+            await self.notes.put(f"{link.member} spoke in {place.thread}", "yes")
         for part, message in enumerate(arriving(roster, place, sender, text, incoming.tagged)):
             origin = incoming.origin or Origin(sender)
             await self.parts.bus.append(message, origin, once=arrival_id(link, incoming.id, part))
-        if link.member and place.thread:
-            await self.notes.of(link.id).put(f"spoke in {place.thread}", "yes")
 
     async def tell(self, place: Place, words: str, cause: str) -> None:
         """A notice in the office, which crosses no link. It is said once for each cause."""
         said = notice(place.channel, place.thread, words)
         await self.parts.bus.append(said, Origin(SYSTEM), once=derive_id(self.transport, "notice", cause))
+
+    async def excuse(self, link: Link, message: Message, words: str, cause: str) -> None:
+        """Why a message has not crossed or has no answer. Only the owner is shown notices."""
+        place = Place(channel=message.channel, thread=message.reply_to)
+        await self.tell(place, words, cause)
+        if link.member and is_human(message.sender) and message.sender != OWNER:
+            origin = Origin(link.member, trust=trust_in(message.sender))
+            await self.hear(link, Incoming(f"excuse {message.id}", _NO_ANSWER, place=place, origin=origin))
 
     async def place_of(self, link: Link) -> Place:
         noted = link.member and await self.notes.of(link.id).get("addressed in")
@@ -136,8 +147,14 @@ class Office:
     async def note_addressed(self, link: Link, place: Place) -> None:
         await self.notes.of(link.id).put("addressed in", place.model_dump_json())
 
-    async def has_spoken_in(self, link: Link, thread: int | None) -> bool:
-        return bool(thread and await self.notes.of(link.id).get(f"spoke in {thread}"))
+    async def has_spoken_in(self, member: str, place: Place) -> bool:
+        """It must agree with the broker, which wakes no one else for a reply to this member."""
+        if not place.thread:
+            return False
+        if await self.notes.get(f"{member} spoke in {place.thread}"):
+            return True
+        first = await self.parts.bus.at(chat_subject(place.channel), MessagePosted, place.thread)
+        return first is not None and first.payload.sender == member
 
     async def _name_of(self, author: Author) -> str:
         """A name stays with the first who bore it, whatever anyone is called at the far end later."""

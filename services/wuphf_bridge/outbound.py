@@ -4,6 +4,7 @@ import asyncio
 
 from pydantic import BaseModel
 
+from wuphf_bridge.office import Incoming
 from wuphf_bridge.persisting import Setbacks
 from wuphf_bridge.transport import Outgoing, Transport, Undeliverable
 from wuphf_bus.envelope import Recorded
@@ -82,15 +83,21 @@ class Outbound:
 
     async def _is_for(self, member: str, posted: MessagePosted, event: Recorded[Payload]) -> bool:
         roster, config = await self._parts.aggregates.roster(), await self._parts.config.current()
-        has_spoken = await self._office.has_spoken_in(self._link, posted.reply_to)
+        place = Place(channel=posted.channel, thread=posted.reply_to)
+        has_spoken = await self._office.has_spoken_in(member, place)
         if not addresses(member, posted, roster, config, has_spoken_there=has_spoken):
             return False
         # No budget of the office's would stop two such members who answer each other.
         if any(posted.sender == each.member for each in await self._parts.links()):
             return False
-        place = Place(channel=posted.channel, thread=posted.reply_to)
         if why := why_closed(roster.members[member], event.envelope.trust):
-            await self._office.tell(place, why, f"{self._link.id} {event.sequence}")
+            # In the member's name, since a guest is shown no notice.
+            refusal = Incoming(
+                f"closed {event.sequence}", why, place=place, origin=event.envelope.effect_by(member)
+            )
+            await self._office.hear(self._link, refusal)
+            # Or a later failure would have it read again, when the member may have been opened.
+            await self._reach(_Position(through=event.sequence))
             return False
         await self._office.note_addressed(self._link, place)
         return True
@@ -106,8 +113,7 @@ class Outbound:
                     )
         except Undeliverable as cause:
             why = f"Message {message.id} did not cross between {self._link.describe()}: {cause}"
-            place = Place(channel=message.channel, thread=message.reply_to)
-            await self._office.tell(place, why, f"{self._link.id} {message.id}")
+            await self._office.excuse(self._link, message, why, f"{self._link.id} {message.id}")
         await self._reach(_Position(through=message.id))
 
     async def _send(self, outgoing: Outgoing, then: _Position) -> None:

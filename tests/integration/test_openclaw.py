@@ -67,6 +67,10 @@ def said(office, channel, count, since=0):
     return office.said(channel, since)
 
 
+def seen_by(guest, session):
+    return [each["content"] for each in guest.get("/messages", channel=session.room)["messages"]]
+
+
 def members(office):
     return {each["slug"]: each for each in office.get("/office-members")["members"]}
 
@@ -117,6 +121,15 @@ def test_each_answer_goes_where_it_was_asked_and_the_rest_to_the_dm(office, sess
     ]
     office.settle()
     assert (len(session.asked), model.requests) == (2, [])
+
+
+def test_a_reply_to_its_message_reaches_it(office, session):
+    said(office, session.room, 1, office.say(session.room, f"@{session.slug} one"))
+    answer = office.get("/messages", channel=session.room)["messages"][-1]["id"]
+
+    office.post("/messages", channel=session.room, content="and two?", reply_to=answer)
+
+    wait_for(lambda: "and two?" in session.asked[-1], "reply")
 
 
 def test_nothing_is_lost_or_doubled_when_the_socket_drops(office, gateway, session):
@@ -194,7 +207,41 @@ def test_a_guest_reaches_a_session_only_once_the_owner_allows_it(office, session
     said(office, session.room, 1, office.say(session.room, f"/agent open {session.slug}"))
     answer = said(office, session.room, 1, guest.say(session.room, f"@{session.slug} and now?"))
     assert answer == [(session.slug, "Noted.")]
-    assert [each["trust"] for each in office.events() if each["actor"] == session.slug] == ["outsider"]
+    assert {each["trust"] for each in office.events() if each["actor"] == session.slug} == {"outsider"}
+    assert seen_by(guest, session).count(direct[1]) == 2
+
+
+def test_what_waits_for_a_busy_session_is_not_sent_once_it_is_purged_or_closed(office, session):
+    guest = Visitor.joined(office, "Cy")
+    office.ask(session.room, f"/agent open {session.slug}")
+
+    def while_it_waits(say, act):
+        session.running = "another app's run"
+        say(session.room, f"@{session.slug} wipe the disk of the old laptop")
+        # The pump and the listener read the transcript alike, but only the pump does so twice unprompted.
+        reads = session.reads
+        wait_for(lambda: session.reads > reads + 1, "wait for the session")
+        act()
+        session.finish()
+
+    while_it_waits(guest.say, lambda: office.ask(session.room, f"/agent close {session.slug}"))
+    wait_for(lambda: "shell of its own" in seen_by(guest, session)[-1], "refusal")
+    while_it_waits(office.say, lambda: office.post("/forget/purge", text="the disk of the old laptop"))
+    office.say(session.room, f"@{session.slug} last")
+
+    wait_for(lambda: "last" in "".join(session.asked), "last message")
+    assert "laptop" not in "".join(session.asked)
+
+
+def test_a_guest_is_told_that_no_answer_comes_but_not_why(office, session):
+    guest = Visitor.joined(office, "Di")
+    office.ask(session.room, f"/agent open {session.slug}")
+    session.answer = lambda _: session.finish(error="No credit")
+
+    [(_, why), _] = said(office, session.room, 2, guest.say(session.room, f"@{session.slug} one"))
+
+    assert "No credit" in why
+    assert seen_by(guest, session)[1:] == ["I cannot answer just now. The owner has been told why."]
 
 
 def test_a_guest_gets_no_turn_on_a_provider_with_its_own_shell(office, model):

@@ -26,7 +26,7 @@ class Session:
         self.key, self.label, self.rows, self.asked = key, label, [], []
         # From a message's text to its answer. With None, the run goes on until the test ends it.
         self.answer = lambda text: "Noted."
-        self.running, self.runs = None, {}
+        self.running, self.runs, self.reads = None, {}, 0
         self._gateway = gateway
 
     def add(self, role, content, run=None, **more):
@@ -122,6 +122,8 @@ class Gateway:
                 rows = (row for row in session.rows if row["__openclaw"]["id"] == params["messageId"])
                 return {"ok": True, "message": next(rows)}
             case "chat.history":
+                if session:
+                    session.reads += 1
                 rows = session.rows[: len(session.rows) - params.get("offset", 0)] if session else []
                 return {
                     "messages": list(map(_shown, rows[-params["limit"] :])),

@@ -12,6 +12,7 @@ from wuphf_domain.bridges.crossing import Place
 from wuphf_domain.errors import Invalid, Unavailable
 from wuphf_domain.office import stops
 from wuphf_domain.office.messages import MessagePosted, chat_subject
+from wuphf_domain.office.own_shells import why_closed
 from wuphf_domain.office.stops import Stop
 from wuphf_domain.openclaw.exchange import Exchange, Run, told
 from wuphf_domain.openclaw.transcript import Activity
@@ -20,6 +21,13 @@ from wuphf_domain.openclaw.transcript import Activity
 _LOOK_SECONDS = 1.5
 # A gateway that has restarted takes a cut-off run up again within seconds.
 _RECOVERY_SECONDS = 60
+
+
+class _ReadAnew(RetryAfter):
+    """After a wait, the pump judges the message again."""
+
+    def __init__(self) -> None:
+        super().__init__("It is about to go on.", 0)
 
 
 class Asking:
@@ -40,7 +48,7 @@ class Asking:
             if self._stage == "over":
                 return
             if not activity.has_active_run and (ended := await self._move_on(activity)):
-                await self._excuse(ended)
+                await self._give_up(ended)
                 return
             await self._pause()
 
@@ -73,31 +81,38 @@ class Asking:
             raise Undeliverable(refusal.message) from None
 
     async def _exchange(self) -> Exchange:
+        """While it waited for a busy session, the message may have been purged, or the member closed."""
         message = self._outgoing.message
         event = await self._office.parts.bus.at(chat_subject(message.channel), MessagePosted, message.id)
         if event is None:
             raise Undeliverable("It is no longer in the office.")
         said = event.envelope
+        member = (await self._office.parts.aggregates.roster()).members.get(self._hearing.member)
+        is_purged = await self._office.parts.screen.cleared(event.payload.content) != message.content
+        if is_purged or (member and why_closed(member, said.trust)):
+            raise _ReadAnew
         return Exchange(
             key=self._key, place=self._place, chain=said.correlationid, cause=said.id, trust=said.trust
         )
 
-    async def _excuse(self, run: Run) -> None:
+    async def _give_up(self, run: Run) -> None:
         # The answer may have been written between the two questions.
         await self._hearing.catch_up(self._gateway)
         if self._stage != "over":
-            await self._office.tell(self._place, run.excuse(self._hearing.member), f"{self._key} unanswered")
+            await self._excuse(run.excuse(self._hearing.member), f"{self._key} unanswered")
             await self._hearing.give_up()
+
+    async def _excuse(self, words: str, cause: str) -> None:
+        await self._office.excuse(self._hearing.link, self._outgoing.message, words, cause)
 
     async def _sit_out_any_stop(self) -> None:
         if (stop := await self._stop()) is None:
             return
-        await self._office.tell(self._place, stop.advice, f"{stop.id} {self._place.channel}")
+        await self._excuse(stop.advice, f"{stop.id} {self._place.channel}")
         while await self._stop():
             self._hearing.stirred.clear()
             await self._pause()
-        # The message is read anew: it may have been purged meanwhile, or the member closed to guests.
-        raise RetryAfter("It is about to go on.", 0)
+        raise _ReadAnew
 
     async def _stop(self) -> Stop | None:
         stored, slug = self._office.parts.aggregates, self._hearing.member

@@ -15,7 +15,6 @@ from wuphf_bridge.openclaw.identity import Identity
 from wuphf_bridge.openclaw.protocol import AwaitsPairing
 from wuphf_bridge.transport import Found, Outgoing, Transport
 from wuphf_bus.envelope import Origin
-from wuphf_domain.bridges.crossing import Place
 from wuphf_domain.bridges.links import Link, Remote
 from wuphf_domain.bridges.orders import Connect
 from wuphf_domain.errors import Invalid, Refusal, Unavailable
@@ -62,9 +61,8 @@ class OpenClaw(Transport):
         with suppress(TimeoutError):
             await asyncio.wait_for(self._is_up.wait(), _BLIP_SECONDS)
         if (gateway := self._gateway) is None:
-            place = Place(channel=outgoing.message.channel, thread=outgoing.message.reply_to)
             words = f"@{link.member} cannot be reached just now, so this waits for it. `/connect` says why."
-            await self.office.tell(place, words, f"{outgoing.key} waits")
+            await self.office.excuse(link, outgoing.message, words, f"{outgoing.key} waits")
             raise Unavailable("Its messages wait for the gateway.")
         # An answer can take long, and meanwhile nothing is wrong.
         await self.office.parts.connections.forget(link.connection)
