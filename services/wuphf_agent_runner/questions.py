@@ -10,11 +10,14 @@ from wuphf_bus.envelope import Origin, Recorded
 from wuphf_bus.wakefulness import timeout_awake
 from wuphf_domain.answers.context import tokens_in
 from wuphf_domain.answers.reasoning import ASKER as LOOKUP
+from wuphf_domain.bridges.links import LINKS_SUBJECT, LinksChanged
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.memory.models import AskModel, ModelAnswer, ModelAsked
+from wuphf_domain.office.own_shells import why_not_in_the_background
 from wuphf_domain.office.roster import EVERYONE
 from wuphf_domain.office.spending import Share, Usage
 from wuphf_domain.office.stops import Stop
+from wuphf_domain.sharing.guests import GUESTS_SUBJECT, GuestsChanged
 from wuphf_domain.text import mend, one_line
 from wuphf_domain.upkeep.prose import ASKER as UPKEEP
 from wuphf_providers import choose
@@ -30,6 +33,8 @@ async def answer_all(parts: Parts, batch: Sequence[Recorded[AskModel]]) -> list[
 async def _answer(parts: Parts, question: AskModel, origin: Origin) -> ModelAnswer:
     config, switches = await asyncio.gather(parts.config.current(), parts.aggregates.controls())
     runtime = config.background_runtime
+    if (why := why_not_in_the_background(config)) and await _has_let_outsiders_in(parts):
+        return ModelAnswer(waiting_for=why)
     # Someone waits for these, so a large ingest must not use up their budget.
     is_background = question.asker not in (LOOKUP, UPKEEP)
     if runtime.kind != "none":
@@ -57,6 +62,14 @@ async def _answer(parts: Parts, question: AskModel, origin: Origin) -> ModelAnsw
         spent = ModelAsked(asker=question.asker, usage=answer.usage, is_background=is_background)
         parts.spent_through = await parts.bus.append(spent, origin)
     return answer.model_copy(update={"text": mend(answer.text), "problem": one_line(answer.problem, 600)})
+
+
+async def _has_let_outsiders_in(parts: Parts) -> bool:
+    """Ever, since what they have written stays."""
+    guests, _ = await parts.aggregates.latest(GUESTS_SUBJECT, GuestsChanged)
+    changes = await parts.bus.history(LINKS_SUBJECT, LinksChanged)
+    has_had_a_chat = any(link.channel for change in changes for link in change.payload.links)
+    return has_had_a_chat or bool(guests and guests.book.guests)
 
 
 async def _held(parts: Parts, stop: Stop, origin: Origin) -> ModelAnswer:

@@ -264,3 +264,15 @@ def test_the_providers_word_for_silence_is_not_posted(office, model):
 
     assert office.ask(office.new_channel(), "Tell them") == [("ceo", "@quiet for your information")]
     assert len(model.requests) == 2
+
+
+def test_with_guests_a_provider_with_its_own_shell_does_background_jobs_only_if_named(office, model):
+    Visitor.joined(office, "Ed")
+    office.post("/config", llm_provider="openclaw-http", openclaw_http_base_url=f"{model.url}/v1")
+
+    office.post("/artifacts", source="notes", text="Ed wipes the disk.")
+
+    wait_for(lambda: "Set background_provider" in json.dumps(office.get("/status")["waiting"]), "advice")
+    assert "Ed wipes" not in json.dumps(model.questions)
+    office.post("/config", background_provider="openclaw-http")
+    wait_for(lambda: "Ed wipes" in json.dumps(model.questions), "extraction")
