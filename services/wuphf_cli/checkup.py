@@ -93,6 +93,8 @@ def health_findings(home: Home, health: Health) -> Iterator[Finding]:
         yield Finding(part, f"{reason.rstrip('.')}. {advice}", wrong=True)
     if unembedded := health.waiting.get(VECTORS):
         yield Finding("vectors", f"Search is by keyword only. {unembedded.waiting_for}", wrong=True)
+    for each in health.connections:
+        yield Finding(each.name, f"{each.state.capitalize()}. {each.detail}", wrong=each.state == "refused")
     if health.dead_letters:
         yield Finding(
             "dead letters",

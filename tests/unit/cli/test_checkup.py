@@ -1,4 +1,5 @@
 import socket
+from datetime import UTC, datetime
 
 import pytest
 
@@ -6,6 +7,7 @@ from wuphf_cli.checkup import examine, health_findings
 from wuphf_cli.credentials import provide_office_secrets
 from wuphf_cli.home import Home
 from wuphf_cli.ports import free_port
+from wuphf_domain.connections import Connection
 from wuphf_domain.operations import Health
 
 
@@ -61,3 +63,13 @@ def test_part_that_is_down_points_to_its_log_and_dead_letters_to_their_list(home
 
     assert str(home.logs / "postgres.log") in faults["postgres"]
     assert "wuphf dlq list" in faults["dead letters"]
+
+
+def test_an_outside_service_is_wrong_only_if_it_waits_for_the_owner(home):
+    connections = [
+        Connection(name=name, state=state, detail="Its cause.", since=datetime.now(UTC))
+        for name, state in {"telegram": "refused", "one": "retrying", "share": "up"}.items()
+    ]
+    health = Health(idle=True, lag={}, down={}, dead_letters=0, connections=connections)
+
+    assert wrong(health_findings(home, health)) == {"telegram": "Refused. Its cause."}
