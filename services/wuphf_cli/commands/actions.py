@@ -164,7 +164,7 @@ def _await_outcome(client: OfficeClient, latest: ShownAction) -> None:
         time.sleep(0.2)
         latest = client.action(latest.id)
     if latest.status != "done":
-        again = f" It had no effect, and can be approved again as version {latest.version}."
+        again = f"\nIt had no effect, and can be approved again as version {latest.version}."
         raise OfficeError(
             f"{action_line(latest)}. {latest.problem}{again if latest.status in WAITING else ''}"
         )
