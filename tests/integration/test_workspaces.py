@@ -154,4 +154,5 @@ def test_commands_and_workspaces_complete_in_a_shell(user):
     user.runs("workspace", "create", "acme")
 
     assert completed("workspace re") == ["resume", "restore"]
+    assert completed("up --memory-backend n") == ["nex", "none"]
     assert completed("workspace switch a") == completed("--workspace a") == ["acme"]

@@ -31,6 +31,8 @@ THE_LEAD = "lead"
 ALIASES = {"provider": "llm_provider", "blueprint": "pack"}
 _YEAR_MINUTES = 365 * 24 * 60
 
+MemoryBackend = Literal["markdown", "nex", "gbrain", "none"]
+
 
 def _http_address(url: str) -> str:
     if url and not url.lower().startswith(("http://", "https://")):
@@ -71,7 +73,7 @@ class Config(Value):
     owner_name: _Fact = ""
     owner_role: _Fact = ""
     time_zone: TimeZone = "UTC"
-    memory_backend: Annotated[Literal["markdown", "nex", "gbrain", "none"], _Word] = "markdown"
+    memory_backend: Annotated[MemoryBackend, _Word] = "markdown"
     no_nex: bool = False
     # Nex's. It has this name in the original's files.
     api_key: SecretStr | None = None

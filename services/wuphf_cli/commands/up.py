@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 import webbrowser
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import typer
 
@@ -16,6 +16,7 @@ from wuphf_cli.workspaces.registry import web_port_of
 from wuphf_cli.workspaces.running import check_shares_nothing
 from wuphf_config.pack_files import FROM_SCRATCH, chosen_pack
 from wuphf_domain.errors import Invalid
+from wuphf_domain.office.config import MemoryBackend
 
 
 def up(
@@ -56,7 +57,11 @@ def up(
     ] = None,
     opus_ceo: Annotated[bool, typer.Option("--opus-ceo", help="Run the lead on Claude Opus.")] = False,
     memory_backend: Annotated[
-        str | None, typer.Option(help="markdown, nex, gbrain or none. It is saved for later starts.")
+        str | None,
+        typer.Option(
+            help="markdown, nex, gbrain or none. It is saved for later starts.",
+            autocompletion=lambda: get_args(MemoryBackend),
+        ),
     ] = None,
     no_nex: Annotated[bool, typer.Option("--no-nex", help="Send nothing to Nex.")] = False,
     api_key: Annotated[
