@@ -51,7 +51,9 @@ async def _how_to(said: Said, kind: TransportKind) -> str:
 def _lines(bridge: bridging.Bridge) -> list[str]:
     state = bridge.connection.describe() if bridge.connection else f"{bridge.kind.name}: not in use."
     links = (
-        f"`{each.link.id}`: {each.trouble.detail if each.trouble else each.link.describe()}"
+        f"`{each.link.id}`: {each.trouble.state}. {each.trouble.detail}"
+        if each.trouble
+        else f"`{each.link.id}`: {each.link.describe()}"
         for each in bridge.links
     )
     return [state, *links]
