@@ -25,6 +25,11 @@ class ActionCalls:
         return get("/actions/knowledge", {"platform": platform, "action_id": action_id}).giving(Knowledge)
 
     @Endpoint
+    def event_types(self, platform: str) -> Call[dict[str, object]]:
+        """By name, what each needs as a trigger's config."""
+        return get("/actions/event-types", {"platform": platform}).giving(dict[str, object], at="event_types")
+
+    @Endpoint
     def automations(self) -> Call[Automations]:
         return get("/actions/automations").giving(Automations)
 

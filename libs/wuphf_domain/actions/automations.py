@@ -70,7 +70,7 @@ class DeleteWorkflow(OwnOperation):
 
 class NewTrigger(OwnOperation):
     """Have an app's events posted in a channel, where each wakes an agent.
-    Search a platform with the query "triggers" for its event types."""
+    Search a platform with the query "triggers" for its event types, or run `wuphf action events`."""
 
     TITLE = "Make a trigger"
 

@@ -42,6 +42,10 @@ class Operations(BaseModel):
     operations: list[Operation]
 
 
+class EventTypes(BaseModel):
+    event_types: dict[str, object] = Field(description="By name, what each needs as a trigger's config")
+
+
 class WantedCall(Body, ActionCall):
     dry_run: bool = False
 
@@ -105,6 +109,12 @@ async def search_operations(
 async def read_operation(platform: Platform, action_id: Key, parts: WithParts) -> Knowledge:
     with _provider_faults():
         return await outside.knowledge(parts, platform, action_id)
+
+
+@router.get("/event-types")
+async def list_event_types(platform: Platform, parts: WithParts) -> EventTypes:
+    with _provider_faults():
+        return EventTypes(event_types=await outside.event_types(parts, platform))
 
 
 @router.get("/automations")

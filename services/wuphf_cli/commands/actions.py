@@ -127,6 +127,18 @@ def knowledge(platform: str, operation: Id, home: HomeOption = None) -> None:
 
 
 @action.command()
+def events(platform: str, home: HomeOption = None) -> None:
+    """List an app's event types, with the config that a trigger on each needs."""
+    with Home.at(home).client() as client:
+        found = client.event_types(platform)
+    lines = (
+        f"{name}  {json.dumps(config, ensure_ascii=False)}" if config else name
+        for name, config in found.items()
+    )
+    _say(*lines, otherwise=f"{platform} has no event types.")
+
+
+@action.command()
 def execute(
     platform: str,
     operation: Id,

@@ -214,6 +214,7 @@ def test_events_arrive_once_as_an_outsiders_whose_reads_need_approval(team, offi
     team.follows(lambda turn: [read] if "Triage it" in turn.new or "is done" in turn.new else [])
     name, place = unique("bugs"), {"channel": room, "agent": "eng", "instructions": "Triage it."}
     wish = {"name": name, "platform": "github", "event_type": provider.EVENT, **place}
+    assert office.cli("action", "events", "github").stdout.split()[0] == provider.EVENT
     making = proposed(office, "relay_create", wish, "wuphf")
     assert provider.listeners == {}
     assert approved(office, making)["status"] == "done"

@@ -25,7 +25,7 @@ FUZZED = """
     read_sharing withdraw_invite stop_sharing set_role revoke_guest read_me leave read_invite join
     page_source mask_text cite_facts suggest_edits
     list_actions read_action execute_action edit_action approve_action reject_action acknowledge_action
-    list_accounts search_operations read_operation list_automations
+    list_accounts search_operations read_operation list_event_types list_automations
 """.split()  # noqa: SIM905
 
 LEFT_OUT = {

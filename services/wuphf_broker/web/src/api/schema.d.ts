@@ -844,6 +844,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/actions/event-types": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Event Types */
+        get: operations["list_event_types"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/actions/automations": {
         parameters: {
             query?: never;
@@ -3916,6 +3933,16 @@ export interface components {
              * @default
              */
             commit_message: string;
+        };
+        /** EventTypes */
+        EventTypes: {
+            /**
+             * Event Types
+             * @description By name, what each needs as a trigger's config
+             */
+            event_types: {
+                [key: string]: unknown;
+            };
         };
         /**
          * Evidence
@@ -9534,6 +9561,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Knowledge"];
+                };
+            };
+            /** @description What went wrong, and what to do */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    list_event_types: {
+        parameters: {
+            query: {
+                platform: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventTypes"];
                 };
             };
             /** @description What went wrong, and what to do */
