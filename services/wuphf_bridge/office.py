@@ -134,7 +134,7 @@ class Office:
 
     async def excuse(self, link: Link, message: Message, words: str, cause: str) -> None:
         """Why a message has not crossed or has no answer. Only the owner is shown notices."""
-        place = Place(channel=message.channel, thread=message.reply_to)
+        place = Place.of(message)
         await self.tell(place, words, cause)
         if link.member and is_human(message.sender) and message.sender != OWNER:
             origin = Origin(link.member, trust=trust_in(message.sender))

@@ -83,7 +83,7 @@ class Outbound:
 
     async def _is_for(self, member: str, posted: MessagePosted, event: Recorded[Payload]) -> bool:
         roster, config = await self._parts.aggregates.roster(), await self._parts.config.current()
-        place = Place(channel=posted.channel, thread=posted.reply_to)
+        place = Place.of(posted)
         has_spoken = await self._office.has_spoken_in(member, place)
         if not addresses(member, posted, roster, config, has_spoken_there=has_spoken):
             return False

@@ -1,6 +1,7 @@
 """What may leave the office over a link, and the form in which words come in."""
 
 from collections.abc import Mapping, Sequence
+from typing import Self
 
 from pydantic import SecretStr
 
@@ -9,7 +10,7 @@ from wuphf_domain.ids import derive_id
 from wuphf_domain.masking import mask, without
 from wuphf_domain.office.commands import command_in
 from wuphf_domain.office.config import Config
-from wuphf_domain.office.messages import MessagePosted, mentioned, split_reply
+from wuphf_domain.office.messages import Message, MessagePosted, mentioned, split_reply
 from wuphf_domain.office.roster import SYSTEM, Roster
 from wuphf_domain.office.wake import Conversation, who_wakes
 from wuphf_domain.payloads import Value
@@ -22,6 +23,10 @@ _SHORTEST_KEY = 8
 class Place(Value):
     channel: str
     thread: int | None = None
+
+    @classmethod
+    def of(cls, message: Message | MessagePosted) -> Self:
+        return cls(channel=message.channel, thread=message.reply_to)
 
 
 def arrival_id(link: Link, remote_id: str, part: int) -> str:

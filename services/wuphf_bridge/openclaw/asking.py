@@ -37,7 +37,7 @@ class Asking:
         self._hearing = hearing
         self._outgoing = outgoing
         self._key = outgoing.key
-        self._place = Place(channel=outgoing.message.channel, thread=outgoing.message.reply_to)
+        self._place = Place.of(outgoing.message)
         self._begun_at = time.monotonic()
 
     async def run(self) -> None:
