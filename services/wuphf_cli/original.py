@@ -32,18 +32,14 @@ class _Running(NamedTuple):
 
 def check_original_is_stopped(home: Home, broker_port: int | None) -> None:
     """It would go on writing the state that is being taken in, and the wiki beside our writer."""
-    is_left = is_left_by_original(home.path)
-    if not is_left and home.has_been_supervised():
+    is_left, is_first_start = is_left_by_original(home.path), not home.has_been_supervised()
+    if not (is_left or is_first_start):
         return
     running = list(_originals())
     if here := [each.pid for each in running if each.home == home.path]:
         raise Conflict(f"The original WUPHF (process {here[0]}) is running on {home.path}. Stop it first.")
     # It does not show where a workspace lies, so that counts only against the start that takes the state in.
-    if (
-        is_left
-        and not home.has_been_supervised()
-        and (unsure := [each.pid for each in running if each.has_workspace])
-    ):
+    if is_left and is_first_start and (unsure := [each.pid for each in running if each.has_workspace]):
         raise Conflict(
             f"The original WUPHF (process {unsure[0]}) is running in a workspace, which may be {home.path}. "
             "Stop it first."

@@ -24,10 +24,9 @@ def _message(sent: Fields) -> Fields:
 
 
 def _member(sent: Fields) -> Fields:
-    provider = sent.get("provider")
-    return _without()(
-        sent | {"provider": _without()(provider) or None} if isinstance(provider, dict) else sent
-    )
+    if isinstance(provider := sent.get("provider"), dict):
+        sent = sent | {"provider": _without()(provider) or None}
+    return _without()(sent)
 
 
 def _page(sent: Fields) -> Fields:

@@ -1,6 +1,5 @@
 """The original's names of people, agents and channels, as ours. They follow from the file alone."""
 
-import re
 from collections.abc import Collection, Iterable
 
 from wuphf_domain.ids import derive_id
@@ -8,7 +7,7 @@ from wuphf_domain.moving.remarks import Remarks
 from wuphf_domain.moving.slugs import LONGEST, as_slug, fits
 from wuphf_domain.moving.state import OldState
 from wuphf_domain.office.roster import DM_PREFIX, GUEST_PREFIX, KEPT_NAMES, OWNER, SYSTEM
-from wuphf_domain.text import SLUG_PATTERN, one_line
+from wuphf_domain.text import one_line
 
 GENERAL = "general"
 _THE_OWNER = (OWNER, "human")
@@ -42,7 +41,7 @@ class Names:
         """Whoever is not known to be the owner or an agent gets no more than a guest's standing."""
         if old.lower() in _THE_OWNER:
             return OWNER
-        if re.fullmatch(SLUG_PATTERN, slug := self.agent(old) or SYSTEM) and len(slug) <= LONGEST:
+        if fits(slug := self.agent(old) or SYSTEM):
             return slug
         return GUEST_PREFIX + one_line(old.removeprefix(GUEST_PREFIX), LONGEST)
 
