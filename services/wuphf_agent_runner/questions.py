@@ -67,9 +67,10 @@ async def _answer(parts: Parts, question: AskModel, origin: Origin) -> ModelAnsw
 async def _has_let_outsiders_in(parts: Parts) -> bool:
     """Ever, since what they have written stays."""
     guests, _ = await parts.aggregates.latest(GUESTS_SUBJECT, GuestsChanged)
+    if guests and guests.book.guests:
+        return True
     changes = await parts.bus.history(LINKS_SUBJECT, LinksChanged)
-    has_had_a_chat = any(link.channel for change in changes for link in change.payload.links)
-    return has_had_a_chat or bool(guests and guests.book.guests)
+    return any(link.channel for change in changes for link in change.payload.links)
 
 
 async def _held(parts: Parts, stop: Stop, origin: Origin) -> ModelAnswer:
