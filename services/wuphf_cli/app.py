@@ -1,5 +1,6 @@
-"""The entry point: it names the commands, and turns a failure into one plain sentence."""
+"""The entry point: it finds the command, and turns a failure into one plain sentence."""
 
+import gc
 import os
 import sys
 from itertools import takewhile, zip_longest
@@ -7,96 +8,12 @@ from typing import Annotated
 
 import typer
 
-from wuphf_cli.commands.actions import action
-from wuphf_cli.commands.asyncapi import asyncapi
-from wuphf_cli.commands.backup import backup, restore
-from wuphf_cli.commands.chat import chat
-from wuphf_cli.commands.compose_setup import compose_setup
-from wuphf_cli.commands.demo import demo
-from wuphf_cli.commands.dlq import dlq
-from wuphf_cli.commands.doctor import doctor
-from wuphf_cli.commands.evaluate import evaluate
-from wuphf_cli.commands.facts import facts
-from wuphf_cli.commands.forget import forget
-from wuphf_cli.commands.importing import import_folder
-from wuphf_cli.commands.ingest import ingest
-from wuphf_cli.commands.learnings import insights, learnings
-from wuphf_cli.commands.link import link
-from wuphf_cli.commands.listing import list_entities
-from wuphf_cli.commands.mcp import mcp
-from wuphf_cli.commands.memory import memory
-from wuphf_cli.commands.mirror import mirror
-from wuphf_cli.commands.original import in_our_spelling, mcp_team, upgrade
-from wuphf_cli.commands.rebuild import rebuild
-from wuphf_cli.commands.repos import repo
-from wuphf_cli.commands.requests import request
-from wuphf_cli.commands.search import context, lookup, search
-from wuphf_cli.commands.service import service
-from wuphf_cli.commands.setup import config, init, pack
-from wuphf_cli.commands.share import share
-from wuphf_cli.commands.skills import skills
-from wuphf_cli.commands.status import status
-from wuphf_cli.commands.tail import tail
-from wuphf_cli.commands.tasks import task
-from wuphf_cli.commands.trace import trace
-from wuphf_cli.commands.turns import benchmark, log, usage
-from wuphf_cli.commands.up import up
-from wuphf_cli.commands.wiki import wiki
-from wuphf_cli.commands.workspace import shred, workspace
+from wuphf_cli.commands.catalog import add_commands
+from wuphf_cli.commands.original import in_our_spelling
 from wuphf_cli.fetching import FetchFailed
 from wuphf_cli.workspaces.registry import read_registry, workspace_names
 from wuphf_domain.errors import Invalid, OfficeError
 from wuphf_domain.office.config import THE_LEAD
-
-app = typer.Typer(pretty_exceptions_enable=False)
-app.command()(up)
-app.command()(init)
-app.command()(link)
-app.command()(chat)
-app.command()(status)
-app.command()(doctor)
-app.add_typer(config, name="config")
-app.add_typer(pack, name="pack")
-app.add_typer(task, name="task")
-app.add_typer(repo, name="repo")
-app.add_typer(request, name="request")
-app.add_typer(action, name="action")
-app.command()(log)
-app.command()(usage)
-app.command()(benchmark)
-app.command("import")(import_folder)
-app.command()(ingest)
-app.add_typer(memory, name="memory")
-app.add_typer(mcp, name="mcp")
-app.command()(search)
-app.command()(lookup)
-app.command()(context)
-app.command("list")(list_entities)
-app.command("eval")(evaluate)
-app.command()(facts)
-app.add_typer(wiki, name="wiki")
-app.add_typer(skills, name="skills")
-app.add_typer(learnings, name="learnings")
-app.command()(insights)
-app.command()(demo)
-app.command()(asyncapi)
-app.command()(tail)
-app.command()(trace)
-app.add_typer(dlq, name="dlq")
-app.command()(rebuild)
-app.command()(backup)
-app.command()(restore)
-app.add_typer(mirror, name="mirror")
-app.add_typer(service, name="service")
-app.command()(forget)
-app.add_typer(workspace, name="workspace")
-app.command()(shred)
-app.add_typer(share, name="share")
-app.command(hidden=True)(compose_setup)
-# The original's names.
-app.command(hidden=True)(upgrade)
-app.command(hidden=True)(mcp_team)
-workspace.command(hidden=True)(doctor)
 
 _OWN_FLAGS = ("--help", "--version", "--install-completion", "--show-completion")
 
@@ -109,7 +26,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def wuphf(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
@@ -165,7 +81,13 @@ def with_values(arguments: list[str]) -> list[str]:
 def main() -> None:
     try:
         selection, arguments = split_workspace(in_our_spelling(sys.argv[1:]))
-        app([*selection, *with_values(with_command(arguments))], prog_name="wuphf")
+        arguments = with_values(with_command(arguments))
+        app = typer.Typer(callback=wuphf, pretty_exceptions_enable=False)
+        # With no arguments, a shell may be asking for completions.
+        add_commands(app, arguments[0] if sys.argv[1:] else None)
+        # Or Python spends a third of a short command's time looking for garbage among the imports, at exit.
+        gc.freeze()
+        app([*selection, *arguments], prog_name="wuphf")
     except (OfficeError, FetchFailed) as error:
         sys.exit(str(error))
     except OSError as error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from wuphf_bus.live_config import flags_of, variables
+from wuphf_bus.flags import flags_of, variables
 from wuphf_bus.settings import SETTINGS_FOLDER
 from wuphf_config.document import ConfigFile
 from wuphf_config.original_home import is_left_by_original, read_saved

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from wuphf_bus.live_config import flags_of
+from wuphf_bus.flags import flags_of
 from wuphf_cli.choices import Choices, Provider
 from wuphf_cli.home import Address, Home, HomeOption
 from wuphf_cli.options import WebPort

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from wuphf_bus.live_config import variables
+from wuphf_bus.flags import variables
 from wuphf_cli.choices import Provider
 from wuphf_cli.home import Home, HomeOption
 from wuphf_cli.options import AsJson, read_secret

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from wuphf_cli.choices import Provider
+from wuphf_cli.commands.doctor import doctor
 from wuphf_cli.home import Address, Home, HomeOption
 from wuphf_cli.options import AsJson
 from wuphf_cli.workspaces import shredding
@@ -21,6 +22,8 @@ from wuphf_domain.errors import Conflict, Invalid, NotFound
 from wuphf_domain.office.packs import NO_PACK
 
 workspace = typer.Typer(help="Offices side by side, which share nothing.", no_args_is_help=True)
+# The original has it here.
+workspace.command(hidden=True)(doctor)
 
 NewName = Annotated[str, typer.Argument(help="Letters, digits and hyphens.")]
 Name = Annotated[str, typer.Argument(autocompletion=workspace_names)]

@@ -5,7 +5,7 @@ import signal
 import threading
 from contextlib import suppress
 
-from wuphf_bus.live_config import flags_of
+from wuphf_bus.flags import flags_of
 from wuphf_cli.choices import Choices
 from wuphf_cli.home import AlreadyRunning, Home
 from wuphf_cli.office import run_office, say

@@ -6,7 +6,7 @@ import sys
 import time
 from contextlib import suppress
 
-from wuphf_bus.live_config import flags_of
+from wuphf_bus.flags import flags_of
 from wuphf_cli.home import Home
 from wuphf_cli.service_managers import manager_of
 from wuphf_cli.supervision.logs import Log

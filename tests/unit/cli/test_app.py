@@ -51,8 +51,24 @@ def test_link_of_a_home_that_never_ran_says_how_to_start_it(monkeypatch, tmp_pat
     assert "run `wuphf up` first" in exit_of(monkeypatch, "link", "--home", tmp_path)
 
 
-def test_starting_the_cli_imports_no_heavy_library():
-    listing = "import sys, wuphf_cli.app; print(*sys.modules)"
-    imported = run([sys.executable, "-c", listing], capture_output=True, text=True, check=True).stdout.split()
+def imported_by(*arguments):
+    script = "import atexit, sys, wuphf_cli.app as a; atexit.register(lambda: print(*sys.modules)); a.main()"
+    done = run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True)
+    return set(done.stdout.splitlines()[-1].split())
 
-    assert not {"fastapi", "git", "opensearchpy", "psycopg", "pydantic_ai", "rattler"} & set(imported)
+
+def test_listing_the_commands_imports_no_heavy_library():
+    imported = imported_by("--help")
+
+    assert "wuphf_cli.commands.share" in imported
+    assert not {"fastapi", "git", "opensearchpy", "psycopg", "pydantic_ai", "rattler"} & imported
+
+
+@pytest.mark.parametrize("command", ["up", "search", "workspace"])
+def test_a_command_imports_neither_the_others_nor_the_bus_client(command):
+    assert not {"wuphf_cli.commands.share", "nats"} & imported_by(command, "--help")
+
+
+def test_a_misspelt_command_is_told_the_nearest(monkeypatch, capsys):
+    assert exit_of(monkeypatch, "serch") == 2
+    assert "Did you mean 'search'" in capsys.readouterr().err
