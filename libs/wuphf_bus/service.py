@@ -42,6 +42,7 @@ def notify(sentence: str) -> None:
 def run_service(name: str, settings_type: type[S], serve: Callable[[S, Bus], Work]) -> None:
     if sys.version_info < (3, 12):
         asyncio.wait_for = _wait_for  # type: ignore[assignment]
+    settle_in()
     try:
         with suppress(asyncio.CancelledError):
             uvloop.run(_run(name, settings_type.load(), serve))
@@ -54,7 +55,10 @@ def run_service(name: str, settings_type: type[S], serve: Callable[[S, Bus], Wor
 
 
 def settle_in() -> None:
-    """Once a service is set up. Collecting among all that it has imported would stall a turn for 150 ms."""
+    """Looking for garbage among all that is imported would stall a turn for 150 ms, and the exit for longer.
+
+    A service that loads much more as it sets up calls this again.
+    """
     gc.freeze()
 
 

@@ -20,7 +20,8 @@ Binary = Annotated[
 
 
 class Value(BaseModel):
-    model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
+    # A process imports hundreds of these and uses few, so each is compiled when it is first used.
+    model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True, defer_build=True)
 
 
 class Payload(Value):
