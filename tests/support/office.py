@@ -76,7 +76,11 @@ class Api:
 
     def settle(self):
         try:
-            wait_for(lambda: self._running() and self.api.get("/status").json().get("idle"), "idle office")
+            wait_for(
+                lambda: self._running() and self.api.get("/status").json().get("idle"),
+                "idle office",
+                is_costly=True,
+            )
         except AssertionError as error:
             with suppress(httpx2.TransportError):
                 error.add_note(self.api.get("/status").text)

@@ -9,15 +9,16 @@ import httpx2
 PATIENCE = 120
 
 
-def wait_for(check, what):
-    deadline = time.monotonic() + PATIENCE
-    while time.monotonic() < deadline:
+def wait_for(check, what, *, is_costly=False):
+    """A costly check takes the processor from the work that it waits for, so its pauses grow."""
+    began = time.monotonic()
+    while (waited := time.monotonic() - began) < PATIENCE:
         try:
             if result := check():
                 return result
         except (httpx2.TransportError, FileNotFoundError):
             pass
-        time.sleep(0.05)
+        time.sleep(min(1, 0.05 + waited / 5) if is_costly else 0.05)
     raise AssertionError(f"No {what} within {PATIENCE} s")
 
 
