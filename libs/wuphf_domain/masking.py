@@ -14,17 +14,17 @@ _HAS_DIGIT = r"(?=[A-Za-z_./+-]{0,60}\d)"
 # Markdown's emphasis may close on either side of the colon, and open again before the value.
 _IS = r"""\\?["']?[*_`]{0,3}[ \t]{0,8}[:=](?:[*_`]{1,3}(?=[ \t]))?[ \t]{0,8}\*{0,3}\\?["'`]?"""
 _IN_PASSWORD = r"""[^\s"'`\[,;]"""
-_NOT_DASHES = r"(?:(?!-----)[\s\S])"
+_NOT_DASHES = r"(?>(?!-----)[\s\S])"
 _LINES_NAMED = 10
 
 # By kind: the ways in which one starts, and what follows.
 _ISSUED = (
     ("AWS key", "AKIA ASIA ABIA ACCA", "[A-Z0-9]{16}(?![A-Za-z0-9])"),
     ("Google key", "AIza", f"{_URLSAFE}{{35,}}"),
-    ("Google key", "GOCSPX- ya29.", f"{_URLSAFE}{{24}}(?:\\.?{_URLSAFE})*+"),
+    ("Google key", "GOCSPX- ya29.", f"{_URLSAFE}{{24}}(?>\\.?{_URLSAFE})*+"),
     ("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", f"{_ALNUM}{{36,}}"),
     ("GitHub token", "github_pat_", r"\w{60,}"),
-    ("GitLab token", "glpat- gldt- glrt- glptt-", f"{_URLSAFE}{{20}}(?:\\.?{_URLSAFE})*+"),
+    ("GitLab token", "glpat- gldt- glrt- glptt-", f"{_URLSAFE}{{20}}(?>\\.?{_URLSAFE})*+"),
     ("Slack token", "xoxa- xoxb- xoxc- xoxe- xoxp- xoxr- xoxs- xapp-", r"\d[A-Za-z0-9-]{16,}"),
     ("Anthropic key", "sk-ant-", f"{_HAS_DIGIT}{_URLSAFE}{{24,}}"),
     ("OpenAI key", "sk-proj- sk-svcacct- sk-admin-", f"{_HAS_DIGIT}{_URLSAFE}{{24,}}"),
@@ -57,7 +57,7 @@ _LABELLED = (
         "password",
         r"(?i:passw(?:or)?d)",
         r"(?![$<{*\[]|\w{1,10}://|(?i:n?(?:var)?char)\(\d)(?=\S{0,60}?\d)(?=\S{0,60}?[A-Za-z])"
-        rf"(?={_IN_PASSWORD}{{8}})((?:(?!\*\*\.?(?!\S)){_IN_PASSWORD})++)",
+        rf"(?={_IN_PASSWORD}{{8}})((?>(?!\*\*\.?(?!\S)){_IN_PASSWORD})++)",
     ),
 )
 # By kind: a pattern whose one group is the secret.
@@ -67,7 +67,7 @@ _IN_CONTEXT = (
         r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
         rf"(?={_NOT_DASHES}{{0,200}}?{_BASE64}{{40}})"
         # Up to its last line or, if it was pasted without that, for as long as it looks like a key.
-        rf"({_NOT_DASHES}{{0,20000}}+(?=-----END)|(?:(?:[\s>]|\\[rn]){{0,20}}+{_BASE64}{{16,}}+)++)",
+        rf"({_NOT_DASHES}{{0,20000}}+(?=-----END)|(?>(?>[\s>]|\\[rn]){{0,20}}+{_BASE64}{{16,}}+)++)",
     ),
     ("Slack webhook", r"hooks\.slack\.com/(?:services|workflows|triggers)/([A-Za-z0-9/]{30,})"),
     ("Discord webhook", rf"discord(?:app)?\.com/api/webhooks/\d{{1,24}}/({_URLSAFE}{{30,}})"),
@@ -75,7 +75,7 @@ _IN_CONTEXT = (
     ("Azure key", rf"AccountKey=({_BASE64}{{40,}})"),
     ("Azure key", rf"SharedAccessKey=({_BASE64}{{40,}})"),
     ("password", r"://[^\s:/?#\[\]]{0,128}+:(?![$<{*])([^\s/?#\[\]\"<>,]{1,256})@(?=[\w\[])"),
-    ("bearer token", rf"earer(?<=[Bb]earer) `?{_HAS_DIGIT}([\w~+/-](?:\.?[\w~+/=-]){{19,}}+)"),
+    ("bearer token", rf"earer(?<=[Bb]earer) `?{_HAS_DIGIT}([\w~+/-](?>\.?[\w~+/=-]){{19,}}+)"),
     ("password", rf"uthorization{_IS}Basic ([A-Za-z0-9+/]{{12,}}={{0,2}})"),
     *((kind, f"{label}{_IS}{value}") for kind, label, value in _LABELLED),
 )
@@ -95,7 +95,7 @@ _SECRET_CELLS = {
 }
 # The second group is the row of dashes that follows a head.
 _TABLE_ROW = re.compile(r"^[ \t>]*+(\|.*)(?=(\n[ \t>]*+\|[ \t:]*+-[ \t:|-]*+\r?$)?)", re.MULTILINE)
-_CELL = re.compile(r"(?<=\|)(?:\\.|[^|])*+")
+_CELL = re.compile(r"(?<=\|)(?>\\.|[^|])*+")
 _WORDS_OF_A_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 
 

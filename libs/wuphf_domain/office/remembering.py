@@ -19,7 +19,7 @@ _REQUEST = re.compile(
     r"(?P<pause>\s*[:：]|[,.!]+|\s*[–—]|\s+-(?=\s)|[ \t]*\r?\n|(?=\s|$))",
     re.IGNORECASE,
 )
-_NO_TEXT = re.compile(r"(?:\W*+(?:conversation|thread|chat|discussion|please|thanks)\b)*+\W*+", re.IGNORECASE)
+_NO_TEXT = re.compile(r"(?>\W*+(?:conversation|thread|chat|discussion|please|thanks)\b)*+\W*+", re.IGNORECASE)
 
 
 def text_to_remember(message: Message | MessagePosted) -> str | None:

@@ -17,7 +17,7 @@ _WORD = re.compile(r"[^\W_]+")
 _NOT_PROSE = re.compile(r"\A---\n.*?\n---$|^```.*?^```|<!--.*?-->", re.DOTALL | re.MULTILINE)
 _FETCH_NOTE = re.compile(r"\AFetched from <.*")
 _LINK_TITLE = re.compile(r' "[^"\n]{0,200}"(?=\))')
-_ONLY_LINKS = re.compile(r"(?:[^\w\[]*+\[[^\[\]]*+\]\([^()]*+\))++\W*+")
+_ONLY_LINKS = re.compile(r"(?>[^\w\[]*+\[[^\[\]]*+\]\([^()]*+\))++\W*+")
 _EMPHASIS = re.compile(r"\*\*|(?<!\S)\*(?=\w)|(?<=\w)\*(?!\w)|`")
 
 
