@@ -22,7 +22,7 @@ from nats.js.api import AckPolicy, ConsumerConfig, ConsumerInfo
 from wuphf_bus.bus import Bus
 from wuphf_bus.dead_letters import bury
 from wuphf_bus.envelope import P, Recorded, unseal
-from wuphf_bus.faults import nats_faults, patiently
+from wuphf_bus.faults import described, nats_faults, patiently
 from wuphf_bus.pulling import pull
 from wuphf_bus.replies import REPLY_HEADER, Answer
 from wuphf_bus.requests import respond
@@ -231,5 +231,4 @@ def _sequence(message: Msg) -> int:
 
 async def _info(bus: Bus, durable: Durable[P]) -> ConsumerInfo:
     with nats_faults():
-        info: ConsumerInfo = await bus.jetstream.consumer_info(durable.stream, durable.name)
-    return info
+        return await described(bus.jetstream.consumer_info(durable.stream, durable.name))

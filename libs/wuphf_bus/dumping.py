@@ -15,7 +15,7 @@ from nats.js.errors import NotFoundError
 
 from wuphf_bus.bus import Bus
 from wuphf_bus.dumps import KEPT, NUMBERED, Sink, Stored, write_message
-from wuphf_bus.faults import nats_faults
+from wuphf_bus.faults import described, nats_faults
 from wuphf_bus.pulling import pull
 from wuphf_bus.streams import DEAD, OFFICE, WIKI, WORK
 from wuphf_domain.backups import ConsumerPosition, StreamCopy
@@ -69,7 +69,7 @@ async def _positions(bus: Bus, stream: str) -> tuple[ConsumerPosition, ...]:
             subject=each.config.filter_subject,
             done_through=each.ack_floor.stream_seq if each.ack_floor else 0,
         )
-        for each in await bus.jetstream.consumers_info(stream)
+        for each in await described(bus.jetstream.consumers_info(stream))
         if each.config.durable_name and each.config.ack_policy == AckPolicy.EXPLICIT
     )
 

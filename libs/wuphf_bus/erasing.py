@@ -10,7 +10,7 @@ from nats.js.errors import APIError, NotFoundError
 from wuphf_bus.bodies import BUCKET
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Origin
-from wuphf_bus.faults import Raced, nats_faults
+from wuphf_bus.faults import Raced, described, nats_faults
 from wuphf_bus.following import follow
 from wuphf_bus.stand_ins import RESTATED_HEADER, is_restated
 from wuphf_bus.streams import LIVE, OFFICE, stream_of
@@ -95,7 +95,7 @@ async def are_handled(bus: Bus, messages: Iterable[Stored]) -> bool:
     wanted = [each for each in messages if not is_restated(each.headers)]
     for stream in {each.stream for each in wanted}:
         with nats_faults():
-            consumers = await bus.jetstream.consumers_info(stream)
+            consumers = await described(bus.jetstream.consumers_info(stream))
         for consumer in consumers:
             if consumer.config.durable_name and (consumer.num_pending or consumer.num_ack_pending):
                 prefix = (consumer.config.filter_subject or "").rstrip("*>")

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 import nats.errors
-from nats.js.errors import APIError
+from nats.js.errors import APIError, NotFoundError
 
 from wuphf_domain.errors import Invalid, Overloaded, Unavailable
 
@@ -41,6 +41,14 @@ def nats_faults() -> Iterator[None]:
                     "WUPHF_NATS_REPLICAS is over 1, and this NATS server is in no cluster."
                 ) from None
         raise Unavailable(f"NATS is not answering ({str(error) or 'timeout'}).") from error
+
+
+async def described(asking: Awaitable[T]) -> T:
+    """Of a consumer that it is just dropping, NATS 2.9 sends no description and no error."""
+    try:
+        return await asking
+    except (TypeError, AttributeError):
+        raise NotFoundError(code=404, description="consumer not found") from None
 
 
 async def patiently(action: Callable[[], Awaitable[T]], seconds: float = math.inf) -> T:

@@ -16,7 +16,7 @@ from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
 
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Recorded, unseal
-from wuphf_bus.faults import nats_faults, patiently
+from wuphf_bus.faults import described, nats_faults, patiently
 from wuphf_bus.gaps import Gaps
 from wuphf_bus.pulling import pull
 from wuphf_bus.stand_ins import is_no_news
@@ -81,7 +81,7 @@ class Follower:
         if self._quiet_seconds >= _CHECK_AFTER_QUIET_SECONDS:
             self._quiet_seconds = 0
             with nats_faults():
-                await self._subscription.consumer_info()
+                await described(self._subscription.consumer_info())
 
 
 @asynccontextmanager
