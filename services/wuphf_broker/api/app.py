@@ -1,10 +1,12 @@
 """The routes, put together."""
 
+import warnings
 from collections.abc import Collection
 from importlib.metadata import version
 
 from fastapi import FastAPI, Security
 from fastapi.security import HTTPBearer
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from wuphf_broker.api import (
@@ -48,6 +50,8 @@ from wuphf_domain.throttle import Throttle
 
 def create_app(hosts: Collection[str] = (), throttle: Throttle | None = None) -> FastAPI:
     """Serving it needs `app.state.parts`; describing it does not."""
+    # FastAPI silences this about its own aliases, but not for models that are compiled on first use.
+    warnings.filterwarnings("ignore", "The 'alias' attribute", UnsupportedFieldAttributeWarning)
     app = FastAPI(
         title="WUPHF",
         version=version("wuphf"),
