@@ -15,6 +15,7 @@ import psutil
 import pytest
 
 from tests.support.office import SERVICES, WUPHF
+from tests.support.waiting import growing_pause
 from wuphf_cli.home import Home
 from wuphf_cli.office import SERVERS
 from wuphf_cli.ports import free_port
@@ -58,12 +59,12 @@ class Office:
     terminal: Path
 
     def wait_for(self, condition: Callable[[], T]) -> T:
-        deadline = time.monotonic() + PATIENCE
-        while self.supervisor.poll() is None and time.monotonic() < deadline:
+        began = time.monotonic()
+        while self.supervisor.poll() is None and (waited := time.monotonic() - began) < PATIENCE:
             with suppress(Unavailable):
                 if result := condition():
                     return result
-            time.sleep(0.1)
+            time.sleep(growing_pause(waited))
         pytest.fail(f"The office did not get there. It said:\n{self.terminal.read_text()}")
 
     def is_idle(self) -> bool:

@@ -9,8 +9,12 @@ import httpx2
 PATIENCE = 120
 
 
+def growing_pause(waited):
+    """For a costly check, which takes the processor from the work that it waits for."""
+    return min(1, 0.05 + waited / 5)
+
+
 def wait_for(check, what, *, is_costly=False):
-    """A costly check takes the processor from the work that it waits for, so its pauses grow."""
     began = time.monotonic()
     while (waited := time.monotonic() - began) < PATIENCE:
         try:
@@ -18,7 +22,7 @@ def wait_for(check, what, *, is_costly=False):
                 return result
         except (httpx2.TransportError, FileNotFoundError):
             pass
-        time.sleep(min(1, 0.05 + waited / 5) if is_costly else 0.05)
+        time.sleep(growing_pause(waited) if is_costly else 0.05)
     raise AssertionError(f"No {what} within {PATIENCE} s")
 
 

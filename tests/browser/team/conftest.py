@@ -4,13 +4,13 @@ from tests.support.reading_model import reads, retells
 from tests.support.team import scripted_team
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def web_team(outside_servers, tmp_path_factory):
     with scripted_team(tmp_path_factory.mktemp("web") / "home", outside_servers) as running:
         yield running
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def office(web_team):
     return web_team.office
 

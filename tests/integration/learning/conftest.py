@@ -4,7 +4,7 @@ from tests.support.hubs import GitHub
 from tests.support.team import scripted_team
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def learning_team(outside_servers, tmp_path_factory):
     with scripted_team(tmp_path_factory.mktemp("learning") / "home", outside_servers) as running:
         running.office.post("/config", skill_scan_cooldown_minutes=0, consolidation_cooldown_minutes=0)

@@ -3,7 +3,7 @@ import pytest
 from tests.support.team import scripted_team
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def shared_team(outside_servers, tmp_path_factory):
     home = tmp_path_factory.mktemp("team") / "home"
     with scripted_team(home, outside_servers, environment={"UNRELATED_SECRET": "of the runner"}) as running:

@@ -1,0 +1,1 @@
+"""A package, so that its office stops when its tests are done."""
