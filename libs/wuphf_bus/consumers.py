@@ -231,4 +231,5 @@ def _sequence(message: Msg) -> int:
 
 async def _info(bus: Bus, durable: Durable[P]) -> ConsumerInfo:
     with nats_faults():
-        return await described(bus.jetstream.consumer_info(durable.stream, durable.name))
+        info: ConsumerInfo = await described(bus.jetstream.consumer_info(durable.stream, durable.name))
+    return info
