@@ -66,6 +66,7 @@ class Keeper:
 
 
 async def _end(task: asyncio.Task[None] | None) -> None:
-    if task:
+    """A task group drops a cancellation that comes with a fault, which the task would then wait out."""
+    while task and not task.done():
         task.cancel()
-        await asyncio.wait([task])
+        await asyncio.wait([task], timeout=2)
