@@ -63,13 +63,23 @@ def settle_in() -> None:
 
 
 async def together(*parts: Work) -> None:
-    """Run the parts of a service until one fails, and raise that failure."""
+    """Run the parts of a service until one fails, and raise that failure.
+
+    Not a TaskGroup, since callers go on after a failure. Before Python 3.13, that drops a cancellation that
+    comes with one, and leaves the caller marked as cancelled, so that its next timeout may end it silently.
+    """
+    tasks = [asyncio.create_task(part) for part in parts]
+    if not tasks:
+        return
     try:
-        async with asyncio.TaskGroup() as group:
-            for part in parts:
-                group.create_task(part)
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
+        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    for task in tasks:
+        if task in ended and not task.cancelled():
+            task.result()
 
 
 async def _run(name: str, settings: S, serve: Callable[[S, Bus], Work]) -> None:

@@ -66,7 +66,6 @@ class Keeper:
 
 
 async def _end(task: asyncio.Task[None] | None) -> None:
-    """A task group drops a cancellation that comes with a fault, which the task would then wait out."""
-    while task and not task.done():
+    if task:
         task.cancel()
-        await asyncio.wait([task], timeout=2)
+        await asyncio.wait([task])

@@ -1,7 +1,11 @@
 import asyncio
 from types import SimpleNamespace
 
+import pytest
+
 from wuphf_bus import service
+from wuphf_bus.service import together
+from wuphf_domain.errors import Unavailable
 
 
 def test_a_service_is_stopped_by_a_cancellation_that_comes_together_with_an_answer(monkeypatch):
@@ -19,3 +23,63 @@ def test_a_service_is_stopped_by_a_cancellation_that_comes_together_with_an_answ
     service.run_service("busy", SimpleNamespace(load=dict), None)
 
     assert went_on == []
+
+
+async def fail():
+    raise Unavailable("Gone.")
+
+
+async def test_the_first_failure_is_raised_once_the_other_parts_have_tidied_up():
+    tidied = []
+
+    async def fail_to_tidy_up():
+        try:
+            await asyncio.Future()
+        finally:
+            await asyncio.sleep(0)
+            tidied.append(True)
+            raise OSError
+
+    with pytest.raises(Unavailable, match="Gone"):
+        await together(fail_to_tidy_up(), fail())
+
+    assert tidied
+
+
+async def test_a_part_that_ends_or_is_cancelled_alone_leaves_the_others_running():
+    finished = []
+
+    async def be_cancelled():
+        raise asyncio.CancelledError
+
+    async def finish_after(steps):
+        for _ in range(steps):
+            await asyncio.sleep(0)
+        finished.append(steps)
+
+    await together(be_cancelled(), finish_after(0), finish_after(10))
+    await together()
+
+    assert finished == [0, 10]
+
+
+@pytest.mark.parametrize("steps", range(6))
+async def test_a_cancellation_that_comes_with_a_failure_is_not_lost(steps):
+    task = asyncio.create_task(together(fail(), asyncio.Event().wait()))
+    for _ in range(steps + 1):
+        await asyncio.sleep(0)
+
+    was_running = task.cancel()
+    await asyncio.gather(task, return_exceptions=True)
+
+    assert task.cancelled() == was_running
+
+
+async def test_a_failure_does_not_turn_a_later_timeout_into_a_cancellation():
+    with pytest.raises(Unavailable):
+        await together(fail(), asyncio.Event().wait())
+
+    assert not asyncio.current_task().cancelling()
+    with pytest.raises(TimeoutError):
+        async with asyncio.timeout(0):
+            await asyncio.Future()
