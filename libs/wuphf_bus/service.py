@@ -68,18 +68,35 @@ async def together(*parts: Work) -> None:
     Not a TaskGroup, since callers go on after a failure. Before Python 3.13, that drops a cancellation that
     comes with one, and leaves the caller marked as cancelled, so that its next timeout may end it silently.
     """
-    tasks = [asyncio.create_task(part) for part in parts]
-    if not tasks:
+    if not parts:
         return
+    failures: list[BaseException] = []
+
+    def note_failure(task: asyncio.Task[None]) -> None:
+        if not task.cancelled() and (failure := task.exception()) is not None:
+            failures.append(failure)
+
+    tasks = [asyncio.create_task(part) for part in parts]
+    for task in tasks:
+        task.add_done_callback(note_failure)
     try:
-        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+        await _stop_at_first_failure(tasks)
+        if failures:
+            raise failures.pop(0)
+    finally:
+        for unraised in failures:
+            if not isinstance(unraised, OfficeError):
+                log.error("A part has crashed as it was being stopped", exc_info=unraised)
+
+
+async def _stop_at_first_failure(tasks: list[asyncio.Task[None]]) -> None:
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
     finally:
         for task in tasks:
             task.cancel()
+        # A cancellation that comes now reaches them again, so that one that missed the first still ends.
         await asyncio.gather(*tasks, return_exceptions=True)
-    for task in tasks:
-        if task in ended and not task.cancelled():
-            task.result()
 
 
 async def _run(name: str, settings: S, serve: Callable[[S, Bus], Work]) -> None:

@@ -83,3 +83,30 @@ async def test_a_failure_does_not_turn_a_later_timeout_into_a_cancellation():
     with pytest.raises(TimeoutError):
         async with asyncio.timeout(0):
             await asyncio.Future()
+
+
+async def test_of_two_failures_the_earlier_is_raised_and_the_other_logged(caplog):
+    async def fail_a_step_later():
+        await asyncio.sleep(0)
+        raise KeyError("in consequence")
+
+    with pytest.raises(Unavailable):
+        await together(fail_a_step_later(), fail())
+
+    assert "in consequence" in caplog.text
+
+
+async def test_a_crash_on_the_way_out_is_logged_and_an_outage_is_not(caplog):
+    async def end_with(error):
+        try:
+            await asyncio.Future()
+        finally:
+            raise error
+
+    task = asyncio.create_task(together(end_with(KeyError("in tidying up")), end_with(Unavailable("Gone."))))
+    await asyncio.sleep(0)
+    task.cancel()
+    await asyncio.gather(task, return_exceptions=True)
+
+    assert task.cancelled()
+    assert [record.exc_info[0] for record in caplog.records] == [KeyError]
