@@ -40,9 +40,12 @@ async def running(
 
 
 async def ended(process: asyncio.subprocess.Process, seconds: float) -> None:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await process.wait()
+    # Before Python 3.11.3, `asyncio.timeout` raises a cancellation in a task that has been cancelled once.
+    waiting = asyncio.create_task(process.wait())
+    try:
+        await asyncio.wait([waiting], timeout=seconds)
+    finally:
+        waiting.cancel()
 
 
 def _signal_group(leader: int, sent: signal.Signals) -> None:
