@@ -9,7 +9,7 @@ from textual import events
 from tests.support.relay import relay_to
 from tests.support.scripted_model import Hold, Say
 from tests.support.team import scripted_team
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import PATIENCE, eventually
 from wuphf_cli.terminal.app import Chat
 from wuphf_cli.terminal.composer import completion
 from wuphf_client import AsyncOfficeClient
@@ -17,20 +17,20 @@ from wuphf_client import AsyncOfficeClient
 
 class Terminal:
     def __init__(self, pilot):
-        self.press, self._pilot = pilot.press, pilot
+        self.app, self.press, self.click, self._pilot = pilot.app, pilot.press, pilot.click, pilot
         self.composer = pilot.app.query_one("Composer")
 
     @property
     def said(self):
-        return [str(row.content).partition("\n")[2] for row in self._pilot.app.query("Transcript > Static")]
+        return [str(row.content).partition("\n")[2] for row in self.app.query("Transcript > Static")]
 
     @property
     def state(self):
-        return str(self._pilot.app.query_one("#state").content)
+        return str(self.app.query_one("#state").content)
 
     @property
     def channels(self):
-        return [str(option.prompt) for option in self._pilot.app.query_one("OptionList").options]
+        return [str(option.prompt) for option in self.app.query_one("OptionList").options]
 
     async def until(self, is_so):
         deadline = time.monotonic() + PATIENCE
@@ -38,8 +38,13 @@ class Terminal:
             assert time.monotonic() < deadline, (self.state, self.channels, self.said[-3:])
             await self._pilot.pause(0.05)
 
+    def burst(self, *keys):
+        """As over a slow line, where keys arrive together."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+
     async def say(self, text):
-        self._pilot.app.post_message(events.Paste(text))
+        self.app.post_message(events.Paste(text))
         await self.until(lambda: self.composer.text.endswith(text))
         await self.press("enter")
 
@@ -48,7 +53,7 @@ class Terminal:
 async def opened(office, channel, url=None):
     async with (
         AsyncOfficeClient(url or office.url, office.token) as client,
-        Chat(client, channel).run_test() as pilot,
+        Chat(client, channel).run_test(notifications=True) as pilot,
     ):
         terminal = Terminal(pilot)
         await terminal.until(lambda: terminal.state == "")
@@ -95,11 +100,53 @@ async def test_channels_keep_their_drafts_and_older_messages_load(team):
         await terminal.press(*["pageup"] * 15)
         await terminal.until(lambda: "Crate 0" in terminal.said)
         terminal.composer.clear()
-        await terminal.say(f"/reply {first} Checked")
+        await terminal.say(f"/Reply {first} Checked")
         await terminal.until(lambda: terminal.said[-2:] == ["Checked", "Noted"])
 
         assert terminal.said == [content for _, content in office.said(room)]
         assert office.get("/messages", channel=room, limit=2)["messages"][0]["reply_to"] == first
+
+
+async def test_keys_that_arrive_together_act_in_the_order_typed(team):
+    team.follows(lambda _: [Say("Noted")])
+    office, room = team.office, team.office.new_channel()
+
+    async with opened(office, room) as terminal:
+        terminal.burst("ctrl+n", *"draft", "ctrl+p", *"se", "tab", *"nt", "enter", "ctrl+n", "s")
+        await terminal.until(lambda: terminal.composer.text == "drafts" and len(office.said(room)) == 2)
+
+        assert [content for _, content in office.said(room)] == ["sent", "Noted"]
+
+
+async def test_a_refused_text_comes_back_and_the_cause_does_not_cover_it(team):
+    async with opened(team.office, "dm-ceo") as terminal:
+        await terminal.say("/reply")
+        await terminal.until(lambda: any(toast.region for toast in terminal.app.query("Toast")))
+
+        assert terminal.composer.text == "/reply"
+        assert not terminal.app.query_one("Toast").region.overlaps(terminal.composer.region)
+
+
+async def test_a_click_changes_the_channel_and_typing_goes_on(team):
+    async with opened(team.office, "dm-ceo") as terminal:
+        await terminal.press(*"draft")
+        await terminal.click("OptionList", offset=(2, 0))
+        await terminal.until(lambda: terminal.composer.text == "")
+        await terminal.press(*"new")
+
+        assert terminal.composer.text == "new"
+
+
+async def test_what_is_entered_just_before_quitting_is_sent_or_named_as_unsent(team):
+    team.follows(lambda _: [Say("Noted")])
+    office, room = team.office, team.office.new_channel()
+
+    async with opened(office, room) as terminal:
+        terminal.burst(*"bye", "enter", "ctrl+q")
+        await eventually(lambda: terminal.app.return_code == 0)
+
+    assert "bye" in (*terminal.app.unsent, *(content for _, content in office.said(room)))
+    office.settle()
 
 
 async def test_an_outage_loses_neither_a_message_nor_what_was_typed(team):

@@ -31,17 +31,18 @@ class Chat(App[None]):
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = "Composer"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+n", "step(1)", "Next channel", priority=True),
-        Binding("ctrl+p", "step(-1)", "Previous", priority=True),
+        Binding("ctrl+n", "step(1)", "Next channel"),
+        Binding("ctrl+p", "step(-1)", "Previous"),
         Binding("pageup", "older", "Older", priority=True),
         Binding("pagedown", "newer", "Newer", priority=True, show=False),
-        Binding("ctrl+q", "quit", "Quit", priority=True),
+        Binding("ctrl+q", "quit", "Quit"),
     ]
     CSS = """
     OptionList { width: 25%; max-width: 24; height: 1fr; max-height: 100%; border: none; }
     Transcript > Static { padding: 0 1 1 1; }
     #state { padding: 0 1; color: $text-muted; }
     Composer { height: auto; max-height: 10; }
+    ToastRack { dock: top; align: right top; }
     """
 
     def __init__(self, office: AsyncOfficeClient, channel: str) -> None:
@@ -56,7 +57,10 @@ class Chat(App[None]):
         # So that a message is never added to a transcript that is being swapped for another.
         self._showing = asyncio.Lock()
         self._outbox = Outbox(office, self._show_unsent, self._give_back)
-        self._sidebar, self._transcript, self._composer = OptionList(), Transcript(), Composer()
+        self._sidebar, self._transcript = OptionList(), Transcript()
+        # Every key is for the composer.
+        self._sidebar.can_focus = False
+        self._composer = Composer(self._submit, self.action_step)
         self._state = Static("Connecting…", id="state", markup=False)
 
     def compose(self) -> ComposeResult:
@@ -106,7 +110,7 @@ class Chat(App[None]):
         self._names = {OWNER: "You", SYSTEM: "Office"} | {each.slug: each.name for each in members}
         self._composer.members = [each.slug for each in members]
         if self._channels and self._channel not in (each.slug for each in self._channels):
-            await self._open(self._channels[0].slug)
+            self._open(self._channels[0].slug)
         self._show_channels()
 
     async def _read_messages(self, before_id: int | None = None) -> None:
@@ -123,17 +127,17 @@ class Chat(App[None]):
                 self._unread[message.channel] += 1
                 self._show_channels()
 
-    async def _open(self, channel: str) -> None:
+    def _open(self, channel: str) -> None:
         self._drafts[self._channel], self._channel = self._composer.text, channel
         self._composer.fill(self._drafts.get(channel, ""))
         del self._unread[channel]
-        async with self._showing:
-            await self._transcript.empty()
         self._show_channels()
         self._show_who_works()
         self.run_worker(self._load())
 
     async def _load(self) -> None:
+        async with self._showing:
+            await self._transcript.empty()
         with self._telling_failure():
             await self._read_messages()
 
@@ -154,16 +158,14 @@ class Chat(App[None]):
         self._state.update(one_line(f"Working: {', '.join(here)}") if here else "")
 
     @on(OptionList.OptionSelected)
-    async def _chosen(self, chosen: OptionList.OptionSelected) -> None:
-        await self._open(str(chosen.option_id))
-        self._composer.focus()
+    def _chosen(self, chosen: OptionList.OptionSelected) -> None:
+        self._open(str(chosen.option_id))
 
-    @on(Composer.Submitted)
-    def _submitted(self, submitted: Composer.Submitted) -> None:
-        if submitted.text.lower() in ("/quit", "/exit"):
+    def _submit(self, text: str) -> None:
+        if text.lower() in ("/quit", "/exit"):
             self.exit()
         else:
-            self._outbox.add(self._channel, submitted.text)
+            self._outbox.add(self._channel, text)
             self._transcript.anchor()
 
     def _show_unsent(self, count: int) -> None:
@@ -176,9 +178,9 @@ class Chat(App[None]):
         else:
             self._drafts[channel] = "\n".join(filter(None, (text, self._drafts.get(channel))))
 
-    async def action_step(self, by: int) -> None:
+    def action_step(self, by: int) -> None:
         if self._sidebar.highlighted is not None:
-            await self._open(self._channels[(self._sidebar.highlighted + by) % len(self._channels)].slug)
+            self._open(self._channels[(self._sidebar.highlighted + by) % len(self._channels)].slug)
 
     def action_older(self) -> None:
         if self._transcript.scroll_y > 0:

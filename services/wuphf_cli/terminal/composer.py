@@ -2,13 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from typing import ClassVar
 
 from textual import events
 from textual.binding import BindingType
-from textual.message import Message
 from textual.widgets import TextArea
 
 from wuphf_domain.office.commands import COMMANDS
@@ -26,15 +24,15 @@ def completion(typed: str, members: Iterable[str]) -> str:
 
 
 class Composer(TextArea):
+    """Keys act here, in the order typed: a binding or a message would run after keys that came later."""
+
+    # For the footer.
     BINDINGS: ClassVar[list[BindingType]] = [("ctrl+j", "new_line", "New line")]
 
-    @dataclass
-    class Submitted(Message):
-        text: str
-
-    def __init__(self) -> None:
+    def __init__(self, on_submit: Callable[[str], None], on_step: Callable[[int], None]) -> None:
         super().__init__(highlight_cursor_line=False, placeholder="@ names an agent, / starts a command")
         self.members: list[str] = []
+        self._submit, self._step = on_submit, on_step
 
     def fill(self, text: str) -> None:
         self.text = text
@@ -48,13 +46,13 @@ class Composer(TextArea):
 
     def on_key(self, event: events.Key) -> None:
         if event.key == "enter":
-            # At once, since the next keys may be on their way.
             if text := self.text.strip():
-                self.post_message(self.Submitted(text))
+                self._submit(text)
             self.clear()
         elif event.key == "ctrl+j":
-            # Its binding, which the footer shows, would run after keys that were typed later.
             self.action_new_line()
+        elif event.key in ("ctrl+n", "ctrl+p"):
+            self._step(1 if event.key == "ctrl+n" else -1)
         elif event.key == "tab" and self.suggestion:
             self.insert(self.suggestion)
         else:

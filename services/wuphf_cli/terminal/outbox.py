@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from wuphf_client import AsyncOfficeClient, Invalid, OfficeError, Unavailable
 
-_REPLY = re.compile(r"/reply\s+([0-9]{1,18})\s+(.+)", re.DOTALL)
+_REPLY = re.compile(r"/reply\s+([0-9]{1,18})\s+(.+)", re.DOTALL | re.IGNORECASE)
 _RETRY_SECONDS = 1
 
 
@@ -58,6 +58,6 @@ class Outbox:
 def _addressed(text: str) -> tuple[int | None, str]:
     if found := _REPLY.fullmatch(text):
         return int(found[1]), found[2]
-    if text.split()[0] == "/reply":
+    if text.split()[0].lower() == "/reply":
         raise Invalid("Name the message and say something, as in: /reply 12 Agreed.")
     return None, text
