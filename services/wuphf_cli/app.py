@@ -15,7 +15,8 @@ from wuphf_cli.workspaces.registry import read_registry, workspace_names
 from wuphf_domain.errors import Invalid, OfficeError
 from wuphf_domain.office.config import THE_LEAD
 
-_OWN_FLAGS = ("--help", "--version", "--install-completion", "--show-completion")
+_HELP_FLAGS = ("--help", "-h")
+_OWN_FLAGS = (*_HELP_FLAGS, "--version", "--install-completion", "--show-completion")
 
 
 def _print_version(asked: bool) -> None:
@@ -82,7 +83,11 @@ def main() -> None:
     try:
         selection, arguments = split_workspace(in_our_spelling(sys.argv[1:]))
         arguments = with_values(with_command(arguments))
-        app = typer.Typer(callback=wuphf, pretty_exceptions_enable=False)
+        app = typer.Typer(
+            callback=wuphf,
+            pretty_exceptions_enable=False,
+            context_settings={"help_option_names": _HELP_FLAGS},
+        )
         # With no arguments, a shell may be asking for completions.
         add_commands(app, arguments[0] if sys.argv[1:] else None)
         # Or Python spends a third of a short command's time looking for garbage among the imports, at exit.

@@ -18,7 +18,7 @@ def migrate(
     backend: Annotated[Literal["nex", "gbrain"], typer.Option("--from", help="The memory to copy.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the pages, and write none.")] = False,
     limit: Annotated[
-        int, typer.Option(min=0, metavar="PAGES", show_default="all", help="Write no more than this many.")
+        int, typer.Option(min=0, metavar="PAGES", help="Write no more than this many; 0 means all.")
     ] = 0,
     home: HomeOption = None,
 ) -> None:

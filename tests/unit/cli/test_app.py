@@ -22,6 +22,7 @@ def exit_of(monkeypatch: pytest.MonkeyPatch, *arguments: str | Path) -> object:
         (["--no-open", "--pack", "starter"], ["up", "--no-open", "--pack", "starter"]),
         (["doctor"], ["doctor"]),
         (["--help"], ["--help"]),
+        (["-h"], ["-h"]),
         (["--version"], ["--version"]),
     ],
 )
