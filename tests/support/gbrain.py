@@ -3,6 +3,7 @@
 Run as a program, it takes the folder of its brain and then gbrain's own arguments.
 """
 
+import fcntl
 import json
 import os
 import re
@@ -10,6 +11,7 @@ import shlex
 import signal
 import sys
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 KILLED, SILENT = "killed", "silent"
@@ -23,6 +25,13 @@ class Brain:
     def __init__(self, folder):
         self._folder = Path(folder)
         self.command = shlex.join([sys.executable, "-IS", __file__, str(folder)])
+
+    @contextmanager
+    def alone(self):
+        """A brain admits one process, and the broker's health check may come during any other call."""
+        with (self._folder / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
 
     def load(self, name, default):
         file = self._folder / f"{name}.json"
@@ -81,7 +90,8 @@ class Brain:
 if __name__ == "__main__":
     _, folder, command, operation, arguments = sys.argv
     assert command == "call"
-    outcome = Brain(folder).call(operation, json.loads(arguments))
+    with (brain := Brain(folder)).alone():
+        outcome = brain.call(operation, json.loads(arguments))
     if outcome == KILLED:
         os.kill(os.getpid(), signal.SIGKILL)
     if outcome != SILENT:
