@@ -31,8 +31,6 @@ class Chat(App[None]):
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = "Composer"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+n", "step(1)", "Next channel"),
-        Binding("ctrl+p", "step(-1)", "Previous"),
         Binding("pageup", "older", "Older", priority=True),
         Binding("pagedown", "newer", "Newer", priority=True, show=False),
         Binding("ctrl+q", "quit", "Quit"),
@@ -60,7 +58,7 @@ class Chat(App[None]):
         self._sidebar, self._transcript = OptionList(), Transcript()
         # Every key is for the composer.
         self._sidebar.can_focus = False
-        self._composer = Composer(self._submit, self.action_step)
+        self._composer = Composer(self._submit, self._step)
         self._state = Static("Connecting…", id="state", markup=False)
 
     def compose(self) -> ComposeResult:
@@ -178,7 +176,7 @@ class Chat(App[None]):
         else:
             self._drafts[channel] = "\n".join(filter(None, (text, self._drafts.get(channel))))
 
-    def action_step(self, by: int) -> None:
+    def _step(self, by: int) -> None:
         if self._sidebar.highlighted is not None:
             self._open(self._channels[(self._sidebar.highlighted + by) % len(self._channels)].slug)
 

@@ -26,8 +26,12 @@ def completion(typed: str, members: Iterable[str]) -> str:
 class Composer(TextArea):
     """Keys act here, in the order typed: a binding or a message would run after keys that came later."""
 
-    # For the footer.
-    BINDINGS: ClassVar[list[BindingType]] = [("ctrl+j", "new_line", "New line")]
+    # For the footer, where they can be clicked.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("ctrl+j", "new_line", "New line"),
+        ("ctrl+n", "step(1)", "Next channel"),
+        ("ctrl+p", "step(-1)", "Previous"),
+    ]
 
     def __init__(self, on_submit: Callable[[str], None], on_step: Callable[[int], None]) -> None:
         super().__init__(highlight_cursor_line=False, placeholder="@ names an agent, / starts a command")
@@ -40,6 +44,9 @@ class Composer(TextArea):
 
     def action_new_line(self) -> None:
         self.insert("\n")
+
+    def action_step(self, by: int) -> None:
+        self._step(by)
 
     def update_suggestion(self) -> None:
         self.suggestion = completion(self.text, self.members) if self.cursor_at_end_of_text else ""
