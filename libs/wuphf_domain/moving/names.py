@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 
 from wuphf_domain.ids import derive_id
 from wuphf_domain.moving.remarks import Remarks
-from wuphf_domain.moving.slugs import LONGEST, as_slug, fits
+from wuphf_domain.moving.slugs import as_slug, fits
 from wuphf_domain.moving.state import OldState
-from wuphf_domain.office.roster import DM_PREFIX, GUEST_PREFIX, KEPT_NAMES, OWNER, SYSTEM
+from wuphf_domain.office.roster import DM_PREFIX, GUEST_PREFIX, KEPT_NAMES, LONGEST_SLUG, OWNER, SYSTEM
 from wuphf_domain.text import one_line
 
 GENERAL = "general"
@@ -43,7 +43,7 @@ class Names:
             return OWNER
         if fits(slug := self.agent(old) or SYSTEM):
             return slug
-        return GUEST_PREFIX + one_line(old.removeprefix(GUEST_PREFIX), LONGEST)
+        return GUEST_PREFIX + one_line(old.removeprefix(GUEST_PREFIX), LONGEST_SLUG)
 
     def channel(self, old: str) -> str:
         """The only DMs here are the owner's. Any other joins one of those, since a room is open to guests."""

@@ -7,9 +7,10 @@ from typing import Any
 from wuphf_domain.errors import Invalid
 from wuphf_domain.moving.slugs import as_slug, fits
 from wuphf_domain.office.config import THE_LEAD, checked
+from wuphf_domain.office.roster import LONGEST_NAME
 from wuphf_domain.text import one_line
 
-_FACT_CHARACTERS, _NAME_CHARACTERS = 400, 80
+_FACT_CHARACTERS = 400
 _FACTS = ("company_", "owner_")
 # Not a default in place of an unknown provider: the office's text would go where the owner never sent it.
 _STAND_INS = {"llm_provider": "none", "action_provider": "none", "max_concurrent_agents": None}
@@ -55,7 +56,7 @@ def _session(given: Mapping[str, Any], notices: list[str]) -> dict[str, Any]:
         session["slug"] = as_slug(slug.lower())
         notices.append(f"The OpenClaw session '{one_line(slug, 40)}' is @{session['slug']} here.")
     if isinstance(name := session.get("display_name"), str):
-        session["display_name"] = one_line(name, _NAME_CHARACTERS)
+        session["display_name"] = one_line(name, LONGEST_NAME)
     return session
 
 

@@ -3,13 +3,12 @@
 import re
 
 from wuphf_domain.ids import derive_id
+from wuphf_domain.office.roster import LONGEST_SLUG
 from wuphf_domain.text import SLUG_PATTERN
-
-LONGEST = 60
 
 
 def fits(name: str) -> bool:
-    return bool(re.fullmatch(SLUG_PATTERN, name)) and len(name) <= LONGEST
+    return bool(re.fullmatch(SLUG_PATTERN, name)) and len(name) <= LONGEST_SLUG
 
 
 def as_slug(name: str) -> str:

@@ -8,6 +8,12 @@ from wuphf_domain.moving.names import Names
 from wuphf_domain.moving.remarks import Remarks
 from wuphf_domain.moving.state import OldChannel, OldMember, OldState
 from wuphf_domain.office.roster import (
+    LONGEST_DESCRIPTION,
+    LONGEST_INSTRUCTIONS,
+    LONGEST_MODEL,
+    LONGEST_NAME,
+    LONGEST_ROLE,
+    MOST_EXPERTISE,
     Channel,
     ChannelChanged,
     Member,
@@ -21,7 +27,6 @@ from wuphf_domain.office.runtimes import PROVIDER_KINDS
 from wuphf_domain.office.staffing import MOST_CHANNELS, MOST_MEMBERS
 
 _USUAL_LEAD = "ceo"
-_MOST_EXPERTISE = 12
 
 
 def team_in(state: OldState, names: Names, present: Roster, lead: str, remarks: Remarks) -> Roster:
@@ -64,17 +69,18 @@ def _additions(present: Roster, team: Roster) -> Iterator[RosterEvent]:
 
 def _member(slug: str, old: OldMember, remarks: Remarks) -> Member:
     # A long personality is not lost: it becomes what only this member is told.
-    is_long = len(old.personality) > 200
-    if len(old.expertise) > _MOST_EXPERTISE:
+    is_long = len(old.personality) > LONGEST_ROLE
+    instructions = old.personality if is_long else ""
+    if len(old.expertise) > MOST_EXPERTISE:
         remarks.add("Shortened", f"the expertise of {slug}")
-    expertise = (remarks.cut(each, 80, f"the expertise of {slug}") for each in old.expertise)
+    expertise = (remarks.cut(each, LONGEST_NAME, f"the expertise of {slug}") for each in old.expertise)
     return Member(
         slug=slug,
-        name=remarks.cut(old.name, 80, f"the name of {slug}") or slug,
-        role=remarks.cut(old.role, 200, f"the role of {slug}"),
-        expertise=tuple(filter(None, expertise))[:_MOST_EXPERTISE],
+        name=remarks.cut(old.name, LONGEST_NAME, f"the name of {slug}") or slug,
+        role=remarks.cut(old.role, LONGEST_ROLE, f"the role of {slug}"),
+        expertise=tuple(filter(None, expertise))[:MOST_EXPERTISE],
         personality="" if is_long else old.personality,
-        instructions=remarks.cut(old.personality, 2000, f"the personality of {slug}") if is_long else "",
+        instructions=remarks.cut(instructions, LONGEST_INSTRUCTIONS, f"the personality of {slug}"),
         provider=_model(slug, old, remarks),
     )
 
@@ -86,7 +92,9 @@ def _model(slug: str, old: OldMember, remarks: Remarks) -> ModelChoice:
         trouble = "With no model until `/agent model NAME KIND`, since theirs is not known here"
         remarks.add(trouble, f"{slug} ({old.provider.kind})")
         return ModelChoice(kind="none")
-    return ModelChoice(kind=kind, model=remarks.cut(old.provider.model, 200, f"the model of {slug}"))
+    return ModelChoice(
+        kind=kind, model=remarks.cut(old.provider.model, LONGEST_MODEL, f"the model of {slug}")
+    )
 
 
 def _room(slug: str, old: OldChannel, names: Names, team: Roster, remarks: Remarks) -> Channel:
@@ -97,8 +105,8 @@ def _room(slug: str, old: OldChannel, names: Names, team: Roster, remarks: Remar
     members = known(old.members) if old.members else team.members
     return Channel(
         slug=slug,
-        name=remarks.cut(old.name, 80, f"the name of #{slug}") or slug,
-        description=remarks.cut(old.description, 500, f"the description of #{slug}"),
+        name=remarks.cut(old.name, LONGEST_NAME, f"the name of #{slug}") or slug,
+        description=remarks.cut(old.description, LONGEST_DESCRIPTION, f"the description of #{slug}"),
         members=tuple(dict.fromkeys((team.lead, *members, *disabled))),
         disabled=tuple(disabled),
     )

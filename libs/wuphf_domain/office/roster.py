@@ -23,9 +23,16 @@ KEPT_NAMES = frozenset((OWNER, SYSTEM, EVERYONE, "owner", "human", "archivist", 
 
 _DM_OF_TWO = re.compile(r"(?:you|human)__(?P<second>.+)|(?P<first>.+)__(?:you|human)")
 
-Name = Annotated[Text, Field(min_length=1, max_length=80)]
-Role = Annotated[Text, Field(max_length=200)]
-Instructions = Annotated[Text, Field(max_length=2000)]
+# A member's, short enough for the slug of its DM.
+LONGEST_SLUG = 60
+LONGEST_NAME, LONGEST_ROLE, LONGEST_MODEL = 80, 200, 200
+LONGEST_INSTRUCTIONS, LONGEST_DESCRIPTION = 2000, 500
+MOST_EXPERTISE = 12
+
+MemberSlug = Annotated[Slug, Field(max_length=LONGEST_SLUG)]
+Name = Annotated[Text, Field(min_length=1, max_length=LONGEST_NAME)]
+Role = Annotated[Text, Field(max_length=LONGEST_ROLE)]
+Instructions = Annotated[Text, Field(max_length=LONGEST_INSTRUCTIONS)]
 Research = Literal["fetch", "search"]
 
 
@@ -69,18 +76,17 @@ class ModelChoice(Value):
     model_config = ConfigDict(extra="forbid")
 
     kind: ProviderKind | None = None
-    model: Text = Field(default="", max_length=200)
+    model: Text = Field(default="", max_length=LONGEST_MODEL)
 
 
 class Member(Value):
-    # Short enough for the slug of its DM.
-    slug: Annotated[Slug, Field(max_length=60)]
+    slug: MemberSlug
     name: Name
     # What its colleagues are told of it.
     role: Role = ""
     # What only it is told.
     instructions: Instructions = ""
-    expertise: tuple[Name, ...] = Field(default=(), max_length=12)
+    expertise: tuple[Name, ...] = Field(default=(), max_length=MOST_EXPERTISE)
     personality: Role = ""
     provider: ModelChoice = ModelChoice()
     research: tuple[Research, ...] = Field(default=(), max_length=2)
@@ -97,7 +103,7 @@ class Member(Value):
 class Channel(Value):
     slug: Slug
     name: Name
-    description: Text = Field(default="", max_length=500)
+    description: Text = Field(default="", max_length=LONGEST_DESCRIPTION)
     members: tuple[str, ...] = ()
     # Those whom nothing said here wakes.
     disabled: tuple[str, ...] = ()

@@ -2,7 +2,7 @@
 
 from wuphf_domain.bridges.links import Remote
 from wuphf_domain.bridges.names import names_for
-from wuphf_domain.office.roster import MemberChanged, Roster
+from wuphf_domain.office.roster import LONGEST_NAME, MemberChanged, Roster
 from wuphf_domain.office.staffing import MemberOrder
 from wuphf_domain.openclaw.transcript import Wire
 from wuphf_domain.text import one_line
@@ -22,7 +22,7 @@ class Session(Wire):
 
     @property
     def title(self) -> str:
-        return one_line(self.label or self.display_name or self.derived_title, 80)
+        return one_line(self.label or self.display_name or self.derived_title, LONGEST_NAME)
 
     @property
     def is_offered(self) -> bool:

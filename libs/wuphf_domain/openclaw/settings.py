@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from wuphf_domain.office.roster import LONGEST_NAME, MemberSlug
 from wuphf_domain.payloads import Value
-from wuphf_domain.text import Slug, Text
+from wuphf_domain.text import Text
 
 USUAL_URL = "ws://127.0.0.1:18789"
 
@@ -49,8 +50,8 @@ def _listed(given: object) -> object:
 
 class NamedSession(Value):
     session_key: Text = Field(min_length=1, max_length=500)
-    slug: Annotated[Slug, Field(max_length=60)]
-    display_name: Text = Field(default="", max_length=80)
+    slug: MemberSlug
+    display_name: Text = Field(default="", max_length=LONGEST_NAME)
 
 
 GatewayUrl = Annotated[Text, AfterValidator(_gateway_address)]

@@ -8,6 +8,7 @@ from wuphf_broker.api.bodies import Body
 from wuphf_broker.api.dependencies import AsCommand, WithParts
 from wuphf_domain.bridges.links import Link
 from wuphf_domain.bridges.orders import Offers
+from wuphf_domain.office.roster import LONGEST_SLUG
 from wuphf_domain.text import Text
 
 router = APIRouter(tags=["bridges"])
@@ -21,7 +22,9 @@ class NewLink(Body):
     transport: Text = Field(max_length=64, examples=["telegram"])
     remote: Text = Field(min_length=1, max_length=500, description="A pairing code, or a session's key")
     channel: Text = Field(default="", max_length=200, description="For a chat; by default the main room")
-    member: Text = Field(default="", max_length=60, description="For a session: the name that it gets")
+    member: Text = Field(
+        default="", max_length=LONGEST_SLUG, description="For a session: the name that it gets"
+    )
 
 
 @router.get("/bridges")
