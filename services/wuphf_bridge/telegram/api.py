@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from typing import Any
 
 from telegram import Bot, LinkPreviewOptions, Update, User
 from telegram.constants import ChatAction, ParseMode
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _TOKEN = re.compile(r"\d+:[\w-]+", re.ASCII)
 _ANSWER_SECONDS = 20
+_WHO_SAID_WHAT = ("message_id", "date", "chat", "from", "sender_chat", "text", "caption")
 # Telegram would fetch whatever address a model had written.
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
@@ -72,12 +74,14 @@ class BotApi:
         if self._http:
             await self._http.shutdown()
 
-    def _read(self, update_id: int, update: dict[str, object]) -> Update:
-        try:
-            return Update.de_json(update, self._bot)
-        except (LookupError, TypeError, ValueError, AttributeError) as error:
-            log.warning("Passed over Telegram's update %s, which cannot be read: %r", update_id, error)
-            return Update(update_id)
+    def _read(self, update_id: int, update: dict[str, Any]) -> Update:
+        """A part that is newer than the library, even in a quoted message, must not cost the words."""
+        for form in (update, _words_only(update)):
+            try:
+                return Update.de_json(form, self._bot)
+            except (LookupError, TypeError, ValueError, AttributeError) as error:
+                log.warning("Passed over what cannot be read of Telegram's update %s: %r", update_id, error)
+        return Update(update_id)
 
     @contextmanager
     def _heeding_pauses(self, chat: str) -> Iterator[None]:
@@ -90,3 +94,9 @@ class BotApi:
         except RetryAfter as pause:
             self._quiet_until[chat] = time.monotonic() + pause.seconds
             raise
+
+
+def _words_only(update: dict[str, Any]) -> dict[str, Any]:
+    message = update.get("message") or {}
+    kept = {part: message[part] for part in _WHO_SAID_WHAT if part in message}
+    return {"update_id": update["update_id"], "message": kept}

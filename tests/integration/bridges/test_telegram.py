@@ -188,6 +188,23 @@ def test_a_reply_to_an_agents_message_addresses_it(team, office, group):
     office.settle()
 
 
+def test_a_chat_gets_no_shell(team, office, group, tmp_path):
+    repo = team.add_repo(tmp_path / "shop", {"a.txt": "one\n"})
+    office.post("/office-members", slug=(shelly := unique("shelly")), provider={"kind": "openclaw-http"})
+    office.post("/office-members", slug=(coder := unique("eng")), role="Builds")
+    coding = Use("team_task", action="create", title="Change it", owner=coder, repo=repo)
+    agents_answer(team, lambda turn: [] if turn.task else [coding])
+
+    group.chat.says(group.person, f"@{shelly} @{coder} change the shop")
+    wait_for(lambda: any("has a shell of its own" in text for text in group.chat.got), "refusal")
+    office.settle()
+
+    assert [(task["status"], task["trust"]) for task in team.tasks(group.channel)] == [
+        ("blocked", "outsider")
+    ]
+    assert not any("workspace_shell" in turn.tools for turn in team.turns)
+
+
 def test_text_stays_text_and_a_long_message_comes_in_order(office, group):
     lines = [f"line {number} <b>&amp; 😀😀" for number in range(500)]
     office.say(group.channel, "\n".join(lines))
@@ -331,6 +348,8 @@ def test_what_the_old_group_said_is_heard_after_a_send_has_found_the_new(office,
 
 def test_an_unreadable_update_or_ids_that_start_anew_stop_nothing(telegram, group):
     telegram.publish(message={"message_id": 1})
+    group.chat.says(group.person, "good poll", reply_to_message=group.chat.message(BOT, poll={"new": "form"}))
+    group.heard("good poll")
     group.chat.says(
         group.person, caption="look", photo=[{"file_id": "a", "file_unique_id": "a", "width": 1, "height": 1}]
     )
