@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import io
 import itertools
 import json
 import os
@@ -16,17 +17,21 @@ from pathlib import Path
 import pytest
 
 from tests.support import servers
+from tests.support.actions import NOON, action
 from tests.support.office import WUPHF
 from tests.support.scripted_model import Hold, Say
 from tests.support.team import scripted_team
 from tests.support.waiting import PATIENCE, wait_for
 from wuphf_bus.bus import connect
-from wuphf_bus.dumps import KEPT, LEFT_OUT
+from wuphf_bus.dumps import KEPT, LEFT_OUT, Stored, write_message
+from wuphf_bus.envelope import Origin
 from wuphf_bus.settings import KeyedSettings
 from wuphf_bus.vault import Vault
+from wuphf_cli.backups.actions import void_approvals
 from wuphf_cli.credentials import provide_office_secrets, server_password
 from wuphf_cli.fetching.cache import cache_folder
 from wuphf_cli.home import Home
+from wuphf_domain.actions import proposals
 
 LARGE = "# Large\n\n" + "A long page that travels through the object store.\n" * 12_000
 
@@ -81,6 +86,8 @@ def original(outside_servers, tmp_path_factory):
         team.move(team.open("A task that was dropped", owner="gtm"), "cancel")
         erased = office.say("dm-eng", "/help")
         original.seen["key"] = office.post("/messages", key="once", channel="dm-ceo", content="Once")["id"]
+        waiting = proposals.propose(action(id="action-900000"))
+        on_bus(office.home, lambda bus, _: bus.append(waiting, Origin("you")))
         original.seen["client"] = office.post("/clients", name="editor")["id"]
         office.settle()
         on_bus(office.home, lambda bus, _: bus.jetstream.delete_msg("OFFICE", erased))
@@ -132,7 +139,7 @@ def test_a_backup_under_load_restores_the_same_office_and_only_owed_work_runs(
 ):
     home, seen = tmp_path / "new home", original.seen
     assert stat.S_IMODE(original.file.stat().st_mode) == 0o600
-    assert "Restored" in wuphf("restore", original.file, "--home", home).stdout
+    assert "may have run since: action-900000." in wuphf("restore", original.file, "--home", home).stdout
 
     # Once more, from a home that is not running.
     assert "Backed up" in wuphf("backup", tmp_path / "new folder", "--home", home).stdout
@@ -190,6 +197,22 @@ def test_a_home_that_compose_has_set_up_keeps_its_own_key_and_gets_the_queued_wo
         assert "already holds an office" in refused.stderr
         assert not (tmp_path / "second").exists()
         assert on_bus(home.path, lambda bus, _: bus.head("OFFICE")) == head
+
+
+async def test_an_approval_in_a_backup_is_void_and_what_waits_is_named():
+    waiting, approved = (proposals.propose(action(id=f"action-{number}")) for number in (1, 2))
+    approved, events = proposals.approve(approved.action, 1, "you", NOON), io.BytesIO()
+    with servers.nats() as url:
+        async with connect(url, "test") as bus:
+            for event in (waiting, approved):
+                sequence = await bus.append(event, Origin("you"))
+                write_message(events, Stored(sequence=sequence, subject=event.subject, size=0), b"")
+            events.seek(0)
+
+            assert await void_approvals(bus, events) == ["action-1"]
+            restored = (await bus.last(approved.subject, type(approved))).payload.action
+
+    assert (restored.status, proposals.begin(restored, 1, "claim", NOON)) == ("unknown", None)
 
 
 def test_every_stream_of_an_office_is_kept_or_left_out_on_purpose(original):

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from pydantic import AfterValidator, ConfigDict, Field
 
-from wuphf_domain.errors import Invalid, NotFound
+from wuphf_domain.errors import Invalid, NotFound, validated
 from wuphf_domain.limits import check_size
 from wuphf_domain.masking import mask
 from wuphf_domain.payloads import Value
@@ -20,7 +20,7 @@ Provider = Literal["one", "composio"]
 OFFICE = "wuphf"
 ARGUMENT_BYTES = 100_000
 REPLY_BYTES = 16_000
-_DEEPEST = 20
+_DEEPEST, _DEEPEST_REPLY = 20, 50
 # It looks like a secret, and without it no next page can be asked for.
 _CURSOR = re.compile(r'(?:(?<=page)|(?<=next))_token(?=":)')
 _PATH_VARIABLE = re.compile(r"\{\{?\s*([^{}]+?)\s*\}\}?")
@@ -129,7 +129,7 @@ def checked_step(call: ActionCall, operation: Operation, account: Account | None
     if missing := [f"{group}.{name}" for group, name in needed if name not in getattr(call, group)]:
         raise Invalid(f"{operation.title} needs {', '.join(missing)}.")
     filled_path(operation, call)
-    pinned = call.model_copy(update={"connection_key": account and account.key})
+    pinned = validated(ActionCall, dict(call) | {"connection_key": account and account.key})
     return ActionStep(call=pinned, operation=operation, account=account)
 
 
@@ -158,10 +158,12 @@ def as_reply(value: object, limit: int = REPLY_BYTES) -> str:
     return whole.decode() if len(whole) <= limit else f"{whole[:limit].decode(errors='ignore')}… (cut short)"
 
 
-def _masked(value: object) -> object:
+def _masked(value: object, depth: int = 0) -> object:
     """Before JSON's escapes hide where a line or a word starts."""
+    if depth > _DEEPEST_REPLY:
+        return "(nested too deep)"
     if isinstance(value, dict):
-        return {name: _masked(each) for name, each in value.items()}
+        return {name: _masked(each, depth + 1) for name, each in value.items()}
     if isinstance(value, list):
-        return [_masked(each) for each in value[:REPLY_BYTES]]
+        return [_masked(each, depth + 1) for each in value[:REPLY_BYTES]]
     return mask(value[: REPLY_BYTES * 2]).text if isinstance(value, str) and "\n" in value else value

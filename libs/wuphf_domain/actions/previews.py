@@ -29,8 +29,11 @@ _HEADERS = {
     "Subject": ("subject",),
 }
 _BODIES = ("body", "messagebody", "html", "htmlbody", "text", "markdowntext", "content", "message")
-# But for the joiners, which some scripts and emoji need.
-_UNSEEN = regex.compile(r"(?![\t\n\u200c\u200d]|\r\n)[\p{Cc}\p{Cf}\u2028\u2029\U000e0100-\U000e01ef]")
+# But for the joiners, which some scripts and emoji need, and the selector of an emoji's style.
+_UNSEEN = regex.compile(
+    r"(?![\t\n\u200c\u200d]|\r\n|(?<=\p{Emoji})[\ufe0e\ufe0f])"
+    r"[\p{Cc}\p{Cf}\u2028\u2029\p{Default_Ignorable_Code_Point}]"
+)
 
 
 class Shown(Value):
@@ -99,11 +102,17 @@ def preview(step: ActionStep) -> StepPreview:
     )
 
 
+def without_base64(shown: StepPreview) -> tuple[Shown, ...]:
+    """A secret in it could not be masked. The mail is there all the same, opened."""
+    mails = {each.text for each in shown.arguments if _name(each.path) == "raw" and _opened_mail(each.text)}
+    return tuple(part for part in shown.parts if part.text not in map(_visible, mails))
+
+
 def edited(call: ActionCall, edits: Sequence[ArgumentEdit]) -> ActionCall:
     fields = copy.deepcopy(call.model_dump())
     for edit in edits:
         *parents, name = edit.path
-        where = one_line(".".join(edit.path))
+        where = one_line(_label(edit.path))
         if parents[0] not in _GROUPS:
             raise Invalid(f"Only {', '.join(_GROUPS)} can be edited, not {where}.")
         holder = fields
@@ -189,9 +198,12 @@ def _body(label: str, text: str) -> list[Shown]:
     return [Shown(label=_visible(label), text=_visible(as_read(text)), role="body"), source]
 
 
+def _label(path: tuple[str, ...]) -> str:
+    return ".".join(path[1:] if path[0] == "data" else path)
+
+
 def _plain(path: tuple[str, ...], value: Any) -> Shown:
-    label = ".".join(path[1:] if path[0] == "data" else path)
-    return Shown(label=_visible(label).replace("\n", "⟨U+000A⟩"), text=_visible(_text(value)))
+    return Shown(label=_visible(_label(path)).replace("\n", "⟨U+000A⟩"), text=_visible(_text(value)))
 
 
 def _rank(part: Shown) -> int:

@@ -86,6 +86,8 @@ class ActionChanged(Payload):
     action: Action
     change: Happening
     command_id: str = ""
+    # Tells a repeat of that command from another request under the same key.
+    digest: str = ""
 
     @property
     def is_ending(self) -> bool:
@@ -172,6 +174,22 @@ def begin(action: Action, version: int, claim_id: str, at: datetime) -> ActionCh
         problem = "The office was interrupted in the middle of the call."
         return _changed(action, "unknown", SYSTEM, at, status="unknown", problem=problem)
     return None
+
+
+def restore(action: Action, at: datetime) -> ActionChanged | None:
+    """An approval in a backup is void: the office that it was taken from has most likely acted on it."""
+    if action.status != "approved":
+        return None
+    problem = "It was about to run when the backup was taken from which this office is restored."
+    return _changed(action, "unknown", SYSTEM, at, status="unknown", problem=problem)
+
+
+def check_unaltered(action: Action, redacted: Action) -> None:
+    """A purge must not change what a person has seen, and may yet have sent."""
+    if not action.is_over and redacted.steps != action.steps:
+        raise Conflict(
+            f"{action.id} holds it, and is {action.status}. Edit or reject it, or let it end; then purge."
+        )
 
 
 def may_call(action: Action, claim_id: str) -> bool:

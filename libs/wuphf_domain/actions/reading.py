@@ -3,7 +3,7 @@
 import json
 import re
 
-from wuphf_domain.actions.calls import ActionStep
+from wuphf_domain.actions.calls import ActionStep, Operation
 
 _READS = frozenset("check count describe download fetch find get list lookup read retrieve search".split())  # noqa: SIM905
 # With `and` and `or`, as in "find or make", and with keys, which are given away by being read.
@@ -24,14 +24,17 @@ _VARIABLE = re.compile(r"\{[^{}]*\}")
 _ADDRESS = re.compile(r'://|(?:ur[li]|method|link|domain|website|host)s?(?:[_-]?override)?":', re.IGNORECASE)
 
 
-def is_pure_read(step: ActionStep) -> bool:
+def is_read(operation: Operation) -> bool:
     """Both the provider and the operation's own name must say so."""
-    operation, call = step.operation, step.call
     if operation.method:
         is_declared, name = operation.method in ("GET", "HEAD"), _VARIABLE.sub("", operation.path)
     else:
         is_declared = "readOnlyHint" in operation.tags and "destructiveHint" not in operation.tags
         name = operation.action_id
     words = {word.lower() for word in _WORD.findall(f"{operation.title} {name}")}
-    arguments = json.dumps([call.data, call.path_variables, call.query_params])
-    return is_declared and bool(words & _READS) and not words & _CHANGES and not _ADDRESS.search(arguments)
+    return is_declared and bool(words & _READS) and not words & _CHANGES
+
+
+def is_pure_read(step: ActionStep) -> bool:
+    arguments = json.dumps([step.call.data, step.call.path_variables, step.call.query_params])
+    return is_read(step.operation) and not _ADDRESS.search(arguments)

@@ -1,9 +1,11 @@
 """Actions as text. Others may read a channel, so arguments are shown only to those who decide."""
 
+from collections.abc import Sequence
+
 from wuphf_domain.actions.calls import OFFICE, as_reply
-from wuphf_domain.actions.previews import Shown, StepPreview, preview
+from wuphf_domain.actions.previews import Shown, StepPreview, preview, without_base64
 from wuphf_domain.actions.proposals import Action, ActionChanged, Happening
-from wuphf_domain.actions.reading import is_pure_read
+from wuphf_domain.actions.reading import is_pure_read, is_read
 from wuphf_domain.office import steps
 from wuphf_domain.office.messages import MessagePosted, as_quote, notice
 from wuphf_domain.office.roster import SYSTEM, is_dm, named
@@ -32,7 +34,7 @@ def step_in_full(shown: StepPreview) -> str:
 
 def for_outsiders(shown: StepPreview, *, with_arguments: bool) -> StepPreview:
     """Those of a saved workflow, or of an edit, are the owner's until they have been sent."""
-    hidden: dict[str, object] = {} if with_arguments else {"target": "", "parts": ()}
+    hidden = {"parts": without_base64(shown)} if with_arguments else {"target": "", "parts": ()}
     return shown.model_copy(update={"account": "", **hidden})
 
 
@@ -40,7 +42,7 @@ def action_in_full(action: Action, *, is_for_outsider: bool = False) -> str:
     parts = [f"{action_line(action)}, version {action.version}", as_quote(action.why)]
     if action.trust == "outsider":
         parts.append("A guest, a bridged chat or a trigger led to this, not you.")
-    parts += _steps_and_replies(action, is_for_outsider=is_for_outsider)
+    parts += _steps_and_replies(action, action.replies, is_for_outsider=is_for_outsider)
     if action.remark:
         parts.append(f"Remark:\n{as_quote(action.remark)}")
     trail = (
@@ -50,7 +52,7 @@ def action_in_full(action: Action, *, is_for_outsider: bool = False) -> str:
     return "\n\n".join(filter(None, [*parts, "\n".join(trail)]))
 
 
-def notice_of(change: ActionChanged, wakes: str | None) -> MessagePosted | None:
+def notice_of(change: ActionChanged, wakes: str | None, *, has_wiki: bool = True) -> MessagePosted | None:
     action = change.action
     about, how = (
         f"{action.id} ({action.title})",
@@ -64,14 +66,16 @@ def notice_of(change: ActionChanged, wakes: str | None) -> MessagePosted | None:
         return notice(action.channel, None, f"{content}\n\n{as_outside_text(action.problem)}", kind="request")
     if not change.is_ending:
         return None
-    content = "\n\n".join(filter(None, [f"{about} {_ending(action)}", *_evidence(action)]))
+    # A turn that is told of a source counts as having read outside text.
+    record = f"The record goes to `{ARTIFACTS}{_FOLDER}/`." if has_wiki and as_source(action) else ""
+    content = "\n\n".join(filter(None, [f"{about} {_ending(action)}", *_evidence(action), record]))
     return notice(action.channel, action.thread_id, content, *filter(None, [wakes]), kind="request")
 
 
 def as_source(action: Action) -> Source | None:
-    """What may have changed something. A read is no deed, and its reply may be private."""
+    """What may have changed something. A read is no deed."""
     has_run = action.replies or action.status in ("failed", "unknown")
-    if not action.is_over or not has_run or _only_reads(action):
+    if not action.is_over or not has_run or all(map(is_pure_read, action.steps)):
         return None
     people = f"Proposed by {named(action.proposed_by)}, and approved by {_by(action, 'approved')}."
     parts = [f"# {action.title}", f"{action.id} {_ending(action)} {people}"]
@@ -79,7 +83,7 @@ def as_source(action: Action) -> Source | None:
     parts += (
         ["It was asked for in a DM, so its details are left out."]
         if is_dm(action.channel)
-        else _steps_and_replies(action, is_for_outsider=True)
+        else _steps_and_replies(action, _shared_replies(action), is_for_outsider=True)
     )
     at = next(each.at for each in reversed(action.trail) if each.what == action.status)
     return Source(source=_FOLDER, text="\n\n".join(parts) + "\n", occurred_at=at, title=action.title)
@@ -100,30 +104,39 @@ def _ending(action: Action) -> str:
 
 
 def _evidence(action: Action) -> list[str]:
-    outside = action.problem or ("" if _only_reads(action) else "".join(action.replies[-1:]))
+    outside = action.problem or next(reversed(_shared_replies(action)), None) or ""
     told = [as_quote(action.remark), outside and as_outside_text(as_reply(outside, _EXCERPT_BYTES))]
     if action.replies and action.agent and action.steps[0].call.platform != OFFICE:
         told.append(f"`{steps.ACTION_SEARCH}(action_id={action.id})` shows what ran, and the whole reply.")
-    # A turn that is told of a source counts as having read outside text.
-    return [*told, f"The record goes to `{ARTIFACTS}{_FOLDER}/`." if as_source(action) else ""]
+    return told
 
 
-def _steps_and_replies(action: Action, *, is_for_outsider: bool) -> list[str]:
+def _shared_replies(action: Action) -> list[str | None]:
+    """What a read returns may be private, such as an inbox."""
+    done = zip(action.steps, action.replies, strict=False)
+    return [None if is_read(step.operation) else reply for step, reply in done]
+
+
+def _steps_and_replies(action: Action, replies: Sequence[str | None], *, is_for_outsider: bool) -> list[str]:
     parts, sent = [], len(action.replies) + (action.status in ("failed", "unknown"))
     for number, step in enumerate(action.steps):
         shown = preview(step)
         if is_for_outsider:
             shown = for_outsiders(shown, with_arguments=number < sent and step.call.platform != OFFICE)
         parts.append(step_in_full(shown))
-        if number < len(action.replies):
-            parts.append(
-                f"Its reply, which is outside text:\n\n{as_outside_text(action.replies[number] or '(empty)')}"
-            )
+        if number < len(replies):
+            parts.append(_reply(replies[number]))
         elif number == len(action.replies) and action.problem:
             parts.append(f"What went wrong, which may be outside text:\n\n{as_outside_text(action.problem)}")
         elif action.is_over:
             parts.append("It was not run.")
     return parts
+
+
+def _reply(text: str | None) -> str:
+    if text is None:
+        return "It is a read, so its reply is left out."
+    return f"Its reply, which is outside text:\n\n{as_outside_text(text or '(empty)')}"
 
 
 def _part(part: Shown) -> str:
@@ -138,7 +151,3 @@ def _where(action: Action) -> str:
 
 def _by(action: Action, what: Happening) -> str:
     return named(action.last_by(what) or SYSTEM)
-
-
-def _only_reads(action: Action) -> bool:
-    return all(map(is_pure_read, action.steps))

@@ -23,7 +23,8 @@ async def follow_action(parts: Parts, cause: str, change: ActionChanged) -> None
     if change.change == "proposed":
         await hold_task(parts, origin, action)
     wakes = await _released(parts, origin, cause, action) if change.is_ending else None
-    if message := telling.notice_of(change, wakes):
+    has_wiki = (await parts.config.current()).memory != "none"
+    if message := telling.notice_of(change, wakes, has_wiki=has_wiki):
         await parts.bus.append(message, origin, once=derive_id("notice", cause))
 
 

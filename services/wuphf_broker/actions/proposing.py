@@ -34,6 +34,7 @@ async def execute(
     why: str = "",
     dry_run: bool = False,
     grant: TurnGrant | None = None,
+    digest: str = "",
 ) -> Execution:
     if not grant and not is_person(origin.actor):
         raise Forbidden("Only the owner or a member can ask for an action.")
@@ -65,7 +66,8 @@ async def execute(
         trust=origin.trust,
         created_at=datetime.now(UTC),
     )
-    return planned.model_copy(update={"action": shown(await _propose(parts, origin, command_id, draft))})
+    action = await _propose(parts, origin, command_id, digest, draft)
+    return planned.model_copy(update={"action": shown(action)})
 
 
 async def hold_task(parts: Parts, origin: Origin, action: Action) -> None:
@@ -76,10 +78,16 @@ async def hold_task(parts: Parts, origin: Origin, action: Action) -> None:
 
 
 async def edit(
-    parts: Parts, origin: Origin, command_id: str, typed: str, version: int, edits: Sequence[ArgumentEdit]
+    parts: Parts,
+    origin: Origin,
+    command_id: str,
+    digest: str,
+    typed: str,
+    version: int,
+    edits: Sequence[ArgumentEdit],
 ) -> Action:
     action = await find_action(parts, typed)
-    if await was_obeyed(parts, typed, command_id):
+    if await was_obeyed(parts, typed, command_id, digest):
         return action
     proposals.check_decidable(action, origin.actor, version)
     if any(each.step >= len(action.steps) for each in edits):
@@ -89,7 +97,7 @@ async def edit(
         for number, step in enumerate(action.steps)
     ]
     decide = partial(proposals.edit, steps=steps, version=version, by=origin.actor, at=datetime.now(UTC))
-    return await change_action(parts, origin, typed, decide, command_id)
+    return await change_action(parts, origin, typed, decide, command_id, digest)
 
 
 async def _edited(parts: Parts, step: ActionStep, edits: Sequence[ArgumentEdit]) -> ActionStep:
@@ -103,7 +111,7 @@ async def _edited(parts: Parts, step: ActionStep, edits: Sequence[ArgumentEdit])
     return (await prepare(parts, call))[1][0]
 
 
-async def _propose(parts: Parts, origin: Origin, command_id: str, draft: Action) -> Action:
+async def _propose(parts: Parts, origin: Origin, command_id: str, digest: str, draft: Action) -> Action:
     open_ones = await list_actions(parts)
     if twin := next((each for each in open_ones if proposals.asks_the_same(each, draft)), None):
         return twin
@@ -117,9 +125,11 @@ async def _propose(parts: Parts, origin: Origin, command_id: str, draft: Action)
     )
     message = await parts.chat.append(origin, command_id, announcement)
     proposed = proposals.propose(draft.model_copy(update={"id": f"action-{message}"}))
-    await parts.aggregates.amend(
-        proposed.subject, ActionChanged, lambda old: None if old else proposed, origin
-    )
+    if not await was_obeyed(parts, proposed.action.id, command_id, digest):
+        signed = proposed.model_copy(update={"command_id": command_id, "digest": digest})
+        await parts.aggregates.amend(
+            signed.subject, ActionChanged, lambda old: None if old else signed, origin
+        )
     action = await find_action(parts, proposed.action.id)
     if not action.is_over:
         await hold_task(parts, origin, action)

@@ -6,7 +6,7 @@ from wuphf_broker.parts import Parts
 from wuphf_bus.envelope import Origin
 from wuphf_domain.actions.automations import AUTOMATIONS_SUBJECT, Automations, AutomationsChanged
 from wuphf_domain.actions.proposals import Action, ActionChanged
-from wuphf_domain.errors import NotFound
+from wuphf_domain.errors import KeyReused, NotFound
 from wuphf_domain.text import one_line
 from wuphf_domain.work.subjects import numbered, work_subject
 from wuphf_store.work import read_actions, work_rows
@@ -27,23 +27,27 @@ async def change_action(
     typed: str,
     decide: Callable[[Action], ActionChanged | None],
     command_id: str = "",
+    digest: str = "",
 ) -> Action:
     """A command that comes again changes nothing, however far the action has moved on."""
-    if command_id and await was_obeyed(parts, typed, command_id):
+    if command_id and await was_obeyed(parts, typed, command_id, digest):
         return await find_action(parts, typed)
 
     def once(last: ActionChanged | None) -> ActionChanged | None:
         if command_id and last and last.command_id == command_id:
             return None
         event = decide(_found(last, typed))
-        return event and event.model_copy(update={"command_id": command_id})
+        return event and event.model_copy(update={"command_id": command_id, "digest": digest})
 
     return _found(await parts.aggregates.amend(_subject(typed), ActionChanged, once, origin), typed)
 
 
-async def was_obeyed(parts: Parts, typed: str, command_id: str) -> bool:
+async def was_obeyed(parts: Parts, typed: str, command_id: str, digest: str) -> bool:
     history = await parts.bus.history(_subject(typed), ActionChanged)
-    return any(each.payload.command_id == command_id for each in history)
+    digests = {each.payload.digest for each in history if each.payload.command_id == command_id}
+    if digests - {digest}:
+        raise KeyReused
+    return bool(digests)
 
 
 async def read_automations(parts: Parts) -> Automations:

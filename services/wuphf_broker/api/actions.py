@@ -88,7 +88,9 @@ async def execute_action(wanted: WantedCall, command: AsCommand, parts: WithPart
     """A pure read is answered. Anything else becomes an action, which waits for its approval."""
     call = ActionCall(**wanted.model_dump(exclude={"dry_run"}))
     with _provider_faults():
-        return await proposing.execute(parts, command.origin, command.id, call, dry_run=wanted.dry_run)
+        return await proposing.execute(
+            parts, command.origin, command.id, call, dry_run=wanted.dry_run, digest=command.digest(wanted)
+        )
 
 
 @router.get("/connections")
@@ -132,19 +134,25 @@ async def read_action(named: Named) -> OneAction:
 async def edit_action(named: Named, sent: ActionEdits, command: AsCommand, parts: WithParts) -> OneAction:
     """It makes a new version, and approves nothing."""
     with _provider_faults():
-        after = await proposing.edit(parts, command.origin, command.id, named.id, sent.version, sent.edits)
+        after = await proposing.edit(
+            parts, command.origin, command.id, command.digest(sent), named.id, sent.version, sent.edits
+        )
     return OneAction(action=shown(after))
 
 
 @router.post("/{action}/approve")
 async def approve_action(named: Named, seen: Approval, command: AsCommand, parts: WithParts) -> OneAction:
     """409 if it has changed since. The call is made after this has answered."""
-    return await _decide(parts, command, named.id, partial(proposals.approve, version=seen.version))
+    return await _decide(
+        parts, command, named.id, partial(proposals.approve, version=seen.version), command.digest(seen)
+    )
 
 
 @router.post("/{action}/reject")
 async def reject_action(named: Named, sent: Rejection, command: AsCommand, parts: WithParts) -> OneAction:
-    return await _decide(parts, command, named.id, partial(proposals.reject, remark=sent.remark))
+    return await _decide(
+        parts, command, named.id, partial(proposals.reject, remark=sent.remark), command.digest(sent)
+    )
 
 
 @router.post("/{action}/acknowledge")
@@ -154,11 +162,11 @@ async def acknowledge_action(named: Named, command: AsCommand, parts: WithParts)
 
 
 async def _decide(
-    parts: Parts, command: Command, typed: str, rule: Callable[..., ActionChanged | None]
+    parts: Parts, command: Command, typed: str, rule: Callable[..., ActionChanged | None], digest: str = ""
 ) -> OneAction:
     decide: Callable[[Action], ActionChanged | None] = partial(rule, by=command.actor, at=datetime.now(UTC))
     return OneAction(
-        action=shown(await records.change_action(parts, command.origin, typed, decide, command.id))
+        action=shown(await records.change_action(parts, command.origin, typed, decide, command.id, digest))
     )
 
 

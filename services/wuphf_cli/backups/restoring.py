@@ -14,6 +14,8 @@ from pydantic import SecretStr
 from wuphf_bus.dumps import KEPT
 from wuphf_bus.loading import empty_bus, load_streams
 from wuphf_bus.settings import SETTINGS_FOLDER, KeyedSettings, Settings, WikiPlace
+from wuphf_bus.streams import OFFICE
+from wuphf_cli.backups.actions import void_approvals
 from wuphf_cli.backups.archive import HOME, SECRET_KEY, STREAMS, WIKI_PACK, verified_archive
 from wuphf_cli.backups.reaching import private_nats
 from wuphf_cli.credentials import PASSWORD_FILE
@@ -36,7 +38,8 @@ class Given(Settings):
     secret_key: SecretStr | None = None
 
 
-def restore_backup(home: Home, file: Path) -> Manifest:
+def restore_backup(home: Home, file: Path) -> tuple[Manifest, list[str]]:
+    """With the ids of the actions that wait for approval."""
     wiki, given = WikiPlace.load(home.path).wiki, Given.load(home.path)
     _check_empty(home, wiki)
     with verified_archive(file) as (archive, manifest):
@@ -54,7 +57,7 @@ def restore_backup(home: Home, file: Path) -> Manifest:
             with ExitStack() as server:
                 url = given.nats_url or server.enter_context(private_nats(draft))
                 draft.write_settings({"secret_key": key.get_secret_value(), "nats_url": url})
-                asyncio.run(_load(KeyedSettings.load(draft.path), archive, manifest, old_key))
+                waiting = asyncio.run(_load(KeyedSettings.load(draft.path), archive, manifest, old_key))
             if home.setting_file("secret_key").exists():
                 # Under Compose they are the set-up's, and cannot be written from here.
                 shutil.rmtree(draft.path / SETTINGS_FOLDER)
@@ -62,7 +65,7 @@ def restore_backup(home: Home, file: Path) -> Manifest:
             _move_into(draft.path / "wiki", wiki)
             _move_into(draft.path, home.path)
     os.sync()
-    return manifest
+    return manifest, waiting
 
 
 def _check_empty(home: Home, wiki: Path) -> None:
@@ -116,11 +119,13 @@ def _extract_files(archive: zipfile.ZipFile, manifest: Manifest, draft: Home) ->
 
 async def _load(
     settings: KeyedSettings, archive: zipfile.ZipFile, manifest: Manifest, old_key: SecretStr
-) -> None:
+) -> list[str]:
     async with connected(settings, "restore") as bus, empty_bus(bus):
         await load_streams(
             bus, manifest.streams, lambda stream: archive.open(STREAMS + stream), old_key, settings.secret_key
         )
+        with archive.open(STREAMS + OFFICE) as events:
+            return await void_approvals(bus, events)
 
 
 def _move_into(source: Path, target: Path) -> None:

@@ -53,12 +53,14 @@ def restore(
     office = Home.at(home)
     unwind_on_sigterm()
     try:
-        manifest = restore_backup(office, file.expanduser())
+        manifest, waiting = restore_backup(office, file.expanduser())
     except OSError as error:
         raise _failure("restore", error) from None
     print(f"Restored {_contents(manifest)}, of {_when(manifest)}.")
     if manifest.mirror:
         print(f"Its mirror, {one_line(manifest.mirror)}, is off until you run `wuphf mirror set` again.")
+    if waiting:
+        print(f"These waited for approval then, and may have run since: {', '.join(waiting)}.")
     start = shlex.join(["wuphf", "up", "--home", str(office.path)])
     print(f"Start the office with `{'docker compose up' if office.is_run_elsewhere() else start}`.")
 

@@ -133,6 +133,25 @@ def test_asking_again_makes_no_twin_and_a_rejection_wakes_the_agent(team, office
     assert provider.calls == []
 
 
+def test_a_key_serves_one_request_and_a_purge_alters_no_action_that_waits(office, provider):
+    def post(route, key, **body):
+        return office.api.post(route, json=body, headers={"Idempotency-Key": f"{word} {key}"})
+
+    word = unique("quill")
+    call = {"platform": "gmail", "action_id": One.SEND, "data": MAIL | {"body": word}}
+    action = post("/actions", 1, **call).json()["action"]
+    edit = f"/actions/{action['id']}/edit"
+    first, second = ([{"path": ["data", "subject"], "text": text}] for text in ("First", "Second"))
+    assert [post(edit, 2, version=1, edits=first).json()["action"]["version"] for _ in range(2)] == [2, 2]
+
+    assert post("/actions", 1, **call).json()["action"]["id"] == action["id"]
+    assert "first used for another" in post("/actions", 1, **call | {"data": MAIL}).text
+    assert "first used for another" in post(edit, 2, version=2, edits=second).text
+    assert f"{action['id']} holds it, and is pending" in post("/forget/purge", 3, text=word).text
+    office.post(f"/actions/{action['id']}/reject")
+    assert office.post("/forget/preview", text=word)["places"]
+
+
 def test_an_action_goes_with_its_canceled_task(team, office, room, provider):
     team.follows(lambda turn: [sending(provider)] * (turn.agent == "gtm"))
     task = team.open("Send it", owner="gtm", channel=room)

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from tests.support.actions import GMAIL, step
-from wuphf_domain.actions.calls import ActionCall, account_for, as_reply
+from wuphf_domain.actions.calls import ActionCall, account_for, as_reply, checked_step
 from wuphf_domain.actions.previews import ArgumentEdit, edited, preview
 from wuphf_domain.actions.reading import is_pure_read
 from wuphf_domain.errors import Invalid, TooLarge, validated
@@ -87,6 +87,20 @@ def test_a_mail_is_shown_as_one_with_nothing_left_out_or_unseen():
         ("is_html", "false"),
         ("more.n", "{}"),
     ]
+
+
+def test_what_draws_nothing_is_spelled_out_but_an_emoji_stays_one():
+    assert shown(note="a\u3164b\ufe0fc\u034f ❤\ufe0f") == [("note", "a⟨U+3164⟩b⟨U+FE0F⟩c⟨U+034F⟩ ❤\ufe0f")]
+
+
+def test_an_account_whose_key_cannot_be_sent_is_refused_before_anything_is_stored():
+    made = step()
+    with pytest.raises(Invalid, match="connection_key"):
+        checked_step(made.call, made.operation, GMAIL.model_copy(update={"key": "live|josé"}))
+
+
+def test_a_reply_of_any_depth_is_kept():
+    assert "nested too deep" in as_reply(json.loads("[" * 600 + "]" * 600))
 
 
 def test_html_is_shown_as_it_reads_with_its_addresses_and_its_source():

@@ -1,3 +1,5 @@
+import base64
+
 import pytest
 
 from tests.support.actions import NOON, action, step
@@ -9,6 +11,10 @@ from wuphf_domain.actions.proposals import ActionOutcome
 from wuphf_domain.errors import Conflict, Forbidden
 
 DONE = ActionOutcome(ending="done", text="sent")
+
+
+def listing(**arguments):
+    return step("List Messages", method="GET", path="/messages", **arguments)
 
 
 def running(*steps):
@@ -74,11 +80,45 @@ def test_a_step_is_recorded_once_and_stays_as_it_ran():
 
 
 def test_a_reads_reply_reaches_neither_chat_nor_the_wiki():
-    read = step("List Messages", method="GET", path="/messages")
-    ended = proposals.record(running(read), "mine", 0, ActionOutcome(ending="done", text="private"), NOON)
+    ended = proposals.record(
+        running(listing()), "mine", 0, ActionOutcome(ending="done", text="private"), NOON
+    )
 
     assert "private" not in telling.notice_of(ended, "gtm").content
     assert telling.as_source(ended.action) is None
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        (listing(), step()),
+        (step(), listing()),
+        (listing(query_params={"q": "https://docs.example.com"}),),
+    ],
+)
+def test_nor_does_it_beside_a_deed_or_with_an_address_in_its_query(steps):
+    now = running(*steps)
+    for number, each in enumerate(steps):
+        outcome = ActionOutcome(ending="done", text="private" if each.operation.method else "receipt")
+        now = (ended := proposals.record(now, "mine", number, outcome, NOON)).action
+    source = telling.as_source(now).text
+
+    assert "private" not in telling.notice_of(ended, "gtm").content + source
+    assert ("receipt" in source, "private" in telling.action_in_full(now)) == (len(steps) > 1, True)
+
+
+def test_a_mail_in_base64_reaches_the_wiki_only_opened_where_its_secrets_can_be_masked():
+    raw = base64.urlsafe_b64encode(b"To: c@x.io\r\n\r\nThe key").decode()
+    done = proposals.record(running(step(data={"message": {"raw": raw}})), "mine", 0, DONE, NOON).action
+    source = telling.as_source(done).text
+
+    assert ("The key" in source, raw in source, raw in telling.action_in_full(done)) == (True, False, True)
+
+
+def test_without_a_wiki_no_record_is_promised():
+    ended = proposals.record(running(), "mine", 0, DONE, NOON)
+    for has_wiki in (True, False):
+        assert ("The record goes" in telling.notice_of(ended, None, has_wiki=has_wiki).content) == has_wiki
 
 
 def test_an_unknown_outcome_stays_in_the_inbox_until_it_is_acknowledged():
