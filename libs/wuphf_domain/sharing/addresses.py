@@ -48,3 +48,13 @@ def choose(interfaces: Sequence[Interface], bind: str, *, unsafe_lan: bool) -> s
         f" --unsafe-lan shares on {lan.address}, where anyone on that network can listen in." if lan else ""
     )
     raise Invalid(f"{what} Tailscale or WireGuard address. Start one, or use --tunnel.{on_lan}")
+
+
+def check_again(interfaces: Sequence[Interface], host: str, *, unsafe_lan: bool) -> None:
+    """Each invite to a LAN takes the flag, though the office listens there already."""
+    here = [each for each in interfaces if str(each.address) == host]
+    if not unsafe_lan and any(each.is_lan and not each.is_encrypted for each in here):
+        raise Invalid(
+            f"The office is shared on {host}, where anyone on that network can listen in. Give --unsafe-lan "
+            "again, or `wuphf share stop` to move to Tailscale or WireGuard."
+        )

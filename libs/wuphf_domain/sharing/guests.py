@@ -10,7 +10,7 @@ from anyascii import anyascii
 from pydantic import Field
 
 from wuphf_domain.errors import Conflict, NotFound
-from wuphf_domain.office.roster import GUEST_PREFIX, MEMBER_PREFIX
+from wuphf_domain.office.roster import GUEST_PREFIX, KEPT_NAMES, MEMBER_PREFIX
 from wuphf_domain.payloads import Payload, Value
 from wuphf_domain.text import one_line
 
@@ -98,7 +98,8 @@ def slug_in(typed: str) -> str:
 
 def slug_for(name: str, taken: Container[str]) -> str:
     stem = "-".join(re.findall("[a-z0-9]+", anyascii(name).lower()))[:40].rstrip("-") or "guest"
-    return next(slug for n in count(1) if (slug := stem if n == 1 else f"{stem}-{n}") not in taken)
+    slugs = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
+    return next(slug for slug in slugs if slug not in taken and slug not in KEPT_NAMES)
 
 
 def set_role(book: GuestBook, typed: str, role: Role) -> GuestsChanged | None:

@@ -100,6 +100,7 @@ async def _gate(parts: Parts, command: Command, wish: InviteWish) -> str:
             raise Invalid(f"{TUNNEL_WARNING} To agree, send `confirmed`.")
         return await parts.gates.open_tunnel()
     if not (wish.bind or wish.port) and (url := parts.gates.urls.get("network")):
+        addresses.check_again(interfaces(), urlsplit(url).hostname or "", unsafe_lan=wish.unsafe_lan)
         return url
     host = addresses.choose(interfaces(), wish.bind, unsafe_lan=wish.unsafe_lan)
     url = await parts.gates.open_network(address := (host, wish.port or parts.gates.usual_port))

@@ -3,7 +3,7 @@ from ipaddress import IPv4Address
 import pytest
 
 from wuphf_domain.errors import Invalid
-from wuphf_domain.sharing.addresses import Interface, choose
+from wuphf_domain.sharing.addresses import Interface, check_again, choose
 
 LOOPBACK = Interface("lo", IPv4Address("127.0.0.1"))
 DOCKER = Interface("docker0", IPv4Address("172.17.0.1"))
@@ -32,6 +32,15 @@ def test_a_lan_takes_the_flag(bind):
 def test_no_flag_shares_on_a_public_or_a_foreign_address(bind):
     with pytest.raises(Invalid):
         choose(UNENCRYPTED, bind, unsafe_lan=True)
+
+
+def test_a_second_invite_to_a_lan_takes_the_flag_too():
+    interfaces = [*UNENCRYPTED, TAILSCALE, WIREGUARD]
+    with pytest.raises(Invalid, match="--unsafe-lan again"):
+        check_again(interfaces, "192.168.1.5", unsafe_lan=False)
+    check_again(interfaces, "192.168.1.5", unsafe_lan=True)
+    for private in (TAILSCALE, WIREGUARD, LOOPBACK):
+        check_again(interfaces, str(private.address), unsafe_lan=False)
 
 
 def test_any_address_of_loopback_can_be_named():

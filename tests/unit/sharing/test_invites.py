@@ -70,7 +70,7 @@ def test_a_passcode_may_be_typed_in_groups_and_in_any_digits():
     [
         ("Иван", "Иван", "ivan"),
         (" Ana\nB\u202e ", "Ana B", "ana-b"),
-        ("you", "you", "you"),
+        ("you", "you", "you-2"),
         ("a.*>", "a.*>", "a"),
     ],
 )

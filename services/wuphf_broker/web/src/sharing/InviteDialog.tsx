@@ -51,7 +51,7 @@ function Inviting({ sharing, guest, close }: InviteProps & { close: () => void }
         value={via}
         onChange={({ target }) => setVia(target.value as Wish["via"])}
       />
-      {via === "network" && !network && (
+      {via === "network" && (
         <CheckField
           name="unsafe_lan"
           label="If there is neither, use the local network"
