@@ -13,8 +13,8 @@ from wuphf_cli.options import WebPort
 from wuphf_cli.ports import claim_web_port
 from wuphf_cli.service_managers import RUNNING, manager_of
 from wuphf_cli.units import Launch
+from wuphf_cli.workspaces.apart import check_shares_nothing
 from wuphf_cli.workspaces.registry import web_port_of
-from wuphf_cli.workspaces.running import check_shares_nothing
 from wuphf_config.document import ConfigFile
 from wuphf_config.files import make_private_folder
 from wuphf_domain.errors import Conflict, Invalid, NotFound, Unavailable

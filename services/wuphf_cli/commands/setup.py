@@ -11,7 +11,7 @@ from wuphf_bus.flags import variables
 from wuphf_cli.choices import Provider
 from wuphf_cli.home import Home, HomeOption
 from wuphf_cli.options import AsJson, read_secret
-from wuphf_config.document import ConfigFile
+from wuphf_cli.workspaces.apart import own_config
 from wuphf_config.files import write_private
 from wuphf_config.original_home import is_left_by_original
 from wuphf_config.pack_files import chosen_pack, find_pack, load_pack, pack_files, pack_lines
@@ -44,7 +44,7 @@ def init(
     from tzlocal import get_localzone_name
 
     office = Home.at(home)
-    file = ConfigFile(office.path)
+    file = own_config(office)
     known = file.values()
     installed = next((kind for program, kind in _CLIS.items() if shutil.which(program)), Provider.CLAUDE_CODE)
 
@@ -137,7 +137,7 @@ def _current(office: Home) -> dict[str, Any]:
         with office.client() as client:
             return client.config()
     except Unavailable:
-        return checked(ConfigFile(office.path).values() | variables()).shown()
+        return checked(own_config(office).values() | variables()).shown()
 
 
 def _change(office: Home, key: str, value: object) -> None:
@@ -145,6 +145,6 @@ def _change(office: Home, key: str, value: object) -> None:
         with office.client() as client:
             shown = client.configure({key: value})
     except Unavailable:
-        ConfigFile(office.path).change({key: value})
-        shown = checked(ConfigFile(office.path).values()).shown()
+        own_config(office).change({key: value})
+        shown = checked(own_config(office).values()).shown()
     print(f"{key} = {json.dumps(shown[key], ensure_ascii=False)}")

@@ -12,8 +12,8 @@ from wuphf_cli.choices import Choices, Provider
 from wuphf_cli.commands.original import run_slash_command
 from wuphf_cli.home import Home, HomeOption
 from wuphf_cli.options import WebPort
+from wuphf_cli.workspaces.apart import check_shares_nothing
 from wuphf_cli.workspaces.registry import web_port_of
-from wuphf_cli.workspaces.running import check_shares_nothing
 from wuphf_config.pack_files import FROM_SCRATCH, chosen_pack
 from wuphf_domain.errors import Invalid
 from wuphf_domain.office.config import MemoryBackend

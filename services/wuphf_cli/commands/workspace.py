@@ -13,10 +13,12 @@ from wuphf_cli.commands.doctor import doctor
 from wuphf_cli.home import Address, Home, HomeOption
 from wuphf_cli.options import AsJson
 from wuphf_cli.workspaces import shredding
+from wuphf_cli.workspaces.apart import CONFIG_PATH, check_shares_nothing, check_unset
 from wuphf_cli.workspaces.registry import MAIN, changing_registry, read_registry, workspace_names
-from wuphf_cli.workspaces.running import check_shares_nothing, start_in_background, stop, wait_until_open
+from wuphf_cli.workspaces.running import start_in_background, stop, wait_until_open
 from wuphf_config.document import ConfigFile
 from wuphf_config.files import make_private_folder
+from wuphf_config.original_home import is_left_by_original
 from wuphf_config.pack_files import chosen_pack, find_pack, load_pack
 from wuphf_domain.errors import Conflict, Invalid, NotFound
 from wuphf_domain.office.packs import NO_PACK
@@ -62,6 +64,7 @@ def create(
     """Add a workspace, with a home and a port of its own. It takes no setting or key from the others."""
     with changing_registry() as registry:
         new = registry.add(name)
+        check_unset(new.name, [CONFIG_PATH])
         if pack and (pack := chosen_pack(pack)) != NO_PACK:
             load_pack(find_pack(pack, new.home))
         make_private_folder(new.home)
@@ -157,7 +160,8 @@ def _naming(home: Home) -> str:
 
 def _is_a_home(home: Home) -> bool:
     """A mistyped --home must not move a folder of the user's."""
-    return home.has_been_supervised() or home.is_run_elsewhere() or read_registry().at(home.path) is not None
+    has_run = home.has_been_supervised() or home.is_run_elsewhere() or is_left_by_original(home.path)
+    return has_run or bool(shredding.shredded_beside(home) or read_registry().at(home.path))
 
 
 def _shred(home: Home, *, is_confirmed: bool) -> None:

@@ -11,21 +11,12 @@ from wuphf_cli.home import Home
 from wuphf_cli.service_managers import manager_of
 from wuphf_cli.supervision.logs import Log
 from wuphf_cli.supervision.supervisor import end_leftovers
-from wuphf_cli.workspaces.registry import MAIN, read_registry
-from wuphf_domain.errors import Conflict, Invalid, OfficeError, Unavailable
+from wuphf_domain.errors import Conflict, OfficeError, Unavailable
 from wuphf_domain.office.config import checked
 from wuphf_domain.text import decode, one_line
 
-# Each names a store that every workspace which is started from this shell would use.
-_STORES = ("WUPHF_NATS_URL", "WUPHF_POSTGRES_URL", "WUPHF_OPENSEARCH_URL", "WUPHF_WIKI_DIR")
 _PORTS = ("WUPHF_WEB_PORT", "WUPHF_BROKER_PORT")
 _LOOK_SECONDS = 0.2
-
-
-def check_shares_nothing(home: Home) -> None:
-    shared = next(filter(os.environ.get, _STORES), None)
-    if shared and (workspace := read_registry().at(home.path)) and workspace.name != MAIN:
-        raise Invalid(f"The workspace {workspace.name} keeps its own data, so unset {shared} to start it.")
 
 
 def kept_flags(home: Home) -> list[str]:

@@ -1,12 +1,14 @@
 """Setting a whole office aside, and bringing it back. Nothing is deleted."""
 
-import glob
+import os
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
 from wuphf_bus.settings import WikiPlace
 from wuphf_cli.home import Home
 from wuphf_cli.original import check_original_is_stopped
+from wuphf_cli.workspaces.apart import CONFIG_PATH, WORKTREE_PATH
 from wuphf_cli.workspaces.running import check_ours_to_run, stop
 from wuphf_domain.errors import Conflict, NotFound
 
@@ -21,6 +23,9 @@ def check_shreddable(home: Home) -> None:
         raise Conflict(f"The office in {home.path} keeps its chat on an outside NATS, which would stay.")
     if not (wiki := WikiPlace.load(home.path).wiki.resolve()).is_relative_to(home.path):
         raise Conflict(f"The office in {home.path} keeps its wiki in {wiki}, which would stay.")
+    for variable in filter(os.environ.get, (CONFIG_PATH, WORKTREE_PATH)):
+        if not (path := Path(os.environ[variable]).expanduser().resolve()).is_relative_to(home.path):
+            raise Conflict(f"{variable} names {path}, which would stay. Unset it to shred the rest.")
 
 
 def shred(home: Home) -> Path:
@@ -32,16 +37,16 @@ def shred(home: Home) -> Path:
         return home.path.rename(home.path.with_name(f"{home.path.name}{_MARK}{stamp}"))
 
 
-def last_shredded(home: Home) -> Path:
-    if not (found := sorted(home.path.parent.glob(f"{glob.escape(home.path.name)}{_MARK}*"))):
-        raise NotFound(f"No shredded office lies beside {home.path}.")
-    return found[-1]
+def shredded_beside(home: Home) -> list[Path]:
+    """Oldest first. An archive or a copy that someone has made of one is none."""
+    named = re.compile(rf"{re.escape(home.path.name + _MARK)}\d{{8}}-\d{{6}}-\d{{6}}")
+    return sorted(each for each in home.path.parent.glob("*") if named.fullmatch(each.name) and each.is_dir())
 
 
 def unshred(home: Home) -> Path | None:
     """An office that has been begun there since is shredded in its turn. Returns where that lies."""
-    shredded, newer = last_shredded(home), None
-    if home.path.exists():
-        newer = shred(home)
-    shredded.rename(home.path)
+    if not (shredded := shredded_beside(home)):
+        raise NotFound(f"No shredded office lies beside {home.path}.")
+    newer = shred(home) if home.path.exists() else None
+    shredded[-1].rename(home.path)
     return newer

@@ -2,9 +2,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from wuphf_cli.commands.workspace import resume, shred
+from wuphf_cli.commands.workspace import create, resume, shred
 from wuphf_cli.home import Home
 from wuphf_cli.workspaces import running
+from wuphf_cli.workspaces.apart import own_config
+from wuphf_cli.workspaces.registry import read_registry
 from wuphf_domain.errors import Conflict, OfficeError
 
 
@@ -35,3 +37,40 @@ def test_resume_keeps_the_flags_that_say_where_text_may_go(home):
     home.write_settings({"provider": "ollama", "no_nex": "True", "unsafe": "True"})
 
     assert running.kept_flags(home) == ["--provider=ollama", "--no-nex"]
+
+
+@pytest.mark.parametrize("variable", ["WUPHF_CONFIG_PATH", "WUPHF_WORKTREE_PATH"])
+def test_a_path_in_a_variable_is_neither_shared_nor_left_behind(home, tmp_path, monkeypatch, variable):
+    create("acme")
+    home.path.mkdir()
+    monkeypatch.setenv(variable, str(tmp_path / "elsewhere"))
+
+    for command in (lambda: resume("acme"), lambda: shred(yes=True)):
+        with pytest.raises(OfficeError, match=variable):
+            command()
+
+
+def test_no_workspace_is_set_up_in_the_settings_of_main(home, tmp_path, monkeypatch):
+    create("acme")
+    monkeypatch.setenv("WUPHF_CONFIG_PATH", str(file := tmp_path / "main.json"))
+
+    for command in (
+        lambda: create("beta", pack="revops"),
+        lambda: own_config(Home(read_registry().named("acme").home)),
+    ):
+        with pytest.raises(OfficeError, match="unset WUPHF_CONFIG_PATH"):
+            command()
+    assert ([each.name for each in read_registry().all()], own_config(home).path) == (["main", "acme"], file)
+
+
+def test_a_home_of_the_original_is_shredded_and_comes_back_and_not_an_archive_of_it(home, tmp_path):
+    (state := tmp_path / "old/team/broker-state.json").parent.mkdir(parents=True)
+    state.write_text("{}")
+    shred(yes=True, home=tmp_path / "old")
+    [shredded] = tmp_path.glob("old.shredded-*")
+    shredded.with_name(f"{shredded.name}.tgz").touch()
+    (tmp_path / "old").mkdir()
+
+    shred(undo=True, home=tmp_path / "old")
+
+    assert state.read_text() == "{}"
