@@ -7,6 +7,7 @@ from wuphf_domain.moving.remarks import Remarks
 from wuphf_domain.moving.slugs import as_slug, fits
 from wuphf_domain.moving.state import OldState
 from wuphf_domain.office.roster import DM_PREFIX, GUEST_PREFIX, KEPT_NAMES, LONGEST_SLUG, OWNER, SYSTEM
+from wuphf_domain.office.trust import Trust, trust_in
 from wuphf_domain.text import one_line
 
 GENERAL = "general"
@@ -38,12 +39,16 @@ class Names:
         return self.agents.get(plain, plain)
 
     def actor(self, old: str) -> str:
-        """Whoever is not known to be the owner or an agent gets no more than a guest's standing."""
+        """A name that fits may be a former agent's. Any other gets no more than a guest's standing."""
         if old.lower() in _THE_OWNER:
             return OWNER
         if fits(slug := self.agent(old) or SYSTEM):
             return slug
         return GUEST_PREFIX + one_line(old.removeprefix(GUEST_PREFIX), LONGEST_SLUG)
+
+    def trust(self, actor: str) -> Trust:
+        """Of what it has asked for. A stranger may have been anyone."""
+        return trust_in(actor) if actor in (OWNER, SYSTEM, *self.agents.values()) else "outsider"
 
     def channel(self, old: str) -> str:
         """The only DMs here are the owner's. Any other joins one of those, since a room is open to guests."""

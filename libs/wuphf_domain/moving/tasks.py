@@ -10,7 +10,6 @@ from wuphf_domain.moving.chat import Mover, Post, Sequences
 from wuphf_domain.moving.state import OldTask
 from wuphf_domain.office.messages import MessagePosted, as_quote
 from wuphf_domain.office.roster import OWNER, SYSTEM
-from wuphf_domain.office.trust import trust_in
 from wuphf_domain.text import one_line
 from wuphf_domain.work.moves import Fields, blocked
 from wuphf_domain.work.tasks import Status, Task, TaskChanged, task_of_thread
@@ -68,7 +67,7 @@ def _moved(old: OldTask, mover: Mover, saved_at: datetime) -> MovedTask:
         title=mover.remarks.cut(title, 200, f"the title of {case}") or "Untitled",
         details=details[:_DETAILS_CHARACTERS],
         created_by=(author := mover.names.actor(old.created_by or OWNER)),
-        trust=trust_in(author),
+        trust=mover.names.trust(author),
         created_at=at,
         budget_from=at,
         plan=key,

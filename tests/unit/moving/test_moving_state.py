@@ -147,10 +147,11 @@ def test_openclaw_session_leaves_its_name_to_the_bridge():
     assert "`/connect openclaw`: `claw`" in move.report
 
 
-def test_task_that_a_guest_opened_keeps_a_guests_trust():
-    tasks = stored(planned(tasks=[task("a", created_by="human:ana"), task("b", created_by="human")]))[1]
+def test_task_that_a_guest_or_a_stranger_opened_keeps_a_guests_trust():
+    authors = {"human:ana": "outsider", "human": "owner", "Stranger": "outsider", "ceo": "owner"}
+    tasks = stored(planned(tasks=[task(author, created_by=author) for author in authors]))[1]
 
-    assert [each.trust for each in tasks] == ["outsider", "owner"]
+    assert [each.trust for each in tasks] == list(authors.values())
 
 
 def test_lead_is_kept_among_more_members_than_fit():
