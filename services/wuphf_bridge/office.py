@@ -151,10 +151,18 @@ class Office:
         """It must agree with the broker, which wakes no one else for a reply to this member."""
         if not place.thread:
             return False
-        if await self.notes.get(f"{member} spoke in {place.thread}"):
-            return True
-        first = await self.parts.bus.at(chat_subject(place.channel), MessagePosted, place.thread)
-        return first is not None and first.payload.sender == member
+        note, subject = f"{member} spoke in {place.thread}", chat_subject(place.channel)
+        if noted := await self.notes.get(note):
+            return noted == "yes"
+        if not (first := await self.parts.bus.at(subject, MessagePosted, place.thread)):
+            return False
+        if first.payload.sender == member or not first.payload.said_at:
+            return first.payload.sender == member
+        # The thread was moved over from the original, so the bridge has not seen its replies come.
+        later = (each.payload for each in await self.parts.bus.history(subject, MessagePosted, place.thread))
+        has_spoken = any((each.sender, each.reply_to) == (member, place.thread) for each in later)
+        await self.notes.put(note, "yes" if has_spoken else "no")
+        return has_spoken
 
     async def _name_of(self, author: Author) -> str:
         """A name stays with the first who bore it, whatever anyone is called at the far end later."""

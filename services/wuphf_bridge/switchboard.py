@@ -126,6 +126,8 @@ class Switchboard:
         if is_needed:
             if kind.name not in self._running:
                 self._running[kind.name] = Running(await make_transport(self._parts, kind, config))
+            # Other settings, such as the owner's name, take effect without a restart.
+            self._running[kind.name].transport.config = config
             await self._running[kind.name].serve(links)
 
     async def _remove_orphans(self) -> None:

@@ -1,14 +1,18 @@
 """Sessions as members, against a local gateway that fails on demand. tests/runtimes has the real one."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 
 from tests.support.guests import Visitor
 from tests.support.local_openclaw import TOKEN, local_gateway
+from tests.support.named_agents import on_bus
 from tests.support.office import running_office, unique
 from tests.support.scripted_model import Say, scripted_model
 from tests.support.waiting import wait_for
+from wuphf_bus.envelope import Origin
+from wuphf_domain.office.messages import MessagePosted
 
 
 @pytest.fixture(scope="module")
@@ -130,6 +134,37 @@ def test_a_reply_to_its_message_reaches_it(office, session):
     office.post("/messages", channel=session.room, content="and two?", reply_to=answer)
 
     wait_for(lambda: "and two?" in session.asked[-1], "reply")
+
+
+def test_so_does_one_in_a_thread_that_was_moved_over(office, session):
+    async def moved(bus):
+        old = {"channel": session.room, "said_at": datetime(2026, 1, 1, tzinfo=UTC)}
+        first = await bus.append(MessagePosted(sender="you", content="Well?", **old), Origin("system"))
+        await bus.append(
+            MessagePosted(sender=session.slug, content="Yes.", reply_to=first, **old), Origin("system")
+        )
+        return first
+
+    office.post("/messages", channel=session.room, content="and now?", reply_to=on_bus(office, moved))
+
+    wait_for(lambda: "and now?" in str(session.asked), "reply")
+
+
+def test_a_session_that_cannot_be_read_stops_no_other(office, gateway, session):
+    broken = gateway.session(unique("claw"))
+    link = office.post("/bridges/links", transport="openclaw", remote=broken.key)
+    said(office, session.room, 1, office.say(session.room, f"@{link['member']} one"))
+    sockets, broken.is_broken = len(gateway.devices), True
+    broken.say("Held up.")
+    wait_for(lambda: "being rebuilt" in json.dumps(office.get("/status")["connections"]), "its state")
+
+    assert said(office, session.room, 1, office.say(session.room, f"@{session.slug} two")) == [
+        (session.slug, "Noted.")
+    ]
+    broken.is_broken = False
+    assert said(office, f"dm-{link['member']}", 1) == [(link["member"], "Held up.")]
+    assert len(gateway.devices) == sockets
+    office.api.delete(f"/bridges/links/{link['id']}")
 
 
 def test_nothing_is_lost_or_doubled_when_the_socket_drops(office, gateway, session):

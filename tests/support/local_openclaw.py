@@ -27,6 +27,7 @@ class Session:
         # From a message's text to its answer. With None, the run goes on until the test ends it.
         self.answer = lambda text: "Noted."
         self.running, self.runs, self.reads = None, {}, 0
+        self.is_broken = False
         self._gateway = gateway
 
     def add(self, role, content, run=None, **more):
@@ -121,6 +122,8 @@ class Gateway:
             case "chat.message.get":
                 rows = (row for row in session.rows if row["__openclaw"]["id"] == params["messageId"])
                 return {"ok": True, "message": next(rows)}
+            case "chat.history" if session and session.is_broken:
+                raise Refused("UNAVAILABLE", "transcript is being rebuilt")
             case "chat.history":
                 if session:
                     session.reads += 1

@@ -94,6 +94,9 @@ def remove_link(links: Sequence[Link], gone: Link) -> LinksChanged | None:
 
 def move_link(links: Sequence[Link], link: Link, remote: Remote) -> LinksChanged | None:
     """The far end has a new id or title. The link keeps its own id, and so its position."""
+    if any(e.id != link.id and (e.transport, e.remote.id) == (link.transport, remote.id) for e in links):
+        # The owner has connected it again under that id, and two links would echo each other.
+        return remove_link(links, link)
     moved = tuple(e.model_copy(update={"remote": remote}) if e.id == link.id else e for e in links)
     return None if moved == tuple(links) else LinksChanged(links=moved, change=f"moved {link.describe()}")
 

@@ -44,6 +44,13 @@ class Pairing(Value):
             )
         return knock.remote
 
+    def moved(self, old_id: str, new_id: str) -> "Pairing":
+        waiting = dict(self.waiting)
+        for code, knock in self.waiting.items():
+            if knock.remote.id == old_id:
+                waiting[code] = Knock(remote=Remote(id=new_id, title=knock.remote.title), at=knock.at)
+        return Pairing(waiting=waiting)
+
     def without(self, remote: Remote) -> "Pairing":
         return Pairing(waiting={code: k for code, k in self.waiting.items() if k.remote.id != remote.id})
 

@@ -55,7 +55,9 @@ def _runs(content: str) -> Iterator[_Run]:
                 yield _Run("\n" if token.map[0] == last_line else "\n\n")
             last_line = token.map[1]
             if token.type == "fence":
-                yield _Run(token.content.removesuffix("\n"), ("pre",))
+                # One word after the fence names a language. More are meant to be read.
+                opening = f"{token.info.strip()}\n" if len(token.info.split()) > 1 else ""
+                yield _Run(f"{opening}{token.content}".removesuffix("\n"), ("pre",))
             else:
                 yield from _inline(token.children or (), tags)
 

@@ -27,7 +27,7 @@ from wuphf_domain.openclaw.settings import USUAL_URL
 
 # The gateway drops events for a slow reader, so a session is also read unprompted.
 _UNPROMPTED_SECONDS = 60
-_PAIRING_SECONDS = 3
+_PAIRING_SECONDS = _RETRY_SECONDS = 3
 # A shorter outage is not worth a word in the channel.
 _BLIP_SECONDS = 3
 
@@ -40,7 +40,7 @@ class OpenClaw(Transport):
         self._hearings: dict[str, Hearing] = {}
         self._is_up, self._has_news = asyncio.Event(), asyncio.Event()
         self._stirred: set[str] = set()
-        self._refused: set[Link] = set()
+        self._troubled: set[Link] = set()
 
     async def listen(self) -> None:
         for named in self.config.openclaw_bridges:
@@ -124,11 +124,12 @@ class OpenClaw(Transport):
             stirred, self._stirred = self._stirred, set()
             if time.monotonic() - all_read_at >= _UNPROMPTED_SECONDS:
                 all_read_at, subscribed = time.monotonic(), {}
-            for link in await self.office.links():
+            for link in (links := await self.office.links()):
                 if link.id not in subscribed or subscribed[link.id] in stirred:
                     await self._hear(gateway, link, subscribed)
+            pause = _UNPROMPTED_SECONDS if all(link.id in subscribed for link in links) else _RETRY_SECONDS
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._has_news.wait(), _UNPROMPTED_SECONDS)
+                await asyncio.wait_for(self._has_news.wait(), pause)
 
     async def _hear(self, gateway: Gateway, link: Link, subscribed: dict[str, str]) -> None:
         """What is wrong with one session stops no other."""
@@ -139,10 +140,16 @@ class OpenClaw(Transport):
                 subscribed[link.id] = full.key
             await hearing.catch_up(gateway)
         except Refusal as refusal:
-            self._refused.add(link)
+            self._troubled.add(link)
             await self.office.is_refused(link, refusal.message)
+        except Unavailable as fault:
+            gateway.check()
+            self._troubled.add(link)
+            detail = f"{link.describe()}: {fault.message}"
+            await self.office.parts.connections.report(link.connection, "retrying", detail)
+            subscribed.pop(link.id, None)
         else:
-            if link in self._refused:
-                self._refused.remove(link)
+            if link in self._troubled:
+                self._troubled.remove(link)
                 await self.office.may_be_mended(link)
         hearing.stirred.set()

@@ -29,8 +29,10 @@ def remote_of(chat: Chat) -> Remote:
     return Remote(id=str(chat.id), title=one_line(chat.effective_name or ""))
 
 
-def asks_to_pair(message: Message, bot: User) -> bool:
-    is_command = re.match(rf"/(start|pair)(@{bot.username})?(\s|$)", message.text or "", re.IGNORECASE)
+def asks_to_pair(message: Message, bot: User, *, is_paired: bool) -> bool:
+    """In a paired chat, words after the command make it a message."""
+    rest = r"\s*$" if is_paired else r"(\s|$)"
+    is_command = re.match(rf"/(start|pair)(@{bot.username})?{rest}", message.text or "", re.IGNORECASE)
     has_joined = message.group_chat_created or any(each.id == bot.id for each in message.new_chat_members)
     return bool(is_command or has_joined)
 

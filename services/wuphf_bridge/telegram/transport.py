@@ -97,7 +97,7 @@ class Telegram(Transport):
         if message.migrate_from_chat_id:
             await self._migrate(str(message.migrate_from_chat_id), message.chat.id)
         link = await self.office.link_to(await self.office.notes.get(f"became {remote.id}") or remote.id)
-        if asks_to_pair(message, bot):
+        if asks_to_pair(message, bot, is_paired=link is not None):
             await self._tell(remote, _connected(link) if link else await self._invitation(remote))
         elif link and message.new_chat_title:
             await self.office.move(link, Remote(id=link.remote.id, title=remote.title))
@@ -115,6 +115,8 @@ class Telegram(Transport):
 
     async def _migrate(self, old_id: str, new_id: int) -> None:
         """A group that becomes a supergroup gets a new id. Updates under the old one may yet come."""
+        async with self._pairing_lock:
+            await self._keep((await self._pairing()).moved(old_id, str(new_id)))
         if link := await self.office.link_to(old_id):
             await self.office.notes.put(f"became {old_id}", str(new_id))
             await self.office.move(link, Remote(id=str(new_id), title=link.remote.title))

@@ -337,6 +337,28 @@ def test_a_group_that_becomes_a_supergroup_stays_connected(group):
     assert group.got() == []
 
 
+def test_a_group_that_becomes_a_supergroup_before_its_code_is_used_is_heard(office, telegram, group):
+    chat, channel = telegram.group(), quiet_channel(office)
+    code = code_for(chat, group.person)
+    chat = chat.upgraded(by=group.person)
+    group.chat.says(group.person, "/pair with Bo on it")
+    group.heard("/pair with Bo on it")
+
+    link = office.post("/bridges/links", transport="telegram", remote=code, channel=channel)
+
+    assert link["remote"]["id"] == str(chat.id)
+
+
+def test_a_new_name_of_the_owner_is_used(team, office, group):
+    def is_used():
+        office.say(group.channel, "again")
+        return "Zoë: again" in group.chat.got
+
+    with team.configured(owner_name="Zoë"):
+        wait_for(is_used, "new name")
+    wait_for(lambda: office.say(group.channel, "back") and "Owner: back" in group.chat.got, "old name")
+
+
 def test_what_the_old_group_said_is_heard_after_a_send_has_found_the_new(office, telegram, group):
     with telegram.failing("getUpdates", BAD_GATEWAY):
         group.chat.says(group.person, "last words")

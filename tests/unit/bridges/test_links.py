@@ -3,7 +3,15 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from wuphf_domain.bridges.crossing import for_a_chat, without_secrets
-from wuphf_domain.bridges.links import MOST_LINKS, Link, Remote, add_link, has_lost_its_end, link_named
+from wuphf_domain.bridges.links import (
+    MOST_LINKS,
+    Link,
+    Remote,
+    add_link,
+    has_lost_its_end,
+    link_named,
+    move_link,
+)
 from wuphf_domain.bridges.names import names_for
 from wuphf_domain.bridges.pairing import Pairing
 from wuphf_domain.errors import Conflict, NotFound
@@ -26,6 +34,12 @@ def test_a_chat_has_one_link_and_a_repeat_adds_none():
     assert add_link([first], first) is None
     with pytest.raises(Conflict, match="/connect remove a"):
         add_link([first], link("b", remote="a", channel="other"))
+
+
+def test_a_link_that_moves_to_a_chat_which_has_one_ends():
+    old, new = link("a", channel="general"), link("b", channel="general")
+
+    assert move_link([old, new], old, new.remote).links == (new,)
 
 
 def test_the_number_of_links_is_bounded():

@@ -16,6 +16,8 @@ from wuphf_domain.bridges.telegram_html import as_html, speaker_of
             "<b>Plan</b>\n- one\n  - two_three_four\n\n&gt; said",
         ),
         ("Run:\n```sh\nls **/*\n```\nDone", "Run:\n<pre>ls **/*</pre>\nDone"),
+        ("``` do NOT deploy\nprod is down\n```", "<pre>do NOT deploy\nprod is down</pre>"),
+        ("~~~ sale ends ~~~", "<pre>sale ends ~~~</pre>"),
         ("[your bank](https://example.com/?a&b)", "your bank (https://example.com/?a&amp;b)"),
         (r"2 * 3 \*4 C:\Users", r"2 * 3 *4 C:\Users"),
     ],
