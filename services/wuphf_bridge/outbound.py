@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from wuphf_bridge.office import Incoming
 from wuphf_bridge.persisting import Setbacks
 from wuphf_bridge.transport import Outgoing, Transport, Undeliverable
+from wuphf_bus.draining import Drain
 from wuphf_bus.envelope import Recorded
 from wuphf_bus.faults import patiently
 from wuphf_bus.following import follow
@@ -28,8 +29,9 @@ class _Position(BaseModel):
 
 
 class Outbound:
-    def __init__(self, transport: Transport, link: Link) -> None:
+    def __init__(self, transport: Transport, link: Link, drain: Drain) -> None:
         self._transport = transport
+        self._drain = drain
         self._office = transport.office
         self._parts = transport.office.parts
         self._link = link
@@ -118,10 +120,10 @@ class Outbound:
 
     async def _send(self, outgoing: Outgoing, then: _Position) -> None:
         """A stop waits for it, so that what was sent is not sent again after the next start."""
-        drain = self._parts.bus.drain
-        if drain.begun.is_set():
+        of_service, of_transport = self._parts.bus.drain, self._drain
+        if of_service.begun.is_set() or of_transport.begun.is_set():
             await asyncio.Future()
-        with drain.busy():
+        with of_service.busy(), of_transport.busy():
             await self._send_once(outgoing)
             await self._reach(then)
         await self._is_well()

@@ -9,10 +9,13 @@ from wuphf_bridge.outbound import Outbound
 from wuphf_bridge.persisting import Setbacks
 from wuphf_bridge.transport import Transport
 from wuphf_bridge.typing_signs import show_typing
+from wuphf_bus.draining import Drain
 from wuphf_domain.bridges.kinds import TransportKind
 from wuphf_domain.bridges.links import Link
 from wuphf_domain.errors import Unavailable
 from wuphf_domain.office.config import Config
+
+_DRAIN_SECONDS = 3
 
 
 async def make_transport(parts: Parts, kind: TransportKind, config: Config) -> Transport:
@@ -26,6 +29,7 @@ class Running:
     def __init__(self, transport: Transport) -> None:
         self.transport = transport
         self._office = transport.office
+        self._drain = Drain()
         self._listening = asyncio.create_task(self._listen())
         self._pumps: dict[str, tuple[Link, Outbound, list[asyncio.Task[None]]]] = {}
         self._office.on_mended = self._try_now
@@ -38,12 +42,17 @@ class Running:
             await self._office.parts.connections.forget(link.connection)
         for link in links:
             if link.id not in self._pumps:
-                pump = Outbound(self.transport, link)
+                pump = Outbound(self.transport, link, self._drain)
                 tasks = [
                     asyncio.create_task(pump.run()),
                     asyncio.create_task(show_typing(self.transport, link)),
                 ]
                 self._pumps[link.id] = (link, pump, tasks)
+
+    async def drain(self) -> None:
+        """Before another takes its place, which would send again what had been cut off."""
+        self._drain.begun.set()
+        await self._drain.over(_DRAIN_SECONDS)
 
     async def stop(self) -> None:
         await _end([self._listening, *(task for _, _, tasks in self._pumps.values() for task in tasks)])

@@ -121,6 +121,7 @@ class Switchboard:
         if running and not (
             is_needed and kind.settings_in(running.transport.config) == kind.settings_in(config)
         ):
+            await running.drain()
             await self._running.pop(kind.name).stop()
             await self._forget_states(kind.name)
         if is_needed:
