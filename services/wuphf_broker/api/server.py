@@ -14,6 +14,8 @@ from wuphf_bus.draining import Drain
 from wuphf_domain.errors import Invalid
 
 _CLOSING_SECONDS = 1
+# Longer than clients keep an idle connection. If both ends give up at once, a request can meet the close.
+_KEEP_ALIVE_SECONDS = 75
 
 
 class _Server(uvicorn.Server):
@@ -46,6 +48,7 @@ async def serve_http(app: ASGIApp, listener: socket.socket, drain: Drain) -> Non
         access_log=False,
         server_header=False,
         proxy_headers=False,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=_CLOSING_SECONDS,
     )
     server = _Server(config)
