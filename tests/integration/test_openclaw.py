@@ -110,7 +110,7 @@ def test_each_answer_goes_where_it_was_asked_and_the_rest_to_the_dm(office, sess
     session.answer = lambda _: None
     first = office.say(session.room, f"@{session.slug} one")
     office.say(f"dm-{session.slug}", "two")
-    wait_for(lambda: session.running, "run")
+    wait_for(lambda: session.rows[-1]["role"] == "user", "run")
 
     session.say("Looking.", "toolUse")
     session.answer = lambda _: "Second."

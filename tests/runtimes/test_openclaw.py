@@ -67,7 +67,11 @@ def test_a_long_answer_that_came_while_the_bridge_was_down_arrives_whole(office,
     office.kill("bridge")
     held.released.set()
 
-    assert (answer_to(office, asked, "dm-claw"), len(model.requests)) == ([("claw", long)], 1)
+    # If the gateway is slow to admit the new bridge, the office says so first.
+    answers = wait_for(
+        lambda: [each for each in office.said("dm-claw", asked) if each[0] != "system"], "answer"
+    )
+    assert (answers, len(model.requests)) == ([("claw", long)], 1)
 
 
 def test_a_failure_of_the_sessions_model_is_said(office, model, claw):

@@ -47,10 +47,12 @@ class Session:
 
     def take(self, text, run):
         """It remembers no key, as after a restart, so a repeat shows in `asked`."""
+        # Read first, since a test that has seen the run begin may set the next answer.
+        answer_to = self.answer
         self.asked.append(text)
         self.running = run
         self.add("user", text, idempotencyKey=f"{run}:user")
-        if (answer := self.answer(text)) is not None:
+        if (answer := answer_to(text)) is not None:
             self.finish(answer)
 
 

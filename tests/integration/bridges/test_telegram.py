@@ -240,12 +240,12 @@ def test_no_secret_request_command_or_token_crosses(team, office, group):
 
 
 def test_retry_after_is_honoured(office, telegram, group):
-    telegram.fail("sendMessage", too_many(2))
-    office.say(group.channel, "patience")
+    with telegram.failing("sendMessage", too_many(2)):
+        office.say(group.channel, "patience")
+        wait_for(lambda: re.match("retrying.*pause of 2 s", group.trouble()), "pause")
 
-    assert "pause of 2 s" in wait_for_state(group.trouble, "retrying")
     assert group.got() == ["Owner: patience"]
-    first, second = (at for _, asked, at in telegram.calls if "patience" in asked.get("text", ""))
+    first, second, *_ = (at for _, asked, at in telegram.calls if "patience" in asked.get("text", ""))
     assert second - first >= 2
     wait_for(lambda: not group.trouble(), "end of the trouble")
 

@@ -82,7 +82,7 @@ def test_notes_wait_in_order_through_a_wrong_key_a_crash_and_faults(team, office
     office.post("/config", api_key=KEY)
 
     shown(office, "memory-writes", "retrying")
-    wait_for(lambda: list(connections(office)) == ["nex"], "sending of the notes")
+    wait_for(lambda: len(nex.texts) > 1 and list(connections(office)) == ["nex"], "sending of the notes")
     assert [text.split()[-1] for text in nex.texts] == ["first", "second"]
     shown(office, "nex", "up")
 
