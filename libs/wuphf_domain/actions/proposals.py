@@ -184,12 +184,9 @@ def restore(action: Action, at: datetime) -> ActionChanged | None:
     return _changed(action, "unknown", SYSTEM, at, status="unknown", problem=problem)
 
 
-def check_unaltered(action: Action, redacted: Action) -> None:
+def would_alter_its_call(action: Action, redacted: Action) -> bool:
     """A purge must not change what a person has seen, and may yet have sent."""
-    if not action.is_over and redacted.steps != action.steps:
-        raise Conflict(
-            f"{action.id} holds it, and is {action.status}. Edit or reject it, or let it end; then purge."
-        )
+    return not action.is_over and redacted.steps != action.steps
 
 
 def may_call(action: Action, claim_id: str) -> bool:

@@ -24,17 +24,25 @@ _VARIABLE = re.compile(r"\{[^{}]*\}")
 _ADDRESS = re.compile(r'://|(?:ur[li]|method|link|domain|website|host)s?(?:[_-]?override)?":', re.IGNORECASE)
 
 
-def is_read(operation: Operation) -> bool:
-    """Both the provider and the operation's own name must say so."""
-    if operation.method:
-        is_declared, name = operation.method in ("GET", "HEAD"), _VARIABLE.sub("", operation.path)
-    else:
-        is_declared = "readOnlyHint" in operation.tags and "destructiveHint" not in operation.tags
-        name = operation.action_id
-    words = {word.lower() for word in _WORD.findall(f"{operation.title} {name}")}
-    return is_declared and bool(words & _READS) and not words & _CHANGES
-
-
 def is_pure_read(step: ActionStep) -> bool:
-    arguments = json.dumps([step.call.data, step.call.path_variables, step.call.query_params])
-    return is_read(step.operation) and not _ADDRESS.search(arguments)
+    """Both the provider and the operation's own name must say so."""
+    operation, call = step.operation, step.call
+    arguments = json.dumps([call.data, call.path_variables, call.query_params])
+    return _is_declared_a_read(operation) and _is_named_a_read(operation) and not _ADDRESS.search(arguments)
+
+
+def may_be_a_read(operation: Operation) -> bool:
+    """For keeping its reply private, the word of either is enough."""
+    return _is_declared_a_read(operation) or _is_named_a_read(operation)
+
+
+def _is_declared_a_read(operation: Operation) -> bool:
+    if operation.method:
+        return operation.method in ("GET", "HEAD")
+    return "readOnlyHint" in operation.tags and "destructiveHint" not in operation.tags
+
+
+def _is_named_a_read(operation: Operation) -> bool:
+    name = _VARIABLE.sub("", operation.path) if operation.method else operation.action_id
+    words = {word.lower() for word in _WORD.findall(f"{operation.title} {name}")}
+    return bool(words & _READS) and not words & _CHANGES

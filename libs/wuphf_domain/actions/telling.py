@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from wuphf_domain.actions.calls import OFFICE, as_reply
 from wuphf_domain.actions.previews import Shown, StepPreview, preview, without_base64
 from wuphf_domain.actions.proposals import Action, ActionChanged, Happening
-from wuphf_domain.actions.reading import is_pure_read, is_read
+from wuphf_domain.actions.reading import is_pure_read, may_be_a_read
 from wuphf_domain.office import steps
 from wuphf_domain.office.messages import MessagePosted, as_quote, notice
 from wuphf_domain.office.roster import SYSTEM, is_dm, named
@@ -114,7 +114,7 @@ def _evidence(action: Action) -> list[str]:
 def _shared_replies(action: Action) -> list[str | None]:
     """What a read returns may be private, such as an inbox."""
     done = zip(action.steps, action.replies, strict=False)
-    return [None if is_read(step.operation) else reply for step, reply in done]
+    return [None if may_be_a_read(step.operation) else reply for step, reply in done]
 
 
 def _steps_and_replies(action: Action, replies: Sequence[str | None], *, is_for_outsider: bool) -> list[str]:
@@ -135,7 +135,7 @@ def _steps_and_replies(action: Action, replies: Sequence[str | None], *, is_for_
 
 def _reply(text: str | None) -> str:
     if text is None:
-        return "It is a read, so its reply is left out."
+        return "Its reply is left out, as that of a read."
     return f"Its reply, which is outside text:\n\n{as_outside_text(text or '(empty)')}"
 
 

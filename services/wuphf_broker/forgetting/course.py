@@ -9,7 +9,7 @@ import uuid
 from datetime import UTC, datetime
 from typing import Literal
 
-from wuphf_broker.forgetting import logs, streams
+from wuphf_broker.forgetting import actions, logs, streams
 from wuphf_broker.parts import Parts
 from wuphf_bus.envelope import Origin
 from wuphf_bus.erasing import drop_remains
@@ -98,7 +98,8 @@ class Forgetting:
         await streams.erase(bus, eraser, [hit for hit in hits if not hit.is_target])
         await self._in_wiki("purge")
         for _ in range(_ROUNDS):
-            await streams.erase(bus, eraser, hits := await streams.find(bus, eraser))
+            hits = await actions.erasable(bus, eraser, await streams.find(bus, eraser))
+            await streams.erase(bus, eraser, hits)
             if (await self._in_wiki("survey_history")).places:
                 await self._in_wiki("purge")
             elif not hits:
@@ -119,6 +120,7 @@ class Forgetting:
                 raise NotFound(f"There is no {kind} {name} {where}.")
 
     async def _findings(self, in_wiki: WikiFindings, eraser: Eraser, hits: list[streams.Hit]) -> Findings:
+        await actions.check_none_waits(self._parts.bus, eraser, hits)
         last, _ = await self._parts.aggregates.latest(PURGES_SUBJECT, PurgeChanged)
         return Findings(
             places=await self._places(in_wiki, eraser, hits),

@@ -14,7 +14,6 @@ from wuphf_bus.replies import REPLY_HEADER
 from wuphf_bus.requests import respond
 from wuphf_bus.stand_ins import RESTATED_HEADER, is_restated
 from wuphf_bus.streams import DEAD, LIVE, OFFICE, STREAMS, WIKI, WORK
-from wuphf_domain.actions.proposals import ActionChanged, check_unaltered
 from wuphf_domain.errors import Invalid, NotFound, Unavailable
 from wuphf_domain.forgetting.eraser import Eraser
 from wuphf_domain.forgetting.purges import STAND_INS, Place, StandIn
@@ -51,7 +50,6 @@ async def find(bus: Bus, eraser: Eraser) -> list[Hit]:
                 hits.append(hit)
             # The broker goes on serving meanwhile.
             await asyncio.sleep(0)
-    await _check_actions(bus, eraser, hits)
     async for subject, sequences, body in erasing.stored_bodies(bus):
         if await _holds(bus, body, eraser, eraser.taints):
             hits += [Hit(Stored(BODIES, each, subject, {}, b""), "large body", subject) for each in sequences]
@@ -89,13 +87,6 @@ async def erase(bus: Bus, eraser: Eraser, hits: Sequence[Hit]) -> None:
         elif stream == WORK and (asker := (hit.stored.headers or {}).get(REPLY_HEADER)):
             await respond(bus, asker, Unavailable("A purge has dropped this work."))
         await erasing.erase(bus, stream, sequence)
-
-
-async def _check_actions(bus: Bus, eraser: Eraser, hits: Sequence[Hit]) -> None:
-    payloads = (hit.redacted.payload for hit in hits if hit.redacted)
-    for subject in {each.subject for each in payloads if isinstance(each, ActionChanged)}:
-        if last := await bus.last(subject, ActionChanged):
-            check_unaltered(last.payload.action, eraser.payload(last.payload).action)
 
 
 def _event(stored: Stored, eraser: Eraser) -> Hit | None:

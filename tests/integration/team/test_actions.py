@@ -9,9 +9,14 @@ import pytest
 
 from tests.support.action_providers import Composio, One, stand_in
 from tests.support.guests import Visitor
+from tests.support.named_agents import on_bus
 from tests.support.office import unique
 from tests.support.scripted_model import Say, Use
 from tests.support.waiting import wait_for
+from wuphf_broker.forgetting import streams
+from wuphf_broker.forgetting.actions import erasable
+from wuphf_domain.forgetting.eraser import Eraser
+from wuphf_domain.forgetting.purges import Erasure
 
 MAIL = {"to": "ana@example.com", "subject": "Your invoice", "body": "It is attached."}
 TOKEN = "ghp_" + "a1" * 18
@@ -148,6 +153,13 @@ def test_a_key_serves_one_request_and_a_purge_alters_no_action_that_waits(office
     assert "first used for another" in post("/actions", 1, **call | {"data": MAIL}).text
     assert "first used for another" in post(edit, 2, version=2, edits=second).text
     assert f"{action['id']} holds it, and is pending" in post("/forget/purge", 3, text=word).text
+
+    async def left_in_a_later_round(bus):
+        eraser = Eraser(Erasure(phrases=(word,)))
+        hits = await streams.find(bus, eraser)
+        return len(hits) - len(await erasable(bus, eraser, hits))
+
+    assert on_bus(office, left_in_a_later_round) == 2
     office.post(f"/actions/{action['id']}/reject")
     assert office.post("/forget/preview", text=word)["places"]
 

@@ -93,10 +93,12 @@ def test_a_reads_reply_reaches_neither_chat_nor_the_wiki():
     [
         (listing(), step()),
         (step(), listing()),
+        (step("Get API Key", method="GET", path="/keys"),),
+        (step("Search Contacts", method="POST", path="/search"),),
         (listing(query_params={"q": "https://docs.example.com"}),),
     ],
 )
-def test_nor_does_it_beside_a_deed_or_with_an_address_in_its_query(steps):
+def test_nor_does_it_beside_a_deed_or_when_it_needed_approval(steps):
     now = running(*steps)
     for number, each in enumerate(steps):
         outcome = ActionOutcome(ending="done", text="private" if each.operation.method else "receipt")
