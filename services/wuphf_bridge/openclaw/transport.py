@@ -13,7 +13,7 @@ from wuphf_bridge.openclaw.gateway import Gateway, opened
 from wuphf_bridge.openclaw.hearing import Hearing
 from wuphf_bridge.openclaw.identity import Identity
 from wuphf_bridge.openclaw.protocol import AwaitsPairing
-from wuphf_bridge.transport import Found, Outgoing, Transport
+from wuphf_bridge.transport import Found, Outgoing, RetryAfter, Transport
 from wuphf_bus.envelope import Origin
 from wuphf_domain.bridges.links import Link, Remote
 from wuphf_domain.bridges.orders import Connect
@@ -41,6 +41,8 @@ class OpenClaw(Transport):
         self._is_up, self._has_news = asyncio.Event(), asyncio.Event()
         self._stirred: set[str] = set()
         self._troubled: set[Link] = set()
+        # Until the sessions are looked at again, if no news comes.
+        self._pause = _UNPROMPTED_SECONDS
 
     async def listen(self) -> None:
         for named in self.config.openclaw_bridges:
@@ -120,16 +122,16 @@ class OpenClaw(Transport):
         all_read_at = time.monotonic()
         while True:
             self._has_news.clear()
+            self._pause = _UNPROMPTED_SECONDS
             gateway.check()
             stirred, self._stirred = self._stirred, set()
             if time.monotonic() - all_read_at >= _UNPROMPTED_SECONDS:
                 all_read_at, subscribed = time.monotonic(), {}
-            for link in (links := await self.office.links()):
+            for link in await self.office.links():
                 if link.id not in subscribed or subscribed[link.id] in stirred:
                     await self._hear(gateway, link, subscribed)
-            pause = _UNPROMPTED_SECONDS if all(link.id in subscribed for link in links) else _RETRY_SECONDS
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._has_news.wait(), pause)
+                await asyncio.wait_for(self._has_news.wait(), self._pause)
 
     async def _hear(self, gateway: Gateway, link: Link, subscribed: dict[str, str]) -> None:
         """What is wrong with one session stops no other."""
@@ -142,12 +144,16 @@ class OpenClaw(Transport):
         except Refusal as refusal:
             self._troubled.add(link)
             await self.office.is_refused(link, refusal.message)
+        except RetryAfter:
+            # It holds for the whole connection.
+            raise
         except Unavailable as fault:
             gateway.check()
             self._troubled.add(link)
-            detail = f"{link.describe()}: {fault.message}"
+            detail = await self.office.parts.screen.cleared(f"{link.describe()}: {fault.message}")
             await self.office.parts.connections.report(link.connection, "retrying", detail)
             subscribed.pop(link.id, None)
+            self._pause = _RETRY_SECONDS
         else:
             if link in self._troubled:
                 self._troubled.remove(link)

@@ -77,9 +77,11 @@ async def test_the_guides_transport_carries_messages_both_ways(tmp_path, monkeyp
 async def test_a_change_of_settings_lets_a_send_finish(tmp_path, monkeypatch):
     sent, is_answered, drain = [], asyncio.Event(), Running.drain
 
-    async def send_slowly(_transport, _link, outgoing):
+    async def send_slowly(transport, _link, outgoing):
         sent.append(outgoing.text)
         await is_answered.wait()
+        # A trip to the server, in which a cancellation would come first.
+        await transport.office.links()
 
     async def answer_while_draining(running):
         is_answered.set()
