@@ -23,6 +23,7 @@ from wuphf_cli.credentials import PASSWORD_FILE
 from wuphf_cli.home import Home
 from wuphf_cli.listening import connected
 from wuphf_cli.servers.nats import NATS
+from wuphf_cli.workspaces.apart import check_shares_nothing
 from wuphf_config.document import ConfigFile
 from wuphf_config.mirror_file import MirrorFile
 from wuphf_domain.backups import Manifest, StreamCopy, WikiRefs
@@ -33,6 +34,7 @@ _TRIES = 3
 
 
 def take_backup(home: Home, file: Path) -> Manifest:
+    check_shares_nothing(home)
     home.owner_token()
     settings, wiki = KeyedSettings.load(home.path), WikiPlace.load(home.path).wiki.resolve()
     if file.exists():

@@ -139,7 +139,8 @@ def shred(
 ) -> None:
     """Start over: stop the office and set all of it aside. The next one opens with onboarding."""
     office = Home.at(home)
-    if office.path.exists() and not _is_a_home(office):
+    was_a_home = undo and shredding.shredded_beside(office)
+    if office.path.exists() and not (was_a_home or _is_a_home(office)):
         raise Conflict(f"{office.path} is not the home of an office.")
     if undo:
         _unshred(office)
@@ -161,7 +162,7 @@ def _naming(home: Home) -> str:
 def _is_a_home(home: Home) -> bool:
     """A mistyped --home must not move a folder of the user's."""
     has_run = home.has_been_supervised() or home.is_run_elsewhere() or is_left_by_original(home.path)
-    return has_run or bool(shredding.shredded_beside(home) or read_registry().at(home.path))
+    return has_run or read_registry().at(home.path) is not None
 
 
 def _shred(home: Home, *, is_confirmed: bool) -> None:

@@ -9,8 +9,14 @@ from wuphf_config.document import ConfigFile
 from wuphf_domain.errors import Invalid
 
 CONFIG_PATH, WORKTREE_PATH = "WUPHF_CONFIG_PATH", "WUPHF_WORKTREE_PATH"
-_SERVERS = ("WUPHF_NATS_URL", "WUPHF_POSTGRES_URL", "WUPHF_OPENSEARCH_URL")
-_STORES = (*_SERVERS, "WUPHF_WIKI_DIR", CONFIG_PATH, WORKTREE_PATH)
+_STORES = (
+    "WUPHF_NATS_URL",
+    "WUPHF_POSTGRES_URL",
+    "WUPHF_OPENSEARCH_URL",
+    "WUPHF_WIKI_DIR",
+    CONFIG_PATH,
+    WORKTREE_PATH,
+)
 
 
 def check_shares_nothing(home: Home, variables: Sequence[str] = _STORES) -> None:

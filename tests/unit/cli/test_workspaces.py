@@ -1,7 +1,9 @@
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
+from wuphf_cli.backups.taking import take_backup
 from wuphf_cli.commands.workspace import create, resume, shred
 from wuphf_cli.home import Home
 from wuphf_cli.workspaces import running
@@ -44,8 +46,9 @@ def test_a_path_in_a_variable_is_neither_shared_nor_left_behind(home, tmp_path, 
     create("acme")
     home.path.mkdir()
     monkeypatch.setenv(variable, str(tmp_path / "elsewhere"))
+    backing_up = partial(take_backup, Home(read_registry().named("acme").home), tmp_path / "a.zip")
 
-    for command in (lambda: resume("acme"), lambda: shred(yes=True)):
+    for command in (lambda: resume("acme"), lambda: shred(yes=True), backing_up):
         with pytest.raises(OfficeError, match=variable):
             command()
 
@@ -71,6 +74,8 @@ def test_a_home_of_the_original_is_shredded_and_comes_back_and_not_an_archive_of
     shredded.with_name(f"{shredded.name}.tgz").touch()
     (tmp_path / "old").mkdir()
 
+    with pytest.raises(Conflict, match="not the home"):
+        shred(yes=True, home=tmp_path / "old")
     shred(undo=True, home=tmp_path / "old")
 
     assert state.read_text() == "{}"
