@@ -122,7 +122,7 @@ class Office:
         sender = link.member or await self._name_of(incoming.author or Author(link.remote.id, ""))
         text = await self.parts.screen.cleared(incoming.text)
         if link.member and place.thread:
-            await self.notes.put(f"{link.member} spoke in {place.thread}", "yes")
+            await self.notes.put(_spoke_in(link.member, place.thread), "yes")
         for part, message in enumerate(arriving(roster, place, sender, text, incoming.tagged)):
             origin = incoming.origin or Origin(sender)
             await self.parts.bus.append(message, origin, once=arrival_id(link, incoming.id, part))
@@ -151,7 +151,7 @@ class Office:
         """It must agree with the broker, which wakes no one else for a reply to this member."""
         if not place.thread:
             return False
-        note, subject = f"{member} spoke in {place.thread}", chat_subject(place.channel)
+        note, subject = _spoke_in(member, place.thread), chat_subject(place.channel)
         if noted := await self.notes.get(note):
             return noted == "yes"
         if not (first := await self.parts.bus.at(subject, MessagePosted, place.thread)):
@@ -175,6 +175,10 @@ class Office:
                 await people.put(f"bearer of {name}", bearer)
                 await people.put(f"name of {author.id}", str(name))
         return f"{self.transport}:{name}"
+
+
+def _spoke_in(member: str, thread: int) -> str:
+    return f"{member} spoke in {thread}"
 
 
 def _home_of(link: Link) -> Place:

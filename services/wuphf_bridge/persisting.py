@@ -14,6 +14,11 @@ log = logging.getLogger(__name__)
 _FIRST_PAUSE, _LONGEST_PAUSE, _WHEN_REFUSED = 0.5, 30.0, 60.0
 
 
+async def show_setback(parts: Parts, name: str, error: OfficeError, about: str = "") -> None:
+    detail = one_line(await parts.screen.cleared(about + error.message), 500)
+    await parts.connections.report(name, "refused" if isinstance(error, Refusal) else "retrying", detail)
+
+
 class Setbacks:
     """Those of one connection."""
 
@@ -36,8 +41,7 @@ class Setbacks:
             error = Unavailable(f"The bridge failed ({type(error).__name__}). Its log says more.")
         is_refused = isinstance(error, Refusal)
         with suppress(Unavailable):
-            detail = one_line(await self._parts.screen.cleared(about + error.message), 500)
-            await self._parts.connections.report(self._name, "refused" if is_refused else "retrying", detail)
+            await show_setback(self._parts, self._name, error, about)
         if isinstance(error, RetryAfter):
             await asyncio.sleep(max(error.seconds, _FIRST_PAUSE))
             return

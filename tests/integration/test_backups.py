@@ -139,7 +139,9 @@ def test_a_backup_under_load_restores_the_same_office_and_only_owed_work_runs(
 ):
     home, seen = tmp_path / "new home", original.seen
     assert stat.S_IMODE(original.file.stat().st_mode) == 0o600
-    assert "may have run since: action-900000." in wuphf("restore", original.file, "--home", home).stdout
+    told = wuphf("restore", original.file, "--home", home).stdout
+    assert "Restored" in told
+    assert "may have run since: action-900000." in told
 
     # Once more, from a home that is not running.
     assert "Backed up" in wuphf("backup", tmp_path / "new folder", "--home", home).stdout

@@ -104,8 +104,9 @@ def preview(step: ActionStep) -> StepPreview:
 
 def without_base64(shown: StepPreview) -> tuple[Shown, ...]:
     """A secret in it could not be masked. The mail is there all the same, opened."""
-    mails = {each.text for each in shown.arguments if _name(each.path) == "raw" and _opened_mail(each.text)}
-    return tuple(part for part in shown.parts if part.text not in map(_visible, mails))
+    raw = (each.text for each in shown.arguments if _name(each.path) == "raw")
+    mails = {_visible(text) for text in raw if _opened_mail(text)}
+    return tuple(part for part in shown.parts if part.text not in mails)
 
 
 def edited(call: ActionCall, edits: Sequence[ArgumentEdit]) -> ActionCall:

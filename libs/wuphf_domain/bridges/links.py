@@ -36,6 +36,9 @@ class Link(Value):
         """Its name on the health page, while something is wrong with it alone."""
         return f"{self.transport}.{self.id}"
 
+    def leads_to(self, transport: str, remote: Remote) -> bool:
+        return (self.transport, self.remote.id) == (transport, remote.id)
+
     def describe(self) -> str:
         near = f"#{self.channel}" if self.channel else f"@{self.member}"
         return f"{near} and {self.transport}'s “{one_line(self.remote.title or self.remote.id, 80)}”"
@@ -79,8 +82,7 @@ def add_link(links: Sequence[Link], new: Link) -> LinksChanged | None:
     for each in links:
         if each.id == new.id:
             return None
-        is_same_remote = (each.transport, each.remote.id) == (new.transport, new.remote.id)
-        if is_same_remote or (new.member and each.member == new.member):
+        if each.leads_to(new.transport, new.remote) or (new.member and each.member == new.member):
             raise Conflict(f"{each.describe()} are connected already. `/connect remove {each.id}` ends that.")
     check_room(links)
     return LinksChanged(links=(*links, new), change=f"connected {new.describe()}")
@@ -94,7 +96,7 @@ def remove_link(links: Sequence[Link], gone: Link) -> LinksChanged | None:
 
 def move_link(links: Sequence[Link], link: Link, remote: Remote) -> LinksChanged | None:
     """The far end has a new id or title. The link keeps its own id, and so its position."""
-    if any(e.id != link.id and (e.transport, e.remote.id) == (link.transport, remote.id) for e in links):
+    if any(each.id != link.id and each.leads_to(link.transport, remote) for each in links):
         # The owner has connected it again under that id, and two links would echo each other.
         return remove_link(links, link)
     moved = tuple(e.model_copy(update={"remote": remote}) if e.id == link.id else e for e in links)

@@ -13,6 +13,7 @@ from wuphf_bridge.openclaw.gateway import Gateway, opened
 from wuphf_bridge.openclaw.hearing import Hearing
 from wuphf_bridge.openclaw.identity import Identity
 from wuphf_bridge.openclaw.protocol import AwaitsPairing
+from wuphf_bridge.persisting import show_setback
 from wuphf_bridge.transport import Found, Outgoing, RetryAfter, Transport
 from wuphf_bus.envelope import Origin
 from wuphf_domain.bridges.links import Link, Remote
@@ -41,8 +42,6 @@ class OpenClaw(Transport):
         self._is_up, self._has_news = asyncio.Event(), asyncio.Event()
         self._stirred: set[str] = set()
         self._troubled: set[Link] = set()
-        # Until the sessions are looked at again, if no news comes.
-        self._pause = _UNPROMPTED_SECONDS
 
     async def listen(self) -> None:
         for named in self.config.openclaw_bridges:
@@ -122,20 +121,20 @@ class OpenClaw(Transport):
         all_read_at = time.monotonic()
         while True:
             self._has_news.clear()
-            self._pause = _UNPROMPTED_SECONDS
             gateway.check()
             stirred, self._stirred = self._stirred, set()
             if time.monotonic() - all_read_at >= _UNPROMPTED_SECONDS:
                 all_read_at, subscribed = time.monotonic(), {}
+            pause = _UNPROMPTED_SECONDS
             for link in await self.office.links():
                 if link.id not in subscribed or subscribed[link.id] in stirred:
-                    await self._hear(gateway, link, subscribed)
+                    pause = min(pause, await self._hear(gateway, link, subscribed))
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._has_news.wait(), self._pause)
+                await asyncio.wait_for(self._has_news.wait(), pause)
 
-    async def _hear(self, gateway: Gateway, link: Link, subscribed: dict[str, str]) -> None:
-        """What is wrong with one session stops no other."""
-        hearing = self._hearing(link)
+    async def _hear(self, gateway: Gateway, link: Link, subscribed: dict[str, str]) -> int:
+        """What is wrong with one session stops no other. Returns the seconds until it is due again."""
+        hearing, pause = self._hearing(link), _UNPROMPTED_SECONDS
         try:
             if link.id not in subscribed:
                 full = await gateway.ask("sessions.messages.subscribe", Session, key=link.remote.id)
@@ -150,12 +149,12 @@ class OpenClaw(Transport):
         except Unavailable as fault:
             gateway.check()
             self._troubled.add(link)
-            detail = await self.office.parts.screen.cleared(f"{link.describe()}: {fault.message}")
-            await self.office.parts.connections.report(link.connection, "retrying", detail)
+            await show_setback(self.office.parts, link.connection, fault, f"{link.describe()}: ")
             subscribed.pop(link.id, None)
-            self._pause = _RETRY_SECONDS
+            pause = _RETRY_SECONDS
         else:
             if link in self._troubled:
                 self._troubled.remove(link)
                 await self.office.may_be_mended(link)
         hearing.stirred.set()
+        return pause

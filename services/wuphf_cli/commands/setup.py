@@ -145,6 +145,6 @@ def _change(office: Home, key: str, value: object) -> None:
         with office.client() as client:
             shown = client.configure({key: value})
     except Unavailable:
-        own_config(office).change({key: value})
-        shown = checked(own_config(office).values()).shown()
+        (file := own_config(office)).change({key: value})
+        shown = checked(file.values()).shown()
     print(f"{key} = {json.dumps(shown[key], ensure_ascii=False)}")
