@@ -16,6 +16,9 @@ log = logging.getLogger(__name__)
 
 _DRAFT, _REPLACED, _WRITES = ".draft", ".replaced", ".writes"
 _BULK_BYTES = 4 * 1024 * 1024
+# Only one index of an alias can have this. So a creation that was cancelled on its way, and lands as a draft
+# takes the name, cannot leave that name with two indices, which no read could use.
+_SOLE_HOLDER = {"is_write_index": True}
 
 
 def draft_of(index: Index) -> Index:
@@ -41,7 +44,7 @@ async def replace_with_draft(index: Index) -> None:
     for new in await _behind(draft):
         actions = [
             *(action for old in await _behind(index) for action in _renaming(old, index, replaced)),
-            *_renaming(new, draft, index),
+            *_renaming(new, draft, index, **_SOLE_HOLDER),
         ]
         with opensearch_faults():
             await index.client.indices.refresh(index=new)
@@ -53,10 +56,10 @@ def _replaced_of(index: Index) -> Index:
     return Index(index.client, index.name + _REPLACED)
 
 
-def _renaming(real_name: str, before: Index, after: Index) -> list[dict[str, Any]]:
+def _renaming(real_name: str, before: Index, after: Index, **options: bool) -> list[dict[str, Any]]:
     return [
         {"remove": {"index": real_name, "alias": before.name}},
-        {"add": {"index": real_name, "alias": after.name}},
+        {"add": {"index": real_name, "alias": after.name, **options}},
     ]
 
 
@@ -89,7 +92,7 @@ class IndexWriter:
                 return cls(index, next(name for name in existing["aliases"] if name.endswith(_WRITES)))
         await drop(index)
         name = f"{index.name.removesuffix(_DRAFT)}.{uuid.uuid4().hex[:12]}"
-        aliases: dict[str, Any] = {index.name: {}, (alias := name + _WRITES): {}}
+        aliases: dict[str, Any] = {index.name: _SOLE_HOLDER, (alias := name + _WRITES): {}}
         with opensearch_faults():
             await index.client.indices.create(
                 index=name, body={"settings": SETTINGS, "mappings": MAPPINGS, "aliases": aliases}
