@@ -52,7 +52,9 @@ def action_in_full(action: Action, *, is_for_outsider: bool = False) -> str:
     return "\n\n".join(filter(None, [*parts, "\n".join(trail)]))
 
 
-def notice_of(change: ActionChanged, wakes: str | None, *, has_wiki: bool = True) -> MessagePosted | None:
+def notice_of(
+    change: ActionChanged, wakes: str | None, *, keeps_sources: bool = True
+) -> MessagePosted | None:
     action = change.action
     about, how = (
         f"{action.id} ({action.title})",
@@ -67,7 +69,7 @@ def notice_of(change: ActionChanged, wakes: str | None, *, has_wiki: bool = True
     if not change.is_ending:
         return None
     # A turn that is told of a source counts as having read outside text.
-    record = f"The record goes to `{ARTIFACTS}{_FOLDER}/`." if has_wiki and as_source(action) else ""
+    record = f"The record goes to `{ARTIFACTS}{_FOLDER}/`." if keeps_sources and as_source(action) else ""
     content = "\n\n".join(filter(None, [f"{about} {_ending(action)}", *_evidence(action), record]))
     return notice(action.channel, action.thread_id, content, *filter(None, [wakes]), kind="request")
 

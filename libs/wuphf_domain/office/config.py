@@ -176,6 +176,11 @@ class Config(Value):
         return "none" if self.no_nex and self.memory_backend == "nex" else self.memory_backend
 
     @property
+    def keeps_sources(self) -> bool:
+        """Whether finished tasks and actions become sources in the wiki."""
+        return self.memory != "none"
+
+    @property
     def acts_through(self) -> Literal["one", "composio"] | None:
         """The provider of actions, once it has a key."""
         if self.one_api_key and self.action_provider in ("auto", "one"):

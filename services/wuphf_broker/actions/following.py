@@ -23,14 +23,14 @@ async def follow_action(parts: Parts, cause: str, change: ActionChanged) -> None
     if change.change == "proposed":
         await hold_task(parts, origin, action)
     wakes = await _released(parts, origin, cause, action) if change.is_ending else None
-    has_wiki = change.is_ending and await _has_wiki(parts)
-    if message := telling.notice_of(change, wakes, has_wiki=has_wiki):
+    keeps_sources = change.is_ending and (await parts.config.current()).keeps_sources
+    if message := telling.notice_of(change, wakes, keeps_sources=keeps_sources):
         await parts.bus.append(message, origin, once=derive_id("notice", cause))
 
 
 async def keep_outcome(parts: Parts, cause: str, change: ActionChanged) -> None:
     source = telling.as_source(change.action) if change.is_ending else None
-    if source and await _has_wiki(parts):
+    if source and (await parts.config.current()).keeps_sources:
         origin = Origin(change.action.proposed_by, change.action.chain, cause, change.action.trust)
         await keep(parts.wiki, origin, derive_id("source", cause), source)
 
@@ -39,10 +39,6 @@ async def cancel_actions(parts: Parts, origin: Origin, task_id: str) -> None:
     for action in await list_actions(parts):
         if action.task == task_id:
             await change_action(parts, origin, action.id, partial(proposals.cancel, at=datetime.now(UTC)))
-
-
-async def _has_wiki(parts: Parts) -> bool:
-    return (await parts.config.current()).memory != "none"
 
 
 async def _released(parts: Parts, origin: Origin, cause: str, action: Action) -> str | None:

@@ -52,7 +52,7 @@ async def keep_finished_tasks(parts: Parts) -> None:
             return
         # A DM is remembered only when its person asks.
         is_shared = not change.task.channel.startswith(DM_PREFIX)
-        if change.task.status == "done" and is_shared and (await parts.config.current()).memory != "none":
+        if change.task.status == "done" and is_shared and (await parts.config.current()).keeps_sources:
             origin, source = (
                 event.envelope.effect_by(change.task.owner or SYSTEM),
                 task_notices.as_source(change.task),

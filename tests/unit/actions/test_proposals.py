@@ -119,8 +119,10 @@ def test_a_mail_in_base64_reaches_the_wiki_only_opened_where_its_secrets_can_be_
 
 def test_without_a_wiki_no_record_is_promised():
     ended = proposals.record(running(), "mine", 0, DONE, NOON)
-    for has_wiki in (True, False):
-        assert ("The record goes" in telling.notice_of(ended, None, has_wiki=has_wiki).content) == has_wiki
+    for keeps_sources in (True, False):
+        assert (
+            "The record goes" in telling.notice_of(ended, None, keeps_sources=keeps_sources).content
+        ) == keeps_sources
 
 
 def test_an_unknown_outcome_stays_in_the_inbox_until_it_is_acknowledged():
