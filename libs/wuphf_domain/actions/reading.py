@@ -6,6 +6,8 @@ import re
 from wuphf_domain.actions.calls import ActionStep, Operation
 
 _READS = frozenset("check count describe download fetch find get list lookup read retrieve search".split())  # noqa: SIM905
+# These may write as well, as an SQL query does.
+_DOUBTFUL_READS = frozenset({"export", "query", "show", "view"})
 # With `and` and `or`, as in "find or make", and with keys, which are given away by being read.
 _CHANGES = frozenset(
     """
@@ -28,12 +30,14 @@ def is_pure_read(step: ActionStep) -> bool:
     """Both the provider and the operation's own name must say so."""
     operation, call = step.operation, step.call
     arguments = json.dumps([call.data, call.path_variables, call.query_params])
-    return _is_declared_a_read(operation) and _is_named_a_read(operation) and not _ADDRESS.search(arguments)
+    words = _words_in_name(operation)
+    is_named_a_read = bool(words & _READS) and not words & _CHANGES
+    return _is_declared_a_read(operation) and is_named_a_read and not _ADDRESS.search(arguments)
 
 
 def may_be_a_read(operation: Operation) -> bool:
-    """For keeping its reply private, the word of either is enough."""
-    return _is_declared_a_read(operation) or _is_named_a_read(operation)
+    """For keeping its reply private, the word of either is enough, whatever else the name says."""
+    return _is_declared_a_read(operation) or bool(_words_in_name(operation) & (_READS | _DOUBTFUL_READS))
 
 
 def _is_declared_a_read(operation: Operation) -> bool:
@@ -42,7 +46,6 @@ def _is_declared_a_read(operation: Operation) -> bool:
     return "readOnlyHint" in operation.tags and "destructiveHint" not in operation.tags
 
 
-def _is_named_a_read(operation: Operation) -> bool:
+def _words_in_name(operation: Operation) -> set[str]:
     name = _VARIABLE.sub("", operation.path) if operation.method else operation.action_id
-    words = {word.lower() for word in _WORD.findall(f"{operation.title} {name}")}
-    return bool(words & _READS) and not words & _CHANGES
+    return {word.lower() for word in _WORD.findall(f"{operation.title} {name}")}

@@ -95,6 +95,9 @@ def test_a_reads_reply_reaches_neither_chat_nor_the_wiki():
         (step(), listing()),
         (step("Get API Key", method="GET", path="/keys"),),
         (step("Search Contacts", method="POST", path="/search"),),
+        (step("Get Secret Value", method="POST", path="/"),),
+        (step("Search Messages and Files", method="POST", path="/search.all"),),
+        (step("Query a Database", method="POST", path="/databases"),),
         (listing(query_params={"q": "https://docs.example.com"}),),
     ],
 )
