@@ -17,8 +17,10 @@ _SHOWN_CHARACTERS = 8_000
 
 
 class Refused(Exception):
-    def __init__(self, code, message, cause="", **details):
+    def __init__(self, code, message, cause="", pause=None, **details):
         self.error = {"code": code, "message": message, "details": {"code": cause, **details}}
+        if pause:
+            self.error |= {"retryable": True, "retryAfterMs": pause}
 
 
 class Session:
@@ -125,7 +127,7 @@ class Gateway:
                 rows = (row for row in session.rows if row["__openclaw"]["id"] == params["messageId"])
                 return {"ok": True, "message": next(rows)}
             case "chat.history" if session and session.is_broken:
-                raise Refused("UNAVAILABLE", "transcript is being rebuilt")
+                raise Refused("UNAVAILABLE", "transcript is being rebuilt", pause=250)
             case "chat.history":
                 if session:
                     session.reads += 1

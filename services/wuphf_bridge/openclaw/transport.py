@@ -118,23 +118,31 @@ class OpenClaw(Transport):
     async def _hear_all(self, gateway: Gateway) -> None:
         # By link, the session's full key, which is the one that events bear.
         subscribed: dict[str, str] = {}
+        # By link, until when it is left alone after a setback, whatever news comes.
+        resting: dict[str, float] = {}
         all_read_at = time.monotonic()
         while True:
             self._has_news.clear()
             gateway.check()
             stirred, self._stirred = self._stirred, set()
-            if time.monotonic() - all_read_at >= _UNPROMPTED_SECONDS:
-                all_read_at, subscribed = time.monotonic(), {}
-            pause = _UNPROMPTED_SECONDS
+            if (now := time.monotonic()) - all_read_at >= _UNPROMPTED_SECONDS:
+                all_read_at, subscribed = now, {}
+            resting = {link_id: until for link_id, until in resting.items() if until > now}
             for link in await self.office.links():
-                if link.id not in subscribed or subscribed[link.id] in stirred:
-                    pause = min(pause, await self._hear(gateway, link, subscribed))
+                is_due = link.id not in subscribed or subscribed[link.id] in stirred
+                if (
+                    is_due
+                    and link.id not in resting
+                    and (rest := await self._hear(gateway, link, subscribed))
+                ):
+                    resting[link.id] = time.monotonic() + rest
+            next_look = min([all_read_at + _UNPROMPTED_SECONDS, *resting.values()])
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._has_news.wait(), pause)
+                await asyncio.wait_for(self._has_news.wait(), next_look - time.monotonic())
 
-    async def _hear(self, gateway: Gateway, link: Link, subscribed: dict[str, str]) -> int:
-        """What is wrong with one session stops no other. Returns the seconds until it is due again."""
-        hearing, pause = self._hearing(link), _UNPROMPTED_SECONDS
+    async def _hear(self, gateway: Gateway, link: Link, subscribed: dict[str, str]) -> float:
+        """What is wrong with one session stops no other. Returns the seconds for which it must rest."""
+        hearing, rest = self._hearing(link), 0.0
         try:
             if link.id not in subscribed:
                 full = await gateway.ask("sessions.messages.subscribe", Session, key=link.remote.id)
@@ -143,18 +151,15 @@ class OpenClaw(Transport):
         except Refusal as refusal:
             self._troubled.add(link)
             await self.office.is_refused(link, refusal.message)
-        except RetryAfter:
-            # It holds for the whole connection.
-            raise
         except Unavailable as fault:
             gateway.check()
             self._troubled.add(link)
             await show_setback(self.office.parts, link.connection, fault, f"{link.describe()}: ")
             subscribed.pop(link.id, None)
-            pause = _RETRY_SECONDS
+            rest = max(_RETRY_SECONDS, fault.seconds if isinstance(fault, RetryAfter) else 0)
         else:
             if link in self._troubled:
                 self._troubled.remove(link)
                 await self.office.may_be_mended(link)
         hearing.stirred.set()
-        return pause
+        return rest
