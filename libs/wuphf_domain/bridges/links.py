@@ -39,6 +39,10 @@ class Link(Value):
     def leads_to(self, transport: str, remote: Remote) -> bool:
         return (self.transport, self.remote.id) == (transport, remote.id)
 
+    def takes_over(self, other: "Link", message_id: int) -> bool:
+        """Whether this one, too, sends that message of the other's."""
+        return self.id != other.id and self.channel == other.channel and message_id > self.since
+
     def describe(self) -> str:
         near = f"#{self.channel}" if self.channel else f"@{self.member}"
         return f"{near} and {self.transport}'s “{one_line(self.remote.title or self.remote.id, 80)}”"

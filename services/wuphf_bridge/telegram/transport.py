@@ -63,7 +63,9 @@ class Telegram(Transport):
             await self._api.say(link.remote.id, outgoing.text)
         except ChatMigrated as moved:
             await self._migrate(link.remote.id, moved.new_chat_id)
-            await self._api.say(str(moved.new_chat_id), outgoing.text)
+            heir = await self.office.link_to(str(moved.new_chat_id))
+            if not (heir and heir.takes_over(link, outgoing.message.id)):
+                await self._api.say(str(moved.new_chat_id), outgoing.text)
 
     async def find(self, order: Connect) -> Found:
         self._api.check_token()

@@ -337,6 +337,15 @@ def test_a_group_that_becomes_a_supergroup_stays_connected(group):
     assert group.got() == []
 
 
+def test_a_supergroup_that_is_paired_anew_gets_each_message_once(office, group):
+    anew = Paired(office, group.chat.upgraded(), group.person, group.channel)
+
+    office.say(group.channel, "once")
+    wait_for(lambda: group.link["id"] not in json.dumps(office.get("/bridges")), "end of the old link")
+
+    assert anew.got() == ["Owner: once"]
+
+
 def test_a_group_that_becomes_a_supergroup_before_its_code_is_used_is_heard(office, telegram, group):
     chat, channel = telegram.group(), quiet_channel(office)
     code = code_for(chat, group.person)
