@@ -130,11 +130,9 @@ class OpenClaw(Transport):
             resting = {link_id: until for link_id, until in resting.items() if until > now}
             for link in await self.office.links():
                 is_due = link.id not in subscribed or subscribed[link.id] in stirred
-                if (
-                    is_due
-                    and link.id not in resting
-                    and (rest := await self._hear(gateway, link, subscribed))
-                ):
+                if link.id in resting or not is_due:
+                    continue
+                if rest := await self._hear(gateway, link, subscribed):
                     resting[link.id] = time.monotonic() + rest
             next_look = min([all_read_at + _UNPROMPTED_SECONDS, *resting.values()])
             with suppress(TimeoutError):
