@@ -125,6 +125,16 @@ class Bus:
             await replicate(self.jetstream, f"KV_{name}", self._replicas)
             return found
 
+    async def bucket_keys(self, name: str) -> list[str]:
+        """In order, deleted ones included.
+
+        The client's own `keys` finds none at all if the server's count of what is left to deliver overtakes
+        the deliveries.
+        """
+        with nats_faults():
+            stream = await self.jetstream.stream_info(f"KV_{name}", subjects_filter=">")
+        return sorted(subject.removeprefix(f"$KV.{name}.") for subject in stream.state.subjects or ())
+
     async def last(self, subject: str, kind: type[P]) -> Recorded[P] | None:
         stored = await self._stored(subject)
         return unseal(stored.data or b"", kind, stored.seq or 0) if stored else None

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Self
 
 from cryptography.fernet import Fernet, InvalidToken
-from nats.js.errors import KeyNotFoundError, KeyWrongLastSequenceError, NoKeysError
+from nats.js.errors import KeyNotFoundError, KeyWrongLastSequenceError
 from nats.js.kv import KeyValue
 from pydantic import SecretStr
 
@@ -21,6 +21,7 @@ from wuphf_domain.text import one_line
 
 TOKEN_PREFIX = "wuphf-client-"
 
+_TOKENS = "client-tokens"
 _SESSION_KEPT_SECONDS = 7 * 24 * 3600
 
 
@@ -31,14 +32,15 @@ class _Entry(Value):
 
 
 class ClientTokens:
-    def __init__(self, bucket: KeyValue, key: SecretStr) -> None:
+    def __init__(self, bus: Bus, bucket: KeyValue, key: SecretStr) -> None:
+        self._bus = bus
         self._bucket = bucket
         self._key = key.get_secret_value().encode()
         self._cipher = Fernet(self._key)
 
     @classmethod
     async def open(cls, bus: Bus, key: SecretStr) -> Self:
-        return cls(await bus.bucket("client-tokens"), key)
+        return cls(bus, await bus.bucket(_TOKENS), key)
 
     async def make(self, name: str, request_id: str, now: datetime) -> NewToken:
         """The token follows from the request and the office's key, so a repeat can be given it again."""
@@ -69,9 +71,7 @@ class ClientTokens:
         raise NotFound(f"No token has the id '{one_line(client_id, 64)}'. GET /api/clients lists them.")
 
     async def _entries(self) -> dict[str, _Entry]:
-        digests: list[str] = []
-        with nats_faults(), suppress(NoKeysError):
-            digests = await self._bucket.keys()
+        digests = await self._bus.bucket_keys(_TOKENS)
         return {digest: entry for digest in digests if (entry := await self._entry(digest))}
 
     async def _entry(self, digest: str) -> _Entry | None:

@@ -12,6 +12,8 @@ from wuphf_bus.faults import nats_faults
 from wuphf_domain.connections import Connection, State
 from wuphf_domain.errors import Unavailable
 
+_BUCKET = "connections"
+
 
 class Connections:
     def __init__(self, bus: Bus, bucket: KeyValue) -> None:
@@ -20,7 +22,7 @@ class Connections:
 
     @classmethod
     async def open(cls, bus: Bus) -> Self:
-        return cls(bus, await bus.bucket("connections"))
+        return cls(bus, await bus.bucket(_BUCKET))
 
     async def report(self, name: str, state: State, detail: str = "") -> None:
         """It never fails, since the work that it reports on matters more. `detail` must hold no secret."""
@@ -36,9 +38,8 @@ class Connections:
                 await self._bucket.delete(name)
 
     async def all(self) -> list[Connection]:
+        names = await self._bus.bucket_keys(_BUCKET)
         with nats_faults():
-            stream = await self._bus.jetstream.stream_info("KV_connections", subjects_filter=">")
-            names = sorted(subject.split(".", 2)[2] for subject in stream.state.subjects or ())
             return [found for name in names if (found := await self._find(name))]
 
     async def _find(self, name: str) -> Connection | None:

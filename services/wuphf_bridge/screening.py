@@ -14,7 +14,7 @@ class Screen:
         self._stored: tuple[int, dict[str, str]] = (0, {})
 
     async def cleared(self, text: str) -> str:
-        # Listing a bucket makes a consumer, which is too much for each message.
+        # Reading every secret is too much for each message.
         if (head := await self._bus.head("KV_secrets")) != self._stored[0]:
             secrets = {name: await self._vault.get(name) for name in await self._vault.names()}
             self._stored = (head, {name: secret for name, secret in secrets.items() if secret})
