@@ -46,8 +46,11 @@ class Load:
         while page := office.get("/messages", channel=self._channel, since_id=since, limit=500)["messages"]:
             chat.update(message["content"] for message in page if message["from"] == "you")
             since = page[-1]["id"]
-        written = office.api.get("/wiki/read", params={"path": self._log}).text
-        assert chat == Counter(written.split()) == Counter(self._acknowledged)
+        written = office.api.get("/wiki/read", params={"path": self._log}).raise_for_status().text
+        acknowledged = Counter(self._acknowledged)
+        for place, found in {"Chat": chat, "The wiki": Counter(written.split())}.items():
+            lost, extra = list(acknowledged - found), list(found - acknowledged)
+            assert found == acknowledged, f"{place} lacks {lost}, and has too many of {extra}."
         assert {hit["type"] for hit in office.search(self._acknowledged[-1])} >= {"page", "message"}
         assert [refusal for refusal in self.refusals if refusal[0] != 503] == []
         assert office.get("/status")["dead_letters"] == 0
