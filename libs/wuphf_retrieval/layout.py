@@ -9,7 +9,7 @@ from wuphf_domain.wiki.words import comparable, words_of
 
 # Raise it with any change to this file, to entries, passages or words: the index is then rebuilt. Entries are
 # deleted by ids that are worked out again from the old text, so the old and the new code must agree on them.
-LAYOUT_VERSION = 5
+LAYOUT_VERSION = 6
 
 Documents = dict[str, dict[str, Any]]
 
@@ -27,8 +27,8 @@ SETTINGS = {
     "auto_expand_replicas": "0-1",
     # Only for a long step. Each that ends asks for a refresh itself.
     "refresh_interval": "5s",
-    # What a crash loses takes its position with it.
-    "translog.durability": "async",
+    # Or a position that is saved after a crash could stand for entries that the crash lost.
+    "translog.durability": "request",
     "analysis": {
         "filter": {
             "cjk_pairs": {"type": "cjk_bigram", "output_unigrams": True},

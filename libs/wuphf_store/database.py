@@ -65,8 +65,11 @@ def open_database(url: str) -> AbstractAsyncContextManager[Database]:
 
 
 def open_for_projecting(url: str, schema: str = SCHEMA) -> AbstractAsyncContextManager[Database]:
-    """A commit does not wait for the disk: rows that a crash loses take their position with them."""
-    settings = ("synchronous_commit=off", f"idle_in_transaction_session_timeout={_ABANDONED_SECONDS}s")
+    """A commit waits for the disk, whatever the server's default.
+
+    The pool can sit out a crash unnoticed, and the next position would then stand for rows that were lost.
+    """
+    settings = ("synchronous_commit=on", f"idle_in_transaction_session_timeout={_ABANDONED_SECONDS}s")
     return _open(url, settings, schema=schema, check=AsyncConnectionPool.check_connection)
 
 
