@@ -3,7 +3,8 @@
 import re
 import uuid
 
-from nats.js.api import ObjectStoreConfig
+from nats.js import JetStreamContext
+from nats.js.api import ObjectInfo, ObjectStoreConfig
 from nats.js.errors import NotFoundError
 from nats.js.object_store import ObjectStore
 
@@ -13,12 +14,14 @@ from wuphf_domain.errors import NotFound
 # Under the server's 1 MiB even once a dead letter has wrapped it in base64.
 INLINE_BYTES = 512 * 1024
 BUCKET = ObjectStoreConfig(bucket="bodies", ttl=7 * 24 * 3600, max_bytes=1024**3)
+BODIES, CHUNKS = f"OBJ_{BUCKET.bucket}", f"$O.{BUCKET.bucket}.C."
 
 _REFERENCE = re.compile(rb'\{"dataref":"([0-9a-f]{32})"\}')
 
 
 class Bodies:
-    def __init__(self, store: ObjectStore) -> None:
+    def __init__(self, jetstream: JetStreamContext, store: ObjectStore) -> None:
+        self._jetstream = jetstream
         self._store = store
 
     async def pack(self, body: bytes) -> bytes:
@@ -34,7 +37,7 @@ class Bodies:
             return message
         with nats_faults():
             try:
-                return (await self._store.get(reference[1].decode())).data or b""
+                return await self._read(await self._store.get_info(reference[1].decode()))
             except NotFoundError:
                 raise NotFound("The message's body is no longer in the object store.") from None
 
@@ -42,3 +45,12 @@ class Bodies:
         if reference := _REFERENCE.fullmatch(message):
             with nats_faults():
                 await self._store.delete(reference[1].decode())
+
+    async def _read(self, body: ObjectInfo) -> bytes:
+        """The client's own `get` would wait for ever for the chunks of a body that is released meanwhile."""
+        chunks, after = [], 0
+        for _ in range(body.chunks or 0):
+            chunk = await self._jetstream.get_msg(BODIES, after + 1, f"{CHUNKS}{body.nuid}", next=True)
+            chunks.append(chunk.data or b"")
+            after = chunk.seq or 0
+        return b"".join(chunks)

@@ -213,7 +213,7 @@ async def connect(url: str, name: str, replicas: int = 1, ca_file: Path | None =
     async def prepare() -> Bodies:
         with nats_faults():
             await provide_streams(client.jetstream(), replicas)
-            return Bodies(await provide_bodies(client.jetstream(), replicas))
+            return Bodies(client.jetstream(), await provide_bodies(client.jetstream(), replicas))
 
     await client.connect(
         [each.strip() for each in url.split(",")],

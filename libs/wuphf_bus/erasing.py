@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nats.js.api import Header, RawStreamMsg
 from nats.js.errors import APIError, NotFoundError
 
-from wuphf_bus.bodies import BUCKET
+from wuphf_bus.bodies import BODIES, CHUNKS
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Origin
 from wuphf_bus.faults import Raced, described, nats_faults
@@ -16,9 +16,6 @@ from wuphf_bus.stand_ins import RESTATED_HEADER, is_restated
 from wuphf_bus.streams import LIVE, OFFICE, stream_of
 from wuphf_domain.forgetting.purges import StandIn
 from wuphf_domain.office.roster import SYSTEM
-
-BODIES = f"OBJ_{BUCKET.bucket}"
-_CHUNKS = f"$O.{BUCKET.bucket}.C.>"
 
 
 class Stored(NamedTuple):
@@ -54,7 +51,7 @@ async def stored_bodies(bus: Bus) -> AsyncIterator[tuple[str, list[int], bytes]]
     """Each body's subject, its chunks' sequences and its bytes. One that was never finished has no name."""
     chunks: dict[str, list[int]] = {}
     after = 0
-    while raw := await _next(bus, BODIES, after, _CHUNKS):
+    while raw := await _next(bus, BODIES, after, f"{CHUNKS}>"):
         chunks.setdefault(str(raw.subject), []).append(after := raw.seq or 0)
     for subject, sequences in chunks.items():
         parts = [await stored_at(bus, BODIES, sequence) for sequence in sequences]
@@ -115,7 +112,7 @@ async def drop_remains(bus: Bus) -> None:
         await bus.jetstream.purge_stream(LIVE)
         for stream in (stream_of("prompt.>"), BODIES):
             end = await bus.head(stream)
-            first = await _next(bus, stream, 0, _CHUNKS if stream == BODIES else ">")
+            first = await _next(bus, stream, 0, f"{CHUNKS}>" if stream == BODIES else ">")
             # The server may take "all before the first" for "all".
             if (kept_from := (first.seq or 0) if first else end + 1) > 1:
                 await bus.jetstream.purge_stream(stream, seq=kept_from)

@@ -5,7 +5,7 @@ from nats.js.api import DiscardPolicy, RetentionPolicy, StreamConfig
 from nats.js.errors import NotFoundError
 from nats.js.object_store import ObjectStore
 
-from wuphf_bus.bodies import BUCKET
+from wuphf_bus.bodies import BODIES, BUCKET
 
 OFFICE, WIKI, WORK, LIVE, DEAD = "OFFICE", "WIKI", "WORK", "LIVE", "DEAD"
 
@@ -48,7 +48,7 @@ async def provide_streams(jetstream: JetStreamContext, replicas: int) -> None:
 
 async def provide_bodies(jetstream: JetStreamContext, replicas: int) -> ObjectStore:
     try:
-        await replicate(jetstream, f"OBJ_{BUCKET.bucket}", replicas)
+        await replicate(jetstream, BODIES, replicas)
     except NotFoundError:
         return await jetstream.create_object_store(str(BUCKET.bucket), BUCKET.evolve(replicas=replicas))
     return await jetstream.object_store(str(BUCKET.bucket))

@@ -7,9 +7,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from wuphf_bus import erasing
+from wuphf_bus.bodies import BODIES
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Recorded, unseal
-from wuphf_bus.erasing import BODIES, Stored
+from wuphf_bus.erasing import Stored
 from wuphf_bus.replies import REPLY_HEADER
 from wuphf_bus.requests import respond
 from wuphf_bus.stand_ins import RESTATED_HEADER, is_restated
