@@ -36,6 +36,10 @@ class Vault:
     async def names(self) -> list[str]:
         return [name for name in await self._bus.bucket_keys(self._name) if await self._sealed(name)]
 
+    async def all(self) -> dict[str, str]:
+        names = await self._bus.bucket_keys(self._name)
+        return {name: secret for name in names if (secret := await self.get(name))}
+
     async def remove(self, name: str) -> None:
         with nats_faults():
             await self._bucket.purge(name)

@@ -41,7 +41,8 @@ class Servers:
     @asynccontextmanager
     async def open(cls, parts: Parts, scene: Scene) -> AsyncIterator[Self]:
         """One that does not start is left out, and the agent is told."""
-        servers = cls(await parts.vault.some(filter(str.isidentifier, await parts.vault.names())))
+        secrets = await parts.vault.all()
+        servers = cls({name: secret for name, secret in secrets.items() if name.isidentifier()})
         ready: dict[str, _Ready] = {name: asyncio.Future() for name in scene.post.member.mcp_servers}
         # Each in a task of its own, since a client that fails cancels the task that opened it.
         holding = [

@@ -16,6 +16,5 @@ class Screen:
     async def cleared(self, text: str) -> str:
         # Reading every secret is too much for each message.
         if (head := await self._bus.head("KV_secrets")) != self._stored[0]:
-            secrets = {name: await self._vault.get(name) for name in await self._vault.names()}
-            self._stored = (head, {name: secret for name, secret in secrets.items() if secret})
+            self._stored = (head, await self._vault.all())
         return without_secrets(text, await self._config.current(), self._stored[1])

@@ -39,6 +39,7 @@ async def test_every_secret_is_named_but_those_that_were_removed(bus):
     await vault.remove("GONE")
 
     assert await vault.names() == ["KEPT", "task-1.KEY"]
+    assert await vault.all() == {"KEPT": "secret", "task-1.KEY": "secret"}
 
 
 async def test_every_token_is_listed_and_can_be_revoked(bus):
