@@ -178,6 +178,12 @@ class Bus:
         with nats_faults():
             return (await self.jetstream.stream_info(stream)).state.messages
 
+    async def stored_after(self, stream: str, after: int, subject: str = ">") -> RawStreamMsg | None:
+        """A stream's first message after a sequence, byte for byte."""
+        with nats_faults(), suppress(NotFoundError):
+            return await self.jetstream.get_msg(stream, after + 1, subject, next=True)
+        return None
+
     async def _all_stored(self, subject: str, after: int) -> AsyncIterator[RawStreamMsg]:
         while stored := await self._stored(subject, after):
             after = stored.seq or 0

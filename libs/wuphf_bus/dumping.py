@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, suppress
 from typing import TypeVar
 
 from nats.aio.msg import Msg
-from nats.js.api import AckPolicy, ConsumerConfig, RawStreamMsg
+from nats.js.api import AckPolicy, ConsumerConfig
 from nats.js.errors import NotFoundError
 
 from wuphf_bus.bus import Bus
@@ -77,7 +77,7 @@ async def _positions(bus: Bus, stream: str) -> tuple[ConsumerPosition, ...]:
 async def _dump_work(bus: Bus, dump: Sink) -> StreamCopy:
     """By sequence, since a work queue allows no second reader."""
     last, sequence, count = await bus.head(WORK), 0, 0
-    while sequence < last and (item := await _next(bus, WORK, sequence)):
+    while sequence < last and (item := await bus.stored_after(WORK, sequence)):
         sequence, subject = item.seq or last, str(item.subject)
         if not subject.startswith(_QUESTIONS):
             # A body goes once its work is done.
@@ -86,12 +86,6 @@ async def _dump_work(bus: Bus, dump: Sink) -> StreamCopy:
                 write_message(dump, Stored(sequence=sequence, subject=subject, size=len(body)), body)
                 count += 1
     return StreamCopy(messages=count, last_sequence=await bus.head(WORK))
-
-
-async def _next(bus: Bus, stream: str, after: int) -> RawStreamMsg | None:
-    with suppress(NotFoundError):
-        return await bus.jetstream.get_msg(stream, after + 1, ">", next=True)
-    return None
 
 
 async def _dump(bus: Bus, stream: str, through: float, dump: Sink) -> StreamCopy:
@@ -121,7 +115,7 @@ async def _messages(bus: Bus, stream: str, through: float) -> AsyncIterator[Msg]
     consumer = await bus.jetstream.add_consumer(stream, config)
     subscription = await bus.jetstream.pull_subscribe_bind(consumer.name, stream)
     received = reached = 0
-    while reached < through and await _next(bus, stream, reached):
+    while reached < through and await bus.stored_after(stream, reached):
         if not (batch := await pull(subscription, _BATCH, 10)):
             raise Unavailable(f"NATS stopped delivering the stream {stream}.")
         for message in batch:

@@ -10,12 +10,13 @@ from typing import IO, Protocol
 
 from pydantic import BaseModel
 
+from wuphf_bus.bodies import BODIES
 from wuphf_bus.streams import DEAD, OFFICE, WIKI, WORK
 
 # Their sequences are ids, or are named by consumers' positions.
 NUMBERED = (OFFICE, WIKI, DEAD)
 BUCKETS = ("KV_secrets", "KV_bridge-notes", "KV_client-tokens", "KV_client-sessions")
-KEPT = (*NUMBERED, WORK, *BUCKETS, "OBJ_bodies", "PROMPTS")
+KEPT = (*NUMBERED, WORK, *BUCKETS, BODIES, "PROMPTS")
 # They are about processes that a restored office does not have, or are filled again at each start.
 LEFT_OUT = (
     "LIVE",

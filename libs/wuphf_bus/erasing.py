@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from nats.js.api import Header, RawStreamMsg
-from nats.js.errors import APIError, NotFoundError
+from nats.js.api import Header
+from nats.js.errors import APIError
 
 from wuphf_bus.bodies import BODIES, CHUNKS
 from wuphf_bus.bus import Bus
@@ -36,12 +36,12 @@ async def stored_in(bus: Bus, stream: str, after: int = 0) -> AsyncIterator[Stor
                 for each in messages:
                     after = each.metadata.sequence.stream
                     yield Stored(stream, after, each.subject, each.headers or {}, each.data)
-    while after < end and (raw := await _next(bus, stream, after)):
+    while after < end and (raw := await bus.stored_after(stream, after)):
         yield Stored(stream, after := raw.seq or 0, str(raw.subject), raw.headers or {}, raw.data or b"")
 
 
 async def stored_at(bus: Bus, stream: str, sequence: int) -> Stored | None:
-    raw = await _next(bus, stream, sequence - 1)
+    raw = await bus.stored_after(stream, sequence - 1)
     if raw is None or raw.seq != sequence:
         return None
     return Stored(stream, sequence, str(raw.subject), raw.headers or {}, raw.data or b"")
@@ -51,7 +51,7 @@ async def stored_bodies(bus: Bus) -> AsyncIterator[tuple[str, list[int], bytes]]
     """Each body's subject, its chunks' sequences and its bytes. One that was never finished has no name."""
     chunks: dict[str, list[int]] = {}
     after = 0
-    while raw := await _next(bus, BODIES, after, f"{CHUNKS}>"):
+    while raw := await bus.stored_after(BODIES, after, f"{CHUNKS}>"):
         chunks.setdefault(str(raw.subject), []).append(after := raw.seq or 0)
     for subject, sequences in chunks.items():
         parts = [await stored_at(bus, BODIES, sequence) for sequence in sequences]
@@ -112,13 +112,7 @@ async def drop_remains(bus: Bus) -> None:
         await bus.jetstream.purge_stream(LIVE)
         for stream in (stream_of("prompt.>"), BODIES):
             end = await bus.head(stream)
-            first = await _next(bus, stream, 0, f"{CHUNKS}>" if stream == BODIES else ">")
+            first = await bus.stored_after(stream, 0, f"{CHUNKS}>" if stream == BODIES else ">")
             # The server may take "all before the first" for "all".
             if (kept_from := (first.seq or 0) if first else end + 1) > 1:
                 await bus.jetstream.purge_stream(stream, seq=kept_from)
-
-
-async def _next(bus: Bus, stream: str, after: int, subject: str = ">") -> RawStreamMsg | None:
-    with nats_faults(), suppress(NotFoundError):
-        return await bus.jetstream.get_msg(stream, after + 1, subject, next=True)
-    return None

@@ -5,12 +5,8 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from nats.js.api import RawStreamMsg
-from nats.js.errors import NotFoundError
-
 from wuphf_bus.bus import Bus
 from wuphf_bus.envelope import Recorded, unseal
-from wuphf_bus.faults import nats_faults
 from wuphf_bus.following import follow
 from wuphf_bus.stand_ins import is_restated
 from wuphf_domain.errors import Invalid
@@ -45,7 +41,7 @@ async def marks_at(bus: Bus, moment: datetime, through: Marks) -> Marks:
 
 async def first_after(bus: Bus, stream: str, after: int) -> Event | None:
     """What cannot be read is passed over, and so is what a purge has restated, whose time is out of order."""
-    while stored := await _stored_after(bus, stream, after):
+    while stored := await bus.stored_after(stream, after):
         after = stored.seq or 0
         with suppress(Invalid):
             if not is_restated(stored.headers):
@@ -71,7 +67,7 @@ def newest_first(bus: Bus, through: Marks) -> AsyncIterator[Event]:
 async def _between(bus: Bus, stream: str, after: int, through: int) -> AsyncIterator[Event]:
     async def has_more(position: int) -> bool:
         # Events may have expired or been erased, and a read that brings nothing may only be slow.
-        stored = await _stored_after(bus, stream, position) if position < through else None
+        stored = await bus.stored_after(stream, position) if position < through else None
         return stored is not None and (stored.seq or 0) <= through
 
     if await has_more(after):
@@ -89,9 +85,3 @@ async def _merged(sources: list[AsyncIterator[Event]], choose: Callable[..., Any
         yield upcoming.pop(chosen)
         if event := await anext(chosen, None):
             upcoming[chosen] = event
-
-
-async def _stored_after(bus: Bus, stream: str, after: int) -> RawStreamMsg | None:
-    with nats_faults(), suppress(NotFoundError):
-        return await bus.jetstream.get_msg(stream, after + 1, ">", next=True)
-    return None
