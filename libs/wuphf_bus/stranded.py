@@ -60,11 +60,8 @@ class Rescue:
         raise Unavailable(f"The consumer {consumer.name} {fault}, and starts afresh.")
 
     async def _next_unchecked(self) -> RawStreamMsg | None:
-        with suppress(NotFoundError):
-            stored = await self._bus.jetstream.get_msg(WORK, self._checked_through + 1, ">", next=True)
-            if (stored.seq or 0) <= self._offered_through:
-                return stored
-        return None
+        stored = await self._bus.stored_after(WORK, self._checked_through)
+        return stored if stored and (stored.seq or 0) <= self._offered_through else None
 
     async def _requeue(self, stored: RawStreamMsg) -> None:
         log.warning("Queueing stranded work again: %s, sequence %s", stored.subject, stored.seq)
