@@ -167,6 +167,18 @@ def test_a_session_that_cannot_be_read_stops_no_other(office, gateway, session):
     office.api.delete(f"/bridges/links/{link['id']}")
 
 
+def test_a_long_pause_is_sat_out_whatever_news_comes(session):
+    session.pause_ms, session.is_broken = 5_000, True
+    session.say("Held up.")
+    wait_for(lambda: session.refused_at, "refusal")
+
+    session.say("More news.")
+    wait_for(lambda: len(session.refused_at) > 1, "second try")
+    session.is_broken = False
+
+    assert session.refused_at[1] - session.refused_at[0] >= 5
+
+
 def test_nothing_is_lost_or_doubled_when_the_socket_drops(office, gateway, session):
     session.answer, gateway.cuts_after, gateway.is_up = lambda _: None, "sessions.send", False
     asked = office.say(session.room, f"@{session.slug} go")

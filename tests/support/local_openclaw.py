@@ -29,7 +29,7 @@ class Session:
         # From a message's text to its answer. With None, the run goes on until the test ends it.
         self.answer = lambda text: "Noted."
         self.running, self.runs, self.reads = None, {}, 0
-        self.is_broken = False
+        self.is_broken, self.pause_ms, self.refused_at = False, 250, []
         self._gateway = gateway
 
     def add(self, role, content, run=None, **more):
@@ -127,7 +127,8 @@ class Gateway:
                 rows = (row for row in session.rows if row["__openclaw"]["id"] == params["messageId"])
                 return {"ok": True, "message": next(rows)}
             case "chat.history" if session and session.is_broken:
-                raise Refused("UNAVAILABLE", "transcript is being rebuilt", pause=250)
+                session.refused_at.append(time.monotonic())
+                raise Refused("UNAVAILABLE", "transcript is being rebuilt", pause=session.pause_ms)
             case "chat.history":
                 if session:
                     session.reads += 1

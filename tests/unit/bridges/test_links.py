@@ -42,6 +42,15 @@ def test_a_link_that_moves_to_a_chat_which_has_one_ends():
     assert move_link([old, new], old, new.remote).links == (new,)
 
 
+def test_a_link_takes_over_only_the_messages_that_it_sends_itself():
+    old, anew = link("a", channel="general"), link("b", channel="general").model_copy(update={"since": 7})
+
+    assert anew.takes_over(old, 8)
+    assert not anew.takes_over(old, 7)
+    assert not link("b", channel="other").takes_over(old, 8)
+    assert not link("a", remote="moved", channel="general").takes_over(old, 8)
+
+
 def test_the_number_of_links_is_bounded():
     with pytest.raises(Conflict, match="at most"):
         add_link([link(str(n), channel="general") for n in range(MOST_LINKS)], link("x", channel="general"))
